@@ -1,0 +1,1 @@
+//! An HTTP/1.0 gateway that serves every anyget scheme to old browsers.

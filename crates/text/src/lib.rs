@@ -1,0 +1,1 @@
+//! Anchors, charsets and HTML to text, over bytes that arrive in pieces.

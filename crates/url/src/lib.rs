@@ -1,0 +1,1 @@
+//! Parse, resolve, normalise, display and check URLs of any scheme.

@@ -1,0 +1,1 @@
+//! Small programs built on anyget.

@@ -1,0 +1,1 @@
+//! The ftp: and ftps: handler of anyget.

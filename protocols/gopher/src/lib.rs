@@ -1,0 +1,1 @@
+//! The gopher: and gophers: handler of anyget.

@@ -1,0 +1,1 @@
+//! The http: and https: handler of anyget.

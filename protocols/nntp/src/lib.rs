@@ -1,0 +1,1 @@
+//! The news:, nntp:, snews: and nntps: handler of anyget.

@@ -1,0 +1,1 @@
+//! The wais: handler of anyget.

@@ -1,0 +1,1 @@
+//! The z39.50r: and z39.50s: handler of anyget.

@@ -1,0 +1,1 @@
+//! End-to-end tests, tests on real servers and the benchmark of anyget.
