@@ -1,0 +1,4 @@
+//! anyget against real servers, one module a protocol. `tests/real-servers/run` runs these.
+
+#[allow(dead_code, reason = "each protocol's module uses a part of it")]
+mod lab;

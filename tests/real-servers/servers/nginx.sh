@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+take_port plain http2 http1 expired
+
+echo "$user:$password_hash" >passwd
+cat >site.conf <<CONF
+root $root;
+location /members/ { auth_basic members; auth_basic_user_file $PWD/passwd; }
+location /gzip/ { alias $root/; gzip on; gzip_types *; gzip_min_length 1; }
+location /slow/ { alias $root/; limit_rate 64k; }
+location = /redirect { return 302 \$arg_to; }
+location = /loop { return 302 /loop; }
+location = /echo {
+    return 200 'protocol: \$server_protocol\nmethod: \$request_method\nuri: \$request_uri\nhost: \$http_host\nclient: \$remote_addr\nuser-agent: \$http_user_agent\nauthorization: \$http_authorization\nx-test: \$http_x_test\n';
+}
+CONF
+cat >nginx.conf <<CONF
+daemon off;
+pid pid;
+events {}
+http {
+    access_log off;
+    sendfile on;
+    autoindex on;
+    types { text/plain txt; text/html html; application/octet-stream bin; }
+    client_body_temp_path body;
+    proxy_temp_path proxy;
+    fastcgi_temp_path fastcgi;
+    uwsgi_temp_path uwsgi;
+    scgi_temp_path scgi;
+    ssl_protocols TLSv1.2 TLSv1.3;
+    ssl_certificate_key $tls/key.pem;
+    server {
+        listen 127.0.0.1:$plain;
+        listen [::1]:$plain;
+        listen 127.0.0.1:$http2 ssl http2;
+        listen 127.0.0.1:$http1 ssl;
+        ssl_certificate $tls/cert.pem;
+        include site.conf;
+    }
+    server {
+        listen 127.0.0.1:$expired ssl;
+        ssl_certificate $tls/expired.pem;
+        include site.conf;
+    }
+}
+CONF
+# The port that nginx opens last stands for all four.
+serve "$expired" "$unpacked/usr/sbin/nginx" -p "$PWD" -e stderr -c "$PWD/nginx.conf"
+
+export ANYGET_NGINX=http://127.0.0.1:$plain
+export ANYGET_NGINX_IPV6="http://[::1]:$plain"
+export ANYGET_NGINX_TLS=https://127.0.0.1:$http2
+export ANYGET_NGINX_TLS_HTTP1=https://127.0.0.1:$http1
+export ANYGET_NGINX_EXPIRED=https://127.0.0.1:$expired

@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+take_port plain explicit implicit ipv6
+
+mkdir empty
+mapfile -t account < <(with_ftp_account)
+
+# start_vsftpd PORT SETTING...
+start_vsftpd() {
+    printf '%s\n' "listen_port=$1" "${@:2}" background=NO anonymous_enable=YES \
+        "secure_chroot_dir=$PWD/empty" seccomp_sandbox=NO max_per_ip=0 \
+        isolate=NO isolate_network=NO >"$1.conf"
+    serve "$1" "${account[@]}" "$unpacked/usr/sbin/vsftpd" "$PWD/$1.conf"
+}
+
+on_ipv4=(listen=YES listen_address=127.0.0.1)
+tls_only=(
+    ssl_enable=YES allow_anon_ssl=YES force_anon_logins_ssl=YES force_anon_data_ssl=YES
+    require_ssl_reuse=YES ssl_ciphers=HIGH
+    "rsa_cert_file=$tls/cert.pem" "rsa_private_key_file=$tls/key.pem"
+)
+start_vsftpd "$plain" "${on_ipv4[@]}"
+start_vsftpd "$explicit" "${on_ipv4[@]}" "${tls_only[@]}"
+start_vsftpd "$implicit" "${on_ipv4[@]}" "${tls_only[@]}" implicit_ssl=YES
+start_vsftpd "$ipv6" listen=NO listen_ipv6=YES listen_address6=::1
+
+export ANYGET_VSFTPD=ftp://127.0.0.1:$plain
+export ANYGET_VSFTPD_EXPLICIT=ftp://127.0.0.1:$explicit
+export ANYGET_VSFTPD_IMPLICIT=ftps://127.0.0.1:$implicit
+export ANYGET_VSFTPD_IPV6="ftp://[::1]:$ipv6"
