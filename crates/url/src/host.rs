@@ -59,10 +59,11 @@ impl Host {
             let address = inner.strip_suffix(']').and_then(|inner| inner.parse().ok());
             return address.map(Self::Ipv6).ok_or(whole(ParseErrorKind::Ipv6));
         }
-        if let Some(at) = text.find(|c| c != '%' && is_forbidden(c)) {
-            return Err((ParseErrorKind::HostName, at..at + 1));
-        }
-        let name = to_ascii(text).ok_or(whole(ParseErrorKind::HostName))?;
+        let Some(name) = to_ascii(text) else {
+            let culprit = text.find(|c| c != '%' && is_forbidden(c));
+            let span = culprit.map_or(0..text.len(), |at| at..at + 1);
+            return Err((ParseErrorKind::HostName, span));
+        };
         if ends_in_number(&name) {
             let address = parse_ipv4(&name);
             return address.map(Self::Ipv4).ok_or(whole(ParseErrorKind::Ipv4));

@@ -18,6 +18,7 @@
 //! # Ok::<(), anyget_url::ParseError>(())
 //! ```
 
+pub mod check;
 mod edit;
 mod error;
 mod fragment;
@@ -30,6 +31,8 @@ pub mod percent;
 mod readable;
 mod resolve;
 mod scheme;
+#[cfg(test)]
+mod tests;
 mod url;
 
 pub use error::{ParseError, ParseErrorKind};

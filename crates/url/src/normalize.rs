@@ -2,6 +2,7 @@
 
 use crate::fragment::DIRECTIVES_MARK;
 use crate::resolve::without_dots;
+use crate::scheme::is_web;
 use crate::url::{Authority, Parts};
 use crate::{Url, default_port, percent};
 
@@ -10,7 +11,7 @@ impl Url {
     ///
     /// The default port goes, an empty path after a host becomes `/`, escapes become upper-case or,
     /// if needless, plain characters, and dot segments are removed. Gopher selectors, message ids
-    /// and WAIS ids keep their dots.
+    /// and WAIS ids keep their dots. A web URL loses an empty login.
     ///
     /// ```
     /// let url = anyget_url::Url::parse("HTTP://Example.COM:80/foo/./bar/../%7ebaz%2f")?;
@@ -20,8 +21,13 @@ impl Url {
     #[must_use]
     pub fn normalize(&self) -> Self {
         let scheme = self.scheme();
-        let user = self.user().map(normalize_part);
-        let password = self.password().map(normalize_part);
+        let (mut user, mut password) = (self.user(), self.password());
+        // FTP tells an empty login from none; the web does not.
+        if is_web(scheme) {
+            password = password.filter(|password| !password.is_empty());
+            user = user.filter(|user| !user.is_empty() || password.is_some());
+        }
+        let (user, password) = (user.map(normalize_part), password.map(normalize_part));
         let local_file = scheme == "file" && self.path().starts_with('/');
         let authority = (self.parts().authority.is_some() || local_file).then(|| Authority {
             user: user.as_deref(),
