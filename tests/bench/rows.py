@@ -1,0 +1,207 @@
+"""What the benchmark measures: the files, the commands, the right outputs and the targets."""
+
+import filecmp
+import os
+import random
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Callable
+
+import relay
+
+ROUND_TRIP = 0.040
+MIB = 1 << 20
+
+
+@dataclass
+class Tool:
+    name: str
+    command: list
+    is_right: Callable[[Path], bool]
+    stdout: str = None  # the file that takes standard output
+    needs: dict = field(default_factory=dict)  # files to put in its folder first
+
+
+@dataclass
+class Target:
+    """Met when ours <= peer * ratio + extra."""
+
+    peer: str
+    ratio: float = 1
+    extra: float = 0
+    ours: str = "anyget"
+
+
+@dataclass
+class Row:
+    title: str
+    runs: int
+    tools: list
+    targets: list
+    memory: bool = False
+
+
+class Lab:
+    """The running servers, and the files that the benchmark adds to what they serve."""
+
+    def __init__(self, anyget, small):
+        self.anyget, self.small = anyget, small
+        self.ca = os.environ["ANYGET_CA"]
+        os.umask(0o022)
+        self.folder = Path(os.environ["ANYGET_ROOT"], "bench")
+        self.folder.mkdir(exist_ok=True)
+        self.large, self.medium = (10 * MIB, 1_000_000) if small else (1024 * MIB, 100_000_000)
+
+    def file(self, name, size):
+        path = self.folder / name
+        if not path.exists():
+            noise = random.Random(name)
+            with open(path, "wb") as file:
+                for offset in range(0, size, MIB):
+                    file.write(noise.randbytes(min(MIB, size - offset)))
+                # Or the kernel would write it out in the middle of a measurement.
+                if size > MIB:
+                    os.fsync(file.fileno())
+        return path
+
+    def url(self, protocol, path):
+        server = {"HTTP": "NGINX", "HTTPS": "NGINX_TLS", "FTP": "VSFTPD", "gopher": "GOPHERNICUS"}[protocol]
+        item_type = "/9" if protocol == "gopher" else ""
+        return f"{os.environ['ANYGET_' + server]}{item_type}/bench/{path.name}"
+
+    def saving(self, tool, protocol, path, name=None):
+        url = self.url(protocol, path)
+        trust = ["--cacert", self.ca] if protocol == "HTTPS" else []
+        command = {
+            "anyget": [self.anyget, "-sS", *trust, "-o", path.name, url],
+            "curl": ["curl", "-sSf", *trust, "-o", path.name, url],
+            "wget": ["wget", "-q", url],
+            "lftp": ["lftp", "--norc", "-c", f"get {url}"],
+        }[tool]
+        return Tool(name or tool, command, copies_of([path]))
+
+
+def copies_of(paths):
+    def is_right(folder):
+        filecmp.clear_cache()
+        names = sorted(path.name for path in paths)
+        return sorted(os.listdir(folder)) == names and all(
+            filecmp.cmp(path, folder / path.name, shallow=False) for path in paths
+        )
+
+    return is_right
+
+
+def amount(size):
+    return "1 GiB" if size == 1024 * MIB else f"{size / 1e6:.0f} MB"
+
+
+def one_small_file(protocol, targets, lab):
+    path = lab.file("small.bin", 1000)
+    tools = [lab.saving(tool, protocol, path) for tool in ["anyget", *targets]]
+    return Row(f"1 KB over {protocol}", 100, tools, [Target(*target) for target in targets.items()])
+
+
+def one_large_file(protocol, targets, lab):
+    path = lab.file("large.bin", lab.large)
+    tools = [lab.saving(tool, protocol, path) for tool in ["anyget", *targets]]
+    title = f"{amount(lab.large)} to a file, {protocol}"
+    return Row(title, 7, tools, [Target(*target) for target in targets.items()])
+
+
+def many_files(protocol, lab):
+    paths = [lab.file(f"{number}.bin", 4000) for number in range(20 if lab.small else 1000)]
+    urls = [lab.url(protocol, path) for path in paths]
+    tools = [
+        Tool("anyget", [lab.anyget, "-sS", "-O", *urls], copies_of(paths)),
+        Tool("curl -Z", ["curl", "-Zf", "--no-progress-meter", "--remote-name-all", *urls], copies_of(paths)),
+    ]
+    return Row(f"{len(paths):,} files of 4 KB, {protocol}", 11, tools, [Target("curl -Z", 0.8)])
+
+
+def distant_port(server, ftp=False):
+    port = int(os.environ["ANYGET_" + server].rpartition(":")[2])
+    return relay.start(port, ROUND_TRIP, ftp)
+
+
+def distant_files(lab):
+    paths = [lab.file(f"{number}.bin", 4000) for number in range(8 if lab.small else 100)]
+    port = distant_port("VSFTPD", ftp=True)
+    urls = [f"ftp://127.0.0.1:{port}/bench/{path.name}" for path in paths]
+    serial = "anyget, `--parallel-max 1`"
+    tools = [
+        Tool("anyget", [lab.anyget, "-sS", "-O", *urls], copies_of(paths)),
+        Tool(serial, [lab.anyget, "-sS", "-O", "--parallel-max", "1", *urls], copies_of(paths)),
+        Tool("curl", ["curl", "-sS", "--remote-name-all", *urls], copies_of(paths)),
+    ]
+    targets = [Target("curl", 0.2), Target("curl", 0.8, ours=serial)]
+    return Row(f"{len(paths)} small FTP files at 40 ms round trip", 3, tools, targets)
+
+
+def distant_articles(lab):
+    first = 481 if lab.small else 1
+    spool = Path(os.environ["ANYGET_ARTICLES"], "misc.bulk")
+    articles = [(spool / str(number)).read_text() for number in range(first, 501)]
+    port = distant_port("INN")
+
+    def is_right(folder):
+        text = (folder / "out").read_text()
+        return text.count("\nMessage-ID: ") == len(articles) and all(article in text for article in articles)
+
+    mbox = [lab.anyget, "-sS", "--mbox", f"nntp://127.0.0.1:{port}/misc.bulk/{first}-500"]
+    suck = ["suck", "127.0.0.1", "-N", str(port), "-H", "-K", "-q", "-dd", ".", "-dt", "."]
+    tools = [
+        Tool("anyget", mbox, is_right, stdout="out"),
+        Tool("suck", suck, is_right, stdout="out", needs={"sucknewsrc": f"misc.bulk -{len(articles)}\n"}),
+    ]
+    return Row(f"{len(articles)} articles at 40 ms round trip, `--mbox`", 3, tools, [Target("suck", 0.04)])
+
+
+def late_anchor(lab):
+    paragraph = b'<p class="entry">Beans &amp; peas want <a href="/sun">sun</a>, water and a <b>tall</b> pole.</p>\n'
+    text = b"The harvest is over</h2></body></html>\n"
+    element = b'<h2 id="end">' + text
+    path = lab.folder / "long.html"
+    path.write_bytes(b"<!DOCTYPE html><html><body>\n" + paragraph * (lab.medium // len(paragraph)) + element)
+
+    def fetch(name, fragment, expected):
+        command = [lab.anyget, "-sS", lab.url("HTTP", path) + fragment]
+        return Tool(name, command, lambda folder: (folder / "out").read_bytes() == expected, stdout="out")
+
+    whole, by_id, by_text = "no anchor", "anyget, an id", "anyget, a text fragment"
+    tools = [
+        fetch(whole, "", path.read_bytes()),
+        fetch(by_id, "#end", element),
+        fetch(by_text, "#:~:text=The%20harvest", text),
+    ]
+    targets = [Target(whole, extra=0.5, ours=by_id), Target(whole, extra=2, ours=by_text)]
+    return Row(f"Anchor at the end of {amount(lab.medium)} of HTML", 5, tools, targets)
+
+
+def peak_memory(protocol, lab):
+    large, medium = lab.file("large.bin", lab.large), lab.file("medium.bin", lab.medium)
+    smaller = f"anyget, {amount(lab.medium)}"
+    tools = [lab.saving(tool, protocol, large) for tool in ("anyget", "curl")]
+    tools.append(lab.saving("anyget", protocol, medium, name=smaller))
+    # Peaks differ by a few per cent from run to run, so "the same" allows a tenth.
+    targets = [Target("curl"), Target(smaller, 1.1)]
+    return Row(f"Peak memory, {amount(lab.large)} over {protocol}", 3, tools, targets, memory=True)
+
+
+ROWS = {
+    "small-http": partial(one_small_file, "HTTP", {"wget": 1, "curl": 1}),
+    "small-https": partial(one_small_file, "HTTPS", {"curl": 0.6}),
+    "large-http": partial(one_large_file, "HTTP", {"curl": 0.7, "lftp": 1}),
+    "large-ftp": partial(one_large_file, "FTP", {"curl": 0.7, "lftp": 1}),
+    "large-https": partial(one_large_file, "HTTPS", {"curl": 1.1}),
+    "large-gopher": partial(one_large_file, "gopher", {"curl": 1.1}),
+    "many-http": partial(many_files, "HTTP"),
+    "many-ftp": partial(many_files, "FTP"),
+    "distant-ftp": distant_files,
+    "distant-news": distant_articles,
+    "anchor": late_anchor,
+    "memory-http": partial(peak_memory, "HTTP"),
+    "memory-ftp": partial(peak_memory, "FTP"),
+    "memory-gopher": partial(peak_memory, "gopher"),
+}
