@@ -1,1 +1,74 @@
-//! The handler trait, requests, responses, errors and dialling that anyget is built on.
+//! What a protocol handler for anyget is made of: requests, responses, errors and dialling.
+//!
+//! A [`Handler`] turns a [`Request`] into a [`Response`]. The [`Context`] lends it timeouts, the
+//! trace and the route to a host, so that proxies and TLS work alike for every scheme. Programs
+//! that only fetch want the `anyget` crate, which re-exports all of this.
+//!
+//! ```
+//! use anyget_core::{Context, Endpoint, Handler, Metadata, Registry, Request, Response, Result};
+//!
+//! struct Daytime;
+//!
+//! #[anyget_core::async_trait]
+//! impl Handler for Daytime {
+//!     fn schemes(&self) -> &[&str] {
+//!         &["daytime"]
+//!     }
+//!
+//!     async fn open(&self, request: Request, context: &Context) -> Result<Response> {
+//!         let endpoint = Endpoint::with_default_port(request.url(), 13)?;
+//!         let connection = context.connect(&endpoint).await?;
+//!         Ok(Response::new(Metadata::new(request.url()), connection.into_stream()))
+//!     }
+//! }
+//!
+//! let mut registry = Registry::new();
+//! registry.register(Daytime);
+//! assert!(registry.handler("daytime").is_ok());
+//! ```
+
+mod context;
+mod error;
+mod format;
+mod handler;
+mod net;
+mod registry;
+mod request;
+mod response;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+pub use anyget_text::Charset;
+pub use anyget_url::{Host, Url};
+pub use async_trait::async_trait;
+pub use bytes::Bytes;
+
+pub use context::Context;
+pub use error::{Error, ErrorKind, Result};
+pub use format::Format;
+pub use handler::{Capability, Handler};
+pub use net::address_rule::{AddressRule, Network};
+pub use net::connect_to::ConnectTo;
+pub use net::connection::{Connection, MAX_LINE_LENGTH, check_command};
+pub use net::endpoint::Endpoint;
+pub use net::pool::{Pool, PoolKey};
+pub use net::proxy::{Proxies, Proxy, ProxyKind};
+pub use net::route::{IpVersion, Route};
+#[cfg(feature = "tls")]
+pub use net::tls::Trust;
+pub use registry::Registry;
+pub use request::{ByteRange, Login, Request};
+pub use response::attributes::{Attributes, Value};
+pub use response::entry::{Entry, EntryKind};
+pub use response::listing::Listing;
+pub use response::media_type::MediaType;
+pub use response::metadata::Metadata;
+pub use response::session::{
+    Session, SessionEvent, SessionReader, SessionSink, SessionWriter, WindowSize,
+};
+pub use response::source::Source;
+pub use response::stream::ByteStream;
+pub use response::timestamp::{Precision, Timestamp};
+pub use response::{Body, Redirect, Response};
+pub use trace::TraceKind;

@@ -1,0 +1,51 @@
+//! The trait that each protocol implements.
+
+use anyget_url::Url;
+use async_trait::async_trait;
+
+use crate::{Context, Format, Request, Response, Result};
+
+/// Opens the URLs of one protocol.
+#[async_trait]
+pub trait Handler: Send + Sync + 'static {
+    /// The schemes that it serves, in lower case.
+    fn schemes(&self) -> &[&str];
+
+    /// Opens the request's URL, and returns as soon as the content can be streamed.
+    ///
+    /// It follows no redirect and ignores the fragment: those are the client's work.
+    async fn open(&self, request: Request, context: &Context) -> Result<Response>;
+
+    /// Whether the capability applies to this URL. By default none does.
+    fn supports(&self, url: &Url, capability: Capability) -> bool {
+        let _ = (url, capability);
+        false
+    }
+
+    /// The URL that searches `url` for the words, if the protocol can search there.
+    fn search_url(&self, url: &Url, words: &str) -> Option<Url> {
+        let _ = (url, words);
+        None
+    }
+
+    /// How to make this protocol's own media types readable.
+    fn formats(&self) -> Vec<Format> {
+        Vec::new()
+    }
+}
+
+/// Something that a handler may do with a URL. The client asks before it opens the URL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Capability {
+    /// It can start at a [`Request::range`], and so resume a download.
+    Range,
+    /// It uses a [`Request::login`].
+    Login,
+    /// It honours [`Request::requires_tls`]: the URL is encrypted, or can be upgraded.
+    Tls,
+    /// The URL opens a [`Session`](crate::Session). No server may redirect to it.
+    Session,
+    /// The URL may read this machine's files. No server may redirect to it.
+    LocalFiles,
+}

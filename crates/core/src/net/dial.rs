@@ -1,0 +1,99 @@
+//! Making the TCP connection.
+
+use std::io;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+use socket2::{SockRef, TcpKeepalive};
+use tokio::net::TcpStream;
+
+use super::tunnel;
+use crate::context::within;
+use crate::{Connection, Context, Endpoint, Error, ErrorKind, Result, Route, TraceKind};
+
+/// How long one address has to itself before the next is tried beside it (RFC 8305).
+const HEAD_START: Duration = Duration::from_millis(250);
+
+/// Keeps a quiet connection, such as FTP's during a long transfer, alive in routers.
+const KEEPALIVE: Duration = Duration::from_secs(60);
+
+impl Context {
+    /// Connects to an endpoint, by whatever route the settings choose.
+    pub async fn connect(&self, endpoint: &Endpoint) -> Result<Connection> {
+        let socket = self.dial(&self.route(endpoint).await?).await?;
+        Ok(Connection::new(socket, self))
+    }
+
+    /// A socket that leads to the route's target, through its proxy if it has one.
+    pub async fn dial(&self, route: &Route) -> Result<TcpStream> {
+        let complaint = format!("no connection to {} in", route.target());
+        within(self.connect_timeout(), self.reach(route), complaint).await?
+    }
+
+    async fn reach(&self, route: &Route) -> Result<TcpStream> {
+        let mut socket = race(route.addresses())
+            .await
+            .map_err(|error| unreachable_error(route, error))?;
+        // Both only tune the connection, which works without them.
+        let _ = socket.set_nodelay(true);
+        let _ = SockRef::from(&socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
+        if let Some(proxy) = route.proxy() {
+            tunnel::open(&mut socket, proxy, route.target()).await?;
+        }
+        if self.is_tracing()
+            && let Ok(peer) = socket.peer_addr()
+        {
+            let way = route.proxy().map_or("at", |_| "through the proxy at");
+            let target = route.target();
+            self.trace(
+                TraceKind::Note,
+                format!("connected to {target} {way} {peer}"),
+            );
+        }
+        Ok(socket)
+    }
+}
+
+/// Dials the addresses in turn, without waiting long for any, and takes the first to answer.
+async fn race(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
+    let mut waiting = alternate_families(addresses).into_iter();
+    let mut attempts = FuturesUnordered::new();
+    let mut first_failure = None;
+    loop {
+        attempts.extend(waiting.next().map(TcpStream::connect));
+        tokio::select! {
+            attempt = attempts.next() => match attempt {
+                Some(Ok(socket)) => return Ok(socket),
+                Some(Err(error)) => first_failure = first_failure.or(Some(error)),
+                None => return Err(first_failure.unwrap_or(io::ErrorKind::AddrNotAvailable.into())),
+            },
+            () = tokio::time::sleep(HEAD_START), if waiting.len() > 0 => {}
+        }
+    }
+}
+
+/// Takes IPv6 and IPv4 in turn, so that a broken family costs one head start.
+fn alternate_families(addresses: &[SocketAddr]) -> Vec<SocketAddr> {
+    let mut seen = [0, 0];
+    let mut ranked: Vec<_> = addresses
+        .iter()
+        .map(|&address| {
+            let count = &mut seen[usize::from(address.is_ipv6())];
+            *count += 1;
+            (*count, address)
+        })
+        .collect();
+    ranked.sort_by_key(|&(turn, _)| turn);
+    ranked.into_iter().map(|(_, address)| address).collect()
+}
+
+fn unreachable_error(route: &Route, error: io::Error) -> Error {
+    let doing = match route.proxy() {
+        Some(proxy) => format!("can't connect to the proxy {}", proxy.endpoint()),
+        None => format!("can't connect to {}", route.target()),
+    };
+    Error::from_io(ErrorKind::Connect, doing, error)
+        .with_hint("check the host and port, and that the server is running")
+}

@@ -1,0 +1,105 @@
+//! Asking a proxy for a way through.
+
+use std::net::SocketAddr;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio_socks::TargetAddr;
+use tokio_socks::tcp::Socks5Stream;
+
+use super::endpoint::literal_address;
+use crate::{Endpoint, Error, ErrorKind, Proxy, ProxyKind, Result};
+
+/// The most bytes of headers that a proxy may answer CONNECT with.
+const MAX_REPLY_LENGTH: usize = 64 * 1024;
+
+/// Turns a socket to the proxy into one to the target.
+pub(super) async fn open(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoint) -> Result<()> {
+    match proxy.kind() {
+        ProxyKind::Http => connect(socket, proxy, target).await,
+        ProxyKind::Socks5 | ProxyKind::Socks5WithNames => socks(socket, proxy, target).await,
+    }
+}
+
+async fn socks(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoint) -> Result<()> {
+    use tokio_socks::Error::{
+        AuthorizationRequired, InvalidAuthValues, NoAcceptableAuthMethods, PasswordAuthFailure,
+    };
+
+    let address = match literal_address(target.host()) {
+        Some(address) => TargetAddr::Ip(SocketAddr::new(address, target.port())),
+        None => TargetAddr::Domain(target.host().to_string().into(), target.port()),
+    };
+    let opened = match proxy.login() {
+        Some(login) => {
+            let user = String::from_utf8_lossy(login.user());
+            let password = String::from_utf8_lossy(login.password().unwrap_or_default());
+            Socks5Stream::connect_with_password_and_socket(socket, address, &user, &password).await
+        }
+        None => Socks5Stream::connect_with_socket(socket, address).await,
+    };
+    match opened {
+        Ok(_) => Ok(()),
+        Err(
+            AuthorizationRequired
+            | InvalidAuthValues(_)
+            | NoAcceptableAuthMethods
+            | PasswordAuthFailure(_),
+        ) => Err(wants_login(proxy)),
+        Err(error) => Err(no_way(proxy, target).with_reply(None, error.to_string())),
+    }
+}
+
+async fn connect(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoint) -> Result<()> {
+    let login = proxy.login().map_or_else(String::new, |login| {
+        format!("Proxy-Authorization: {}\r\n", login.basic_authorization())
+    });
+    let request = format!("CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n{login}\r\n");
+    socket.write_all(request.as_bytes()).await?;
+
+    let reply = read_headers(socket, proxy).await?;
+    let reply = String::from_utf8_lossy(&reply);
+    let status_line = reply.lines().next().unwrap_or_default();
+    let (_version, status) = status_line.split_once(' ').unwrap_or_default();
+    let (code, words) = status.split_once(' ').unwrap_or((status, ""));
+    match code.parse::<u32>() {
+        Ok(200..=299) => Ok(()),
+        Ok(407) => Err(wants_login(proxy).with_reply(407, words)),
+        Ok(code) => Err(no_way(proxy, target)
+            .with_reply(code, words)
+            .with_retryable(code >= 500)),
+        Err(_) => Err(not_http(proxy).with_reply(None, status_line)),
+    }
+}
+
+/// Reads a byte at a time, since what follows the headers is the server's greeting.
+async fn read_headers(socket: &mut TcpStream, proxy: &Proxy) -> Result<Vec<u8>> {
+    let mut reply = Vec::new();
+    while !reply.ends_with(b"\n\r\n") && !reply.ends_with(b"\n\n") {
+        if reply.len() == MAX_REPLY_LENGTH {
+            let message = "the proxy's reply is longer than 64 KiB";
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        let byte = socket.read_u8().await;
+        reply.push(byte.map_err(|error| not_http(proxy).with_source(error))?);
+    }
+    Ok(reply)
+}
+
+fn wants_login(proxy: &Proxy) -> Error {
+    let complaint = proxy
+        .login()
+        .map_or("wants a login", |_| "refused the login");
+    let message = format!("the proxy {} {complaint}", proxy.endpoint());
+    Error::new(ErrorKind::Login, message).with_hint("give it as USER:PASSWORD@ in the proxy's URL")
+}
+
+fn no_way(proxy: &Proxy, target: &Endpoint) -> Error {
+    let message = format!("the proxy {} did not connect to {target}", proxy.endpoint());
+    Error::new(ErrorKind::Connect, message)
+}
+
+fn not_http(proxy: &Proxy) -> Error {
+    let message = format!("the proxy {} did not answer in HTTP", proxy.endpoint());
+    Error::new(ErrorKind::Protocol, message).with_hint("if it is a SOCKS proxy, write socks5h://")
+}

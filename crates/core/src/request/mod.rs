@@ -1,0 +1,302 @@
+//! What a caller asks for.
+
+mod login;
+mod options;
+mod range;
+
+use std::any::Any;
+use std::str::FromStr;
+
+use anyget_text::Charset;
+use anyget_url::Url;
+
+pub use login::Login;
+use options::Options;
+pub use range::ByteRange;
+
+use crate::{EntryKind, Error, Redirect, Result, Timestamp};
+
+/// A URL, and how to open it.
+///
+/// ```
+/// use anyget_core::{ByteRange, Login, Request};
+///
+/// let request = "ftp://ftp.example/pub/big.iso".parse::<Request>()?
+///     .with_login(Login::new("ann", "secret"))
+///     .with_range(ByteRange::tail(512));
+/// assert_eq!(request.login().unwrap().user(), b"ann");
+/// # Ok::<(), anyget_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Request {
+    url: Url,
+    /// The URL whose scheme, host and port the caller's secrets are meant for.
+    origin: Url,
+    login: Option<Login>,
+    host_login: Option<Login>,
+    range: Option<ByteRange>,
+    resuming: bool,
+    metadata_only: bool,
+    raw: bool,
+    requires_tls: bool,
+    limit: Option<u64>,
+    kind_limits: Vec<(EntryKind, u64)>,
+    if_modified_since: Option<Timestamp>,
+    charset: Option<Charset>,
+    options: Options,
+}
+
+impl Request {
+    /// A plain request for all of a URL.
+    pub fn new(url: Url) -> Self {
+        Self {
+            origin: url.clone(),
+            url,
+            login: None,
+            host_login: None,
+            range: None,
+            resuming: false,
+            metadata_only: false,
+            raw: false,
+            requires_tls: false,
+            limit: None,
+            kind_limits: Vec::new(),
+            if_modified_since: None,
+            charset: None,
+            options: Options::default(),
+        }
+    }
+
+    /// Logs in with this, in place of the URL's login. It follows no redirect to another origin.
+    #[must_use]
+    pub fn with_login(mut self, login: impl Into<Option<Login>>) -> Self {
+        self.login = login.into();
+        self
+    }
+
+    /// Asks for exactly these bytes.
+    #[must_use]
+    pub fn with_range(mut self, range: impl Into<Option<ByteRange>>) -> Self {
+        self.range = range.into();
+        self.resuming = false;
+        self
+    }
+
+    /// Asks to start at this byte if the server can, and else earlier.
+    ///
+    /// [`Metadata::offset`](crate::Metadata::offset) tells where the content does start.
+    #[must_use]
+    pub fn with_resume_from(mut self, offset: u64) -> Self {
+        self.range = Some(ByteRange::starting_at(offset));
+        self.resuming = true;
+        self
+    }
+
+    /// Asks for the metadata alone. The body is of the usual kind, but empty.
+    #[must_use]
+    pub fn with_metadata_only(mut self, metadata_only: bool) -> Self {
+        self.metadata_only = metadata_only;
+        self
+    }
+
+    /// Asks for the server's own bytes: a menu or a folder comes as a stream, not as a listing.
+    #[must_use]
+    pub fn with_raw(mut self, raw: bool) -> Self {
+        self.raw = raw;
+        self
+    }
+
+    /// Demands TLS, by an upgrade where the scheme has one, or else a failure.
+    #[must_use]
+    pub fn with_required_tls(mut self, required: bool) -> Self {
+        self.requires_tls = required;
+        self
+    }
+
+    /// Asks for this many entries at most: the best hits, the newest articles, else the first.
+    #[must_use]
+    pub fn with_limit(mut self, entries: impl Into<Option<u64>>) -> Self {
+        self.limit = entries.into();
+        self
+    }
+
+    /// Like [`with_limit`](Self::with_limit), but only for listings of this kind of entry.
+    #[must_use]
+    pub fn with_limit_for(mut self, kind: EntryKind, entries: u64) -> Self {
+        self.kind_limits.retain(|&(limited, _)| limited != kind);
+        self.kind_limits.push((kind, entries));
+        self
+    }
+
+    /// Asks for the content only if it is newer than this.
+    ///
+    /// If it is not, the body is empty and the metadata [is unchanged](crate::Metadata::is_unchanged).
+    #[must_use]
+    pub fn with_if_modified_since(mut self, time: impl Into<Option<Timestamp>>) -> Self {
+        self.if_modified_since = time.into();
+        self
+    }
+
+    /// Names the server's charset, for the names in a listing and the words of a search.
+    #[must_use]
+    pub fn with_charset(mut self, charset: impl Into<Option<Charset>>) -> Self {
+        self.charset = charset.into();
+        self
+    }
+
+    /// Adds a protocol's own options, in place of its handler's. Other protocols ignore them.
+    #[must_use]
+    pub fn with_options<T: Any + Send + Sync>(mut self, options: T) -> Self {
+        self.options.insert(options);
+        self
+    }
+
+    /// The URL to open.
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+
+    /// The login to use: the request's, else the URL's, else the one that the client has for the host.
+    pub fn login(&self) -> Option<Login> {
+        let at_origin = self.is_at_first_origin();
+        let named = (self.login.clone().filter(|_| at_origin))
+            .or_else(|| Login::from_url(&self.url))
+            .or_else(|| Login::from_url(&self.origin).filter(|_| at_origin));
+        match named {
+            Some(login) if login.password().is_some() => Some(login),
+            user_alone => self.host_login.clone().or(user_alone),
+        }
+    }
+
+    /// Whether the URL has the scheme, host and port that the caller named, and so may get secrets.
+    pub fn is_at_first_origin(&self) -> bool {
+        let (url, origin) = (&self.url, &self.origin);
+        url.scheme() == origin.scheme()
+            && url.host() == origin.host()
+            && url.port_or_default() == origin.port_or_default()
+    }
+
+    /// The bytes wanted.
+    ///
+    /// A handler starts there or earlier, and says where in the metadata's offset. It may run on
+    /// past the end. The client trims the rest.
+    pub fn range(&self) -> Option<ByteRange> {
+        self.range
+    }
+
+    /// Whether the range is only a wish, as set by [`with_resume_from`](Self::with_resume_from).
+    pub fn is_resuming(&self) -> bool {
+        self.resuming
+    }
+
+    /// Whether only the metadata is wanted.
+    pub fn is_metadata_only(&self) -> bool {
+        self.metadata_only
+    }
+
+    /// Whether the server's own bytes are wanted.
+    pub fn is_raw(&self) -> bool {
+        self.raw
+    }
+
+    /// Whether nothing may go unencrypted.
+    pub fn requires_tls(&self) -> bool {
+        self.requires_tls
+    }
+
+    /// The most entries wanted of any listing.
+    pub fn limit(&self) -> Option<u64> {
+        self.limit
+    }
+
+    /// The most entries wanted of a listing of this kind of entry.
+    pub fn limit_for(&self, kind: EntryKind) -> Option<u64> {
+        let own = self.kind_limits.iter().find(|limit| limit.0 == kind);
+        own.map(|limit| limit.1).into_iter().chain(self.limit).min()
+    }
+
+    /// The time since which the content must have changed.
+    ///
+    /// A handler may ignore it: the client compares it with the date in the metadata.
+    pub fn if_modified_since(&self) -> Option<Timestamp> {
+        self.if_modified_since
+    }
+
+    /// The server's charset, if the caller named it.
+    pub fn charset(&self) -> Option<Charset> {
+        self.charset
+    }
+
+    /// A protocol's own options, if the caller set them.
+    pub fn options<T: Any>(&self) -> Option<&T> {
+        self.options.get()
+    }
+
+    /// Sets the login that the client holds for this URL's host. It lasts until a redirect.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_host_login(mut self, login: Option<Login>) -> Self {
+        self.host_login = login;
+        self
+    }
+
+    /// The request that follows a redirect. The fragment survives if the new URL names none.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn redirected(mut self, redirect: &Redirect) -> Self {
+        let target = match redirect.url().fragment() {
+            Some(_) => redirect.url().clone(),
+            None => redirect.url().with_fragment(self.url.fragment()),
+        };
+        if redirect.is_hand_over() && self.is_at_first_origin() {
+            self.origin = target.clone();
+        }
+        self.url = target;
+        self.host_login = None;
+        self
+    }
+}
+
+impl From<Url> for Request {
+    fn from(url: Url) -> Self {
+        Self::new(url)
+    }
+}
+
+impl From<&Url> for Request {
+    fn from(url: &Url) -> Self {
+        Self::new(url.clone())
+    }
+}
+
+impl FromStr for Request {
+    type Err = Error;
+
+    fn from_str(url: &str) -> Result<Self> {
+        Ok(Self::new(Url::parse(url)?))
+    }
+}
+
+impl TryFrom<&str> for Request {
+    type Error = Error;
+
+    fn try_from(url: &str) -> Result<Self> {
+        url.parse()
+    }
+}
+
+impl TryFrom<&String> for Request {
+    type Error = Error;
+
+    fn try_from(url: &String) -> Result<Self> {
+        url.parse()
+    }
+}
+
+impl TryFrom<String> for Request {
+    type Error = Error;
+
+    fn try_from(url: String) -> Result<Self> {
+        url.parse()
+    }
+}

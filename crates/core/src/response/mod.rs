@@ -1,0 +1,193 @@
+//! What a handler gives back.
+
+pub(crate) mod attributes;
+pub(crate) mod entry;
+pub(crate) mod listing;
+pub(crate) mod media_type;
+pub(crate) mod metadata;
+pub(crate) mod session;
+pub(crate) mod source;
+pub(crate) mod stream;
+pub(crate) mod timestamp;
+
+use anyget_url::Url;
+
+use crate::{ByteStream, Error, ErrorKind, Listing, Metadata, Result, Session};
+
+/// An opened URL: what is known of it, and its body. Dropping it ends the transfer.
+#[derive(Debug)]
+pub struct Response {
+    metadata: Metadata,
+    body: Body,
+}
+
+/// What a URL opens.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Body {
+    /// The bytes of a file, page or article.
+    Stream(ByteStream),
+    /// The entries of a folder, menu, newsgroup or search.
+    Listing(Listing),
+    /// A conversation.
+    Session(Session),
+    /// Another URL to open instead. A client follows it unless asked not to.
+    Redirect(Redirect),
+}
+
+impl Response {
+    /// Puts a response together. Errors of the body will name the metadata's URL.
+    pub fn new(metadata: Metadata, body: impl Into<Body>) -> Self {
+        let mut body = body.into();
+        match &mut body {
+            Body::Stream(stream) => stream.feed().name_errors(metadata.url()),
+            Body::Listing(listing) => listing.feed().name_errors(metadata.url()),
+            Body::Session(session) => session.feed().name_errors(metadata.url()),
+            Body::Redirect(_) => {}
+        }
+        Self { metadata, body }
+    }
+
+    /// What is known before the body is read.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// The body, to see which kind it is.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// The body, to read it.
+    pub fn into_body(self) -> Body {
+        self.body
+    }
+
+    /// The metadata and the body.
+    pub fn into_parts(self) -> (Metadata, Body) {
+        (self.metadata, self.body)
+    }
+
+    /// The stream, or an error that says what the URL opened instead.
+    pub fn into_stream(self) -> Result<ByteStream> {
+        match self.body {
+            Body::Stream(stream) => Ok(stream),
+            _ => Err(self.is_not("a stream")),
+        }
+    }
+
+    /// The listing, or an error that says what the URL opened instead.
+    pub fn into_listing(self) -> Result<Listing> {
+        match self.body {
+            Body::Listing(listing) => Ok(listing),
+            _ => Err(self.is_not("a listing")),
+        }
+    }
+
+    /// The session, or an error that says what the URL opened instead.
+    pub fn into_session(self) -> Result<Session> {
+        match self.body {
+            Body::Session(session) => Ok(session),
+            _ => Err(self.is_not("a session")),
+        }
+    }
+
+    /// Makes reading the body fail with `error` from the deadline on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_deadline(mut self, deadline: tokio::time::Instant, error: Error) -> Self {
+        match &mut self.body {
+            Body::Stream(stream) => stream.feed().fail_at(deadline, error),
+            Body::Listing(listing) => listing.feed().fail_at(deadline, error),
+            Body::Session(session) => session.feed().fail_at(deadline, error),
+            Body::Redirect(_) => {}
+        }
+        self
+    }
+
+    fn is_not(&self, wanted: &str) -> Error {
+        let found = match self.body {
+            Body::Stream(_) => "a stream",
+            Body::Listing(_) => "a listing",
+            Body::Session(_) => "a session",
+            Body::Redirect(_) => "a redirect",
+        };
+        Error::new(ErrorKind::Usage, format!("this is {found}, not {wanted}"))
+            .with_url(self.metadata.url())
+    }
+}
+
+/// A pointer to the URL that has the resource.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Redirect {
+    url: Url,
+    hand_over: bool,
+    hint: Option<String>,
+}
+
+impl Redirect {
+    /// A redirect that a server sent. The client decides whether it may be followed.
+    pub fn to(url: Url) -> Self {
+        Self {
+            url,
+            hand_over: false,
+            hint: None,
+        }
+    }
+
+    /// A handler's own choice of another URL for the same host, which also gets the login.
+    ///
+    /// No server may have a say in `url`.
+    pub fn hand_over(url: Url) -> Self {
+        Self {
+            hand_over: true,
+            ..Self::to(url)
+        }
+    }
+
+    /// Adds advice to give if the new URL fails.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    /// The URL to open instead.
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+
+    /// Whether the handler, and not a server, chose the URL.
+    pub fn is_hand_over(&self) -> bool {
+        self.hand_over
+    }
+
+    /// Advice to give if the new URL fails.
+    pub fn hint(&self) -> Option<&str> {
+        self.hint.as_deref()
+    }
+}
+
+impl From<ByteStream> for Body {
+    fn from(stream: ByteStream) -> Self {
+        Self::Stream(stream)
+    }
+}
+
+impl From<Listing> for Body {
+    fn from(listing: Listing) -> Self {
+        Self::Listing(listing)
+    }
+}
+
+impl From<Session> for Body {
+    fn from(session: Session) -> Self {
+        Self::Session(session)
+    }
+}
+
+impl From<Redirect> for Body {
+    fn from(redirect: Redirect) -> Self {
+        Self::Redirect(redirect)
+    }
+}
