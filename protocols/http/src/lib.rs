@@ -1,1 +1,33 @@
-//! The http: and https: handler of anyget.
+//! The `http:` and `https:` handler of anyget.
+//!
+//! It speaks HTTP/1.0, 1.1 and 2, is patient with old servers, and sends each request by the route
+//! that the [`Context`](anyget_core::Context) chooses. Redirects are handed back, not followed.
+//!
+//! ```
+//! use anyget_core::Registry;
+//! use anyget_http::{HttpHandler, HttpOptions};
+//!
+//! let options = HttpOptions::new()
+//!     .with_header("Accept-Language", "ko")?
+//!     .with_compression(true);
+//! let mut registry = Registry::new();
+//! registry.register(HttpHandler::new().with_options(options));
+//! assert!(registry.handler("http").is_ok());
+//! # Ok::<(), anyget_core::Error>(())
+//! ```
+
+mod body;
+mod coding;
+mod content_range;
+mod date;
+mod disposition;
+mod handler;
+mod message;
+mod options;
+mod reply;
+mod status;
+mod trace;
+mod transport;
+
+pub use handler::HttpHandler;
+pub use options::HttpOptions;

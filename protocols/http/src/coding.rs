@@ -1,0 +1,190 @@
+//! Compressed content (RFC 9110, section 8.4).
+
+use std::io;
+
+use anyget_core::{ByteStream, Bytes, Error, ErrorKind, MediaType, Result, Source, async_trait};
+use async_compression::tokio::bufread::{BrotliDecoder, DeflateDecoder, GzipDecoder, ZlibDecoder};
+use bytes::BytesMut;
+use hyper::HeaderMap;
+use hyper::header::CONTENT_ENCODING;
+use tokio::io::{AsyncRead, AsyncReadExt, BufReader};
+
+use crate::reply::header_text;
+
+/// The value of `Accept-Encoding`.
+pub(crate) const OFFER: &str = "gzip, deflate, br";
+
+/// How often content may have been compressed. Each layer takes memory, 16 MiB for Brotli.
+const MAX_LAYERS: usize = 2;
+
+const CHUNK_SIZE: usize = 64 * 1024;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// The codings that were applied, the innermost first.
+pub(crate) fn names(headers: &HeaderMap) -> Vec<String> {
+    let mut names = Vec::new();
+    for value in headers.get_all(CONTENT_ENCODING) {
+        let list = header_text(value.as_bytes()).to_ascii_lowercase();
+        names.extend(list.split(',').map(|name| name.trim().to_owned()));
+    }
+    // Old servers put mail's transfer encodings here, or a charset. None of those changes a byte.
+    names.retain(|name| {
+        !matches!(
+            name.as_str(),
+            "" | "identity" | "none" | "7bit" | "8bit" | "binary"
+        ) && anyget_core::Charset::from_label(name).is_none()
+    });
+    names
+}
+
+/// What content is while it stays in a coding.
+pub(crate) fn media_type(coding: &str) -> MediaType {
+    match Coding::named(coding) {
+        Ok(Coding::Gzip) => MediaType::from_static("application/gzip"),
+        _ => MediaType::BINARY,
+    }
+}
+
+/// Undoes the codings, a chunk at a time however far the content expands.
+pub(crate) fn decode(stream: ByteStream, names: &[String]) -> Result<ByteStream> {
+    if names.len() > MAX_LAYERS {
+        let message = format!("the content is compressed more than {MAX_LAYERS} times over");
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    names.iter().rev().try_fold(stream, |stream, name| {
+        Ok(ByteStream::new(Decoding {
+            coding: Coding::named(name)?,
+            state: Some(State::Start(stream)),
+        }))
+    })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Coding {
+    Gzip,
+    Deflate,
+    Brotli,
+}
+
+impl Coding {
+    fn named(name: &str) -> Result<Self> {
+        match name {
+            "gzip" | "x-gzip" => Ok(Self::Gzip),
+            "deflate" => Ok(Self::Deflate),
+            "br" => Ok(Self::Brotli),
+            _ => Err(Error::new(
+                ErrorKind::Protocol,
+                format!("can't decode the coding \"{name}\""),
+            )
+            .with_hint("fetch it without --compressed")),
+        }
+    }
+
+    fn decoder(self, start: &[u8], input: ByteStream) -> Box<dyn Decoder> {
+        let input = BufReader::with_capacity(CHUNK_SIZE, input);
+        match self {
+            Self::Gzip => Box::new(GzipDecoder::new(input)),
+            Self::Brotli => Box::new(BrotliDecoder::new(input)),
+            Self::Deflate if has_zlib_header(start) => Box::new(ZlibDecoder::new(input)),
+            // The standard means zlib, but Microsoft's servers took the name at its word.
+            Self::Deflate => Box::new(DeflateDecoder::new(input)),
+        }
+    }
+}
+
+/// RFC 1950: the method is 8, and the first two bytes are a multiple of 31.
+fn has_zlib_header(start: &[u8]) -> bool {
+    matches!(*start, [first, second, ..] if first & 0x0f == 8 && u16::from_be_bytes([first, second]).is_multiple_of(31))
+}
+
+trait Decoder: AsyncRead + Send + Unpin {
+    fn into_input(self: Box<Self>) -> BufReader<ByteStream>;
+}
+
+macro_rules! decoders {
+    ($($decoder:ident),*) => {$(
+        impl Decoder for $decoder<BufReader<ByteStream>> {
+            fn into_input(self: Box<Self>) -> BufReader<ByteStream> {
+                self.into_inner()
+            }
+        }
+    )*};
+}
+
+decoders!(GzipDecoder, ZlibDecoder, DeflateDecoder, BrotliDecoder);
+
+enum State {
+    Start(ByteStream),
+    Inside(Box<dyn Decoder>),
+    After(ByteStream),
+}
+
+struct Decoding {
+    coding: Coding,
+    state: Option<State>,
+}
+
+#[async_trait]
+impl Source for Decoding {
+    type Item = Bytes;
+
+    async fn next(&mut self) -> Result<Option<Bytes>> {
+        while let Some(state) = self.state.take() {
+            self.state = match state {
+                State::Start(mut input) => {
+                    let start = peek(&mut input).await?;
+                    (!start.is_empty()).then(|| State::Inside(self.coding.decoder(&start, input)))
+                }
+                State::Inside(mut decoder) => {
+                    // A little input can expand for long, and a time limit must get its turn.
+                    tokio::task::coop::consume_budget().await;
+                    let mut chunk = BytesMut::with_capacity(CHUNK_SIZE);
+                    if decoder.read_buf(&mut chunk).await.map_err(undecodable)? > 0 {
+                        self.state = Some(State::Inside(decoder));
+                        return Ok(Some(chunk.freeze()));
+                    }
+                    let input = decoder.into_input();
+                    let unused = Bytes::copy_from_slice(input.buffer());
+                    let mut input = input.into_inner();
+                    input.unread(unused);
+                    Some(State::After(input))
+                }
+                // Another gzip member may follow. Padding is ignored, as gzip itself does.
+                State::After(mut input) => {
+                    let next = peek(&mut input).await?;
+                    (self.coding == Coding::Gzip && next.starts_with(&GZIP_MAGIC))
+                        .then_some(State::Start(input))
+                }
+            };
+        }
+        Ok(None)
+    }
+}
+
+/// The next two bytes or more, unless the stream ends first. They stay in it.
+async fn peek(input: &mut ByteStream) -> Result<Bytes> {
+    let mut start = Vec::new();
+    while start.len() < GZIP_MAGIC.len()
+        && let Some(chunk) = input.next_chunk().await?
+    {
+        start.extend_from_slice(&chunk);
+    }
+    let start = Bytes::from(start);
+    input.unread(start.clone());
+    Ok(start)
+}
+
+fn undecodable(error: io::Error) -> Error {
+    match error.downcast::<Error>() {
+        Ok(of_transfer) => of_transfer,
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+            Error::new(ErrorKind::CutShort, "the compressed content ends too early")
+        }
+        Err(error) => Error::from_io(
+            ErrorKind::Protocol,
+            "the compressed content is damaged",
+            error,
+        )
+        .with_hint("fetch it without --compressed"),
+    }
+}

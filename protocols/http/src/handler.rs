@@ -1,0 +1,110 @@
+//! The handler.
+
+use anyget_core::{
+    ByteRange, Capability, Context, Handler, Request, Response, Result, Url, async_trait,
+};
+use anyget_url::percent;
+use hyper::{Method, StatusCode};
+
+use crate::HttpOptions;
+use crate::message::Message;
+use crate::reply::{self, content_range};
+use crate::transport::Transport;
+
+/// Opens `http:` URLs, and `https:` URLs with the `tls` feature.
+///
+/// It keeps connections for the next request, and prepares nothing before the first.
+#[derive(Debug, Default)]
+pub struct HttpHandler {
+    options: HttpOptions,
+    transport: Transport,
+}
+
+impl HttpHandler {
+    /// A handler with the default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the options of the requests that bring none.
+    #[must_use]
+    pub fn with_options(mut self, options: HttpOptions) -> Self {
+        self.options = options;
+        self
+    }
+
+    async fn fetch(&self, request: &Request, context: &Context) -> Result<Response> {
+        let options = request.options().unwrap_or(&self.options);
+        let mut message = Message::new(request, options)?;
+        let link = self.transport.link(request, options, context).await?;
+        let mut answer = link.send(&message).await?;
+        if amend(&mut message, &answer, request) {
+            drop(answer);
+            answer = link.send(&message).await?;
+        }
+        reply::interpret(answer, &message, request, options, context)
+    }
+}
+
+/// Changes a message that the server could not serve into one that it may. False if none is due.
+fn amend(message: &mut Message, answer: &reqwest::Response, request: &Request) -> bool {
+    let resume_at = message
+        .range
+        .and_then(ByteRange::first)
+        .filter(|_| request.is_resuming());
+    let served = || content_range(answer.headers());
+    match (answer.status(), resume_at) {
+        (StatusCode::METHOD_NOT_ALLOWED | StatusCode::NOT_IMPLEMENTED, _)
+            if message.method == Method::HEAD =>
+        {
+            message.method = Method::GET;
+        }
+        // A refusal has no ETag or date. If the caller has it all, the last byte brings those.
+        (StatusCode::RANGE_NOT_SATISFIABLE, Some(offset)) => {
+            let has_all = served().is_some_and(|range| range.total == Some(offset));
+            let last = offset.checked_sub(1).filter(|_| has_all);
+            message.set_range(last.map(ByteRange::starting_at));
+        }
+        (StatusCode::PARTIAL_CONTENT, Some(offset))
+            if served()
+                .and_then(|range| range.part)
+                .is_none_or(|part| part.start > offset) =>
+        {
+            message.set_range(None);
+        }
+        _ => return false,
+    }
+    true
+}
+
+#[async_trait]
+impl Handler for HttpHandler {
+    fn schemes(&self) -> &[&str] {
+        match cfg!(feature = "tls") {
+            true => &["http", "https"],
+            false => &["http"],
+        }
+    }
+
+    async fn open(&self, request: Request, context: &Context) -> Result<Response> {
+        let response = self.fetch(&request, context).await;
+        response.map_err(|error| error.with_url(request.url()))
+    }
+
+    fn supports(&self, url: &Url, capability: Capability) -> bool {
+        match capability {
+            Capability::Range | Capability::Login => true,
+            Capability::Tls => url.scheme() == "https",
+            _ => false,
+        }
+    }
+
+    /// The words fill a query that ends in `=`. Otherwise they are the query, as for `ISINDEX`.
+    fn search_url(&self, url: &Url, words: &str) -> Option<Url> {
+        let encode = |word: &str| percent::encode_component(word.as_bytes());
+        let words: Vec<_> = words.split_whitespace().map(encode).collect();
+        let form = url.query().filter(|query| query.ends_with('='));
+        let query = format!("{}{}", form.unwrap_or_default(), words.join("+"));
+        Some(url.with_query(Some(&query)))
+    }
+}

@@ -1,0 +1,113 @@
+//! HTTP's own settings.
+
+use std::fmt;
+
+use anyget_core::{Error, ErrorKind, Result};
+use hyper::header::{AUTHORIZATION, COOKIE, HeaderName, HeaderValue, USER_AGENT};
+
+/// What to send with a request, and which replies to accept.
+///
+/// Give them to [`HttpHandler::with_options`](crate::HttpHandler::with_options), or to one request
+/// in place of those. `Debug` shows no header's value.
+#[derive(Clone, Default)]
+pub struct HttpOptions {
+    /// A header without a value is one that must not be sent.
+    pub(crate) headers: Vec<(HeaderName, Option<HeaderValue>)>,
+    pub(crate) compression: bool,
+    pub(crate) http09: bool,
+}
+
+impl HttpOptions {
+    /// No headers of the caller's, no compression, and no HTTP/0.9.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a header, in place of any of that name that the handler would send.
+    ///
+    /// `Authorization`, `Cookie` and `Host` follow no redirect to another scheme, host or port, and
+    /// `Proxy-Authorization` goes only to a proxy.
+    pub fn with_header(mut self, name: &str, value: &str) -> Result<Self> {
+        let name = header_name(name)?;
+        let value = HeaderValue::from_bytes(value.trim().as_bytes()).map_err(|_| {
+            let message = format!("the value of the header {name} holds a control character");
+            Error::new(ErrorKind::Usage, message).with_hint("give each header on one line")
+        })?;
+        self.headers.push((name, Some(value)));
+        Ok(self)
+    }
+
+    /// Leaves out a header, even one that the handler would send. HTTP demands `Host`, which stays.
+    pub fn without_header(mut self, name: &str) -> Result<Self> {
+        let name = header_name(name)?;
+        self.headers.retain(|(held, _)| *held != name);
+        self.headers.push((name, None));
+        Ok(self)
+    }
+
+    /// Reads a header as curl's `-H` does: `Name: value` adds, `Name:` removes, `Name;` is empty.
+    pub fn with_header_line(self, line: &str) -> Result<Self> {
+        match (line.split_once(':'), line.trim_end().strip_suffix(';')) {
+            (Some((name, value)), _) if value.trim().is_empty() => self.without_header(name),
+            (Some((name, value)), _) => self.with_header(name, value),
+            (None, Some(name)) => self.with_header(name, ""),
+            (None, None) => Err(not_a_header("a header has no colon")),
+        }
+    }
+
+    /// Sets the `User-Agent`. An empty one is not sent.
+    pub fn with_user_agent(self, name: &str) -> Result<Self> {
+        let options = self.without_header(USER_AGENT.as_str())?;
+        match name.is_empty() {
+            true => Ok(options),
+            false => options.with_header(USER_AGENT.as_str(), name),
+        }
+    }
+
+    /// Drops the `Authorization` and `Cookie` headers, for a host that they are not meant for.
+    #[must_use]
+    pub fn without_login_headers(mut self) -> Self {
+        self.headers
+            .retain(|(name, value)| value.is_none() || !is_login(name));
+        self
+    }
+
+    /// Offers gzip, deflate and Brotli, and decodes the reply. A range is never compressed.
+    #[must_use]
+    pub fn with_compression(mut self, compression: bool) -> Self {
+        self.compression = compression;
+        self
+    }
+
+    /// Takes a reply with no status line as content, as HTTP/0.9 has it.
+    #[must_use]
+    pub fn with_http09(mut self, allowed: bool) -> Self {
+        self.http09 = allowed;
+        self
+    }
+}
+
+impl fmt::Debug for HttpOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.headers.iter().map(|(name, _)| name).collect();
+        f.debug_struct("HttpOptions")
+            .field("headers", &names)
+            .field("compression", &self.compression)
+            .field("http09", &self.http09)
+            .finish()
+    }
+}
+
+pub(crate) fn is_login(name: &HeaderName) -> bool {
+    name == AUTHORIZATION || name == COOKIE
+}
+
+/// The error doesn't quote the text, which may be a misplaced secret.
+fn header_name(name: &str) -> Result<HeaderName> {
+    HeaderName::from_bytes(name.trim().as_bytes())
+        .map_err(|_| not_a_header("a header's name is empty, or holds a blank or odd character"))
+}
+
+fn not_a_header(complaint: &str) -> Error {
+    Error::new(ErrorKind::Usage, complaint).with_hint("write it as \"Name: value\"")
+}

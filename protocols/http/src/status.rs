@@ -1,0 +1,81 @@
+//! Statuses that are failures.
+
+use std::time::{Duration, SystemTime};
+
+use anyget_core::{Error, ErrorKind, Timestamp};
+use hyper::HeaderMap;
+use hyper::ext::ReasonPhrase;
+use hyper::header::{AUTHORIZATION, DATE, RETRY_AFTER, WWW_AUTHENTICATE};
+
+use crate::date;
+use crate::message::Message;
+use crate::reply::{header_text, text};
+
+/// The error for an answer that holds neither the resource nor the way to it.
+pub(crate) fn failure(answer: &reqwest::Response, message: &Message) -> Error {
+    let code = answer.status().as_u16();
+    let status = |complaint| Error::new(ErrorKind::Status, complaint);
+    let error = match code {
+        ..=199 => Error::new(
+            ErrorKind::Protocol,
+            "the server left HTTP for another protocol",
+        ),
+        300..=399 => Error::new(
+            ErrorKind::Protocol,
+            "the server redirects, but names no URL",
+        ),
+        401 if !offers_basic(answer.headers()) => {
+            status("the server wants a login other than Basic")
+                .with_hint("send its token in an Authorization header (-H)")
+        }
+        401 if message.headers.contains_key(AUTHORIZATION) => {
+            status("the server refused the login").with_hint("check the user and password")
+        }
+        401 => status("the server wants a login").with_hint("give one in the URL or with -u"),
+        403 => status("access is denied"),
+        404 | 410 => status("not found"),
+        407 => status("the proxy wants a login, or refused the one given")
+            .with_hint("give it as USER:PASSWORD@ in the proxy's URL"),
+        429 | 503 => status("the server is busy").with_hint("try again later"),
+        500.. => status("the server failed"),
+        _ => status("the server refused the request"),
+    };
+    error
+        .with_reply(u32::from(code), reason(answer))
+        .with_retryable(matches!(code, 408 | 500 | 502 | 504 | 522 | 524))
+        .with_busy(matches!(code, 429 | 503))
+        .with_retry_after(retry_after(answer.headers()))
+}
+
+/// The server's own words for its status, or the standard ones where HTTP/2 has none.
+pub(crate) fn reason(answer: &reqwest::Response) -> String {
+    match answer.extensions().get::<ReasonPhrase>() {
+        Some(words) => header_text(words.as_bytes()),
+        None => answer
+            .status()
+            .canonical_reason()
+            .unwrap_or_default()
+            .to_owned(),
+    }
+}
+
+/// A server that names no way to log in probably means Basic.
+fn offers_basic(headers: &HeaderMap) -> bool {
+    let is_basic = |word: &[u8]| word.eq_ignore_ascii_case(b"basic");
+    let challenges = headers.get_all(WWW_AUTHENTICATE).into_iter();
+    let mut words =
+        challenges.flat_map(|value| value.as_bytes().split(|byte| b" ,".contains(byte)));
+    !headers.contains_key(WWW_AUTHENTICATE) || words.any(is_basic)
+}
+
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let wait = text(headers, RETRY_AFTER)?;
+    if let Ok(seconds) = wait.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    // A date is on the server's clock, which need not agree with ours.
+    let now = text(headers, DATE).and_then(|now| date::parse(&now));
+    let now = now.map_or_else(SystemTime::now, Timestamp::to_system_time);
+    let wait = date::parse(&wait)?.to_system_time().duration_since(now);
+    Some(wait.unwrap_or_default())
+}
