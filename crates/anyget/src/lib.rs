@@ -1,1 +1,51 @@
-//! Open any URL of the classic Internet: file, ftp, gopher, news, telnet, wais, http.
+//! Open any URL of the classic Internet: file, ftp, gopher, news, telnet, wais, z39.50 and http.
+//!
+//! A [`Client`] sends each URL to the [`Handler`] of its scheme and follows redirects. The
+//! [`Response`] is a stream of bytes, a listing of typed entries, or a session. Programs without
+//! async use the [`blocking`] client.
+//!
+//! ```
+//! use anyget::{Client, Url};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> anyget::Result<()> {
+//! let client = Client::new();
+//!
+//! // A gopher menu, an FTP folder or a newsgroup is read in just the same way.
+//! let folder = client.open(Url::guess("./src")?).await?;
+//! let entries = folder.into_listing()?.into_entries().await?;
+//! let entry = entries.iter().find(|entry| entry.name() == "lib.rs").unwrap();
+//!
+//! let file = client.open(entry.url().unwrap()).await?;
+//! let content = file.into_stream()?.into_bytes(1 << 20).await?;
+//! assert!(content.starts_with(b"//! Open any URL"));
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! # Features
+//!
+//! All are on by default: one for each protocol (`file`, `ftp`, `gopher`, `http`, `nntp`, `telnet`,
+//! `wais`, `z3950`), `tls` for their encrypted forms, and `render` for HTML as text.
+
+pub mod blocking;
+mod client;
+mod listing_format;
+mod netrc;
+mod registry;
+mod schemes;
+#[cfg(test)]
+mod tests;
+mod url_list;
+mod user_file;
+
+pub use anyget_core::*;
+pub use anyget_text as text;
+pub use anyget_url as url;
+
+pub use client::{Client, IntoRequest};
+pub use listing_format::ListingFormat;
+pub use netrc::Netrc;
+pub use registry::default_registry;
+pub use schemes::SchemeFilter;
+pub use url_list::{UrlLine, UrlList};

@@ -1,0 +1,70 @@
+//! The client for programs without async.
+//!
+//! It has the powers of the async [`Client`](crate::Client), and is set up as one. A stream is a
+//! `Read`, and a listing is an `Iterator`. No call here may be made from an async task: it panics.
+//!
+//! ```
+//! use anyget::{Url, blocking::Client};
+//!
+//! let client = Client::new()?;
+//! let mut stream = client.open(Url::guess("./Cargo.toml")?)?.into_stream()?;
+//! assert!(std::io::read_to_string(&mut stream)?.contains("anyget"));
+//! # Ok::<(), anyget::Error>(())
+//! ```
+
+mod driver;
+mod response;
+mod session;
+
+pub use response::{Body, ByteStream, Listing, Response};
+pub use session::{Session, SessionReader, SessionWriter};
+
+use crate::{IntoRequest, Redirect, Request, Result, Url};
+use driver::Driver;
+
+/// Opens URLs, and waits. Clones share one background thread, and their connections.
+#[derive(Clone, Debug)]
+pub struct Client {
+    client: crate::Client,
+    driver: Driver,
+}
+
+impl Client {
+    /// A client for every protocol of this build.
+    pub fn new() -> Result<Self> {
+        Self::from_async(crate::Client::new())
+    }
+
+    /// A client with the handlers and settings of an async one.
+    pub fn from_async(client: crate::Client) -> Result<Self> {
+        let driver = Driver::start()?;
+        Ok(Self { client, driver })
+    }
+
+    /// The async client inside, to read its settings.
+    pub fn as_async(&self) -> &crate::Client {
+        &self.client
+    }
+
+    /// See [`Client::open`](crate::Client::open).
+    pub fn open(&self, request: impl IntoRequest) -> Result<Response> {
+        let response = self.driver.run(self.client.open(request))?;
+        Ok(Response::new(response, &self.driver))
+    }
+
+    /// See [`Client::open_once`](crate::Client::open_once).
+    pub fn open_once(&self, request: impl IntoRequest) -> Result<Response> {
+        let response = self.driver.run(self.client.open_once(request))?;
+        Ok(Response::new(response, &self.driver))
+    }
+
+    /// See [`Client::follow`](crate::Client::follow).
+    pub fn follow(&self, request: Request, redirect: &Redirect) -> Result<Request> {
+        self.client.follow(request, redirect)
+    }
+
+    /// See [`Client::search_url`](crate::Client::search_url).
+    pub fn search_url(&self, url: &Url, words: &str) -> Result<Url> {
+        self.client.search_url(url, words)
+    }
+}

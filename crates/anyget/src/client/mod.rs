@@ -1,0 +1,180 @@
+//! The client: from a URL, through its redirects, to a response.
+
+mod caps;
+mod fit;
+mod range;
+mod settings;
+
+use std::sync::Arc;
+
+use tokio::time::{Instant, timeout_at};
+
+use crate::{
+    Body, Capability, Error, ErrorKind, Handler, Redirect, Request, Response, Result, TraceKind,
+    Url,
+};
+use settings::Settings;
+
+/// What a client can open: a [`Request`], a [`Url`], or the text of a URL.
+pub trait IntoRequest {
+    /// The request, or why the text is not a URL.
+    fn into_request(self) -> Result<Request>;
+}
+
+impl<T: TryInto<Request, Error: Into<Error>>> IntoRequest for T {
+    fn into_request(self) -> Result<Request> {
+        self.try_into().map_err(Into::into)
+    }
+}
+
+/// Opens URLs of every scheme in its registry. It runs on tokio.
+///
+/// Clones are cheap and share their connections. A new client reads no proxy variable and no netrc
+/// file, and remembers no login by itself.
+#[derive(Clone, Debug)]
+pub struct Client(Arc<Settings>);
+
+impl Client {
+    /// Opens a URL, following redirects, and returns as soon as the content can be streamed.
+    ///
+    /// The body is the whole resource, whatever the URL's fragment.
+    pub async fn open(&self, request: impl IntoRequest) -> Result<Response> {
+        let request = request.into_request()?;
+        let url = request.url().clone();
+        self.in_time(&url, self.open_following(request)).await
+    }
+
+    /// Like [`open`](Self::open), but a redirect is returned as [`Body::Redirect`].
+    pub async fn open_once(&self, request: impl IntoRequest) -> Result<Response> {
+        let request = request.into_request()?;
+        self.in_time(request.url(), self.hop(&request)).await
+    }
+
+    /// The request that comes after a redirect, or why the redirect may not be followed.
+    ///
+    /// The fragment survives if the new URL has none. A login does not go to another origin.
+    pub fn follow(&self, request: Request, redirect: &Redirect) -> Result<Request> {
+        if !redirect.is_hand_over() {
+            self.check_redirect(redirect.url())
+                .map_err(|error| error.with_url(request.url()))?;
+        }
+        Ok(request.redirected(redirect))
+    }
+
+    /// The URL that searches `url` for the words, in the way that its scheme wants.
+    pub fn search_url(&self, url: &Url, words: &str) -> Result<Url> {
+        let unsearchable = || {
+            Error::new(ErrorKind::Usage, "there is nothing to search here")
+                .with_hint("name a gopher search item, a WAIS or Z39.50 database, or an HTTP index")
+        };
+        self.handler(url)
+            .and_then(|handler| handler.search_url(url, words).ok_or_else(unsearchable))
+            .map_err(|error| error.with_url(url))
+    }
+
+    /// Whether the URL's handler has the capability for it. False for an unknown scheme.
+    pub fn supports(&self, url: &Url, capability: Capability) -> bool {
+        let handler = self.registry().handler(url.scheme());
+        handler.is_ok_and(|handler| handler.supports(url, capability))
+    }
+
+    async fn in_time(
+        &self,
+        url: &Url,
+        opening: impl Future<Output = Result<Response>>,
+    ) -> Result<Response> {
+        let limit = self.0.total_timeout;
+        let Some((limit, deadline)) = limit.zip(limit.and_then(|l| Instant::now().checked_add(l)))
+        else {
+            return opening.await;
+        };
+        let message = format!("timed out: not finished in {} s", limit.as_secs_f64());
+        let late = Error::new(ErrorKind::Timeout, message);
+        match timeout_at(deadline, opening).await {
+            Ok(response) => Ok(response?.with_deadline(deadline, late)),
+            Err(_) => Err(late.with_url(url)),
+        }
+    }
+
+    async fn open_following(&self, mut request: Request) -> Result<Response> {
+        let first_url = request.url().clone();
+        let mut hint = None;
+        let (mut redirects, mut hand_overs) = (0, 0);
+        loop {
+            let response = self.hop(&request).await;
+            let response = response.map_err(|error| advise(error, hint.take()))?;
+            let Body::Redirect(redirect) = response.body() else {
+                return Ok(response);
+            };
+            match redirect.is_hand_over() {
+                true => hand_overs += 1,
+                false => redirects += 1,
+            }
+            let most = self.0.max_redirects;
+            if redirects > most || hand_overs > settings::MAX_REDIRECTS {
+                let message = format!("there were more than {most} redirects");
+                return Err(Error::new(ErrorKind::TooManyRedirects, message)
+                    .with_hint("the server may be sending us round in a loop")
+                    .with_url(&first_url));
+            }
+            hint = redirect.hint().map(str::to_owned);
+            request = self.follow(request, redirect)?;
+            let note = format!("going on to {}", request.url().redacted());
+            self.context().trace(TraceKind::Note, note);
+        }
+    }
+
+    async fn hop(&self, request: &Request) -> Result<Response> {
+        let opening = async {
+            let handler = self.handler(request.url())?;
+            let asked = fit::request(handler, request.clone())?;
+            let login = self.0.netrc.login_for_request(request);
+            let response = handler.open(asked.with_host_login(login), self.context());
+            let response = fit::response(request, response.await?)?;
+            self.0.caps.apply(request, response)
+        };
+        opening.await.map_err(|error| error.with_url(request.url()))
+    }
+
+    fn handler(&self, url: &Url) -> Result<&dyn Handler> {
+        let scheme = url.scheme();
+        let handler = self.registry().handler(scheme)?;
+        if !self.0.schemes.allows(scheme) {
+            let message = format!("the scheme {scheme} is switched off");
+            return Err(Error::new(ErrorKind::SchemeNotAllowed, message)
+                .with_hint("add it to the allowed schemes (--proto)"));
+        }
+        Ok(handler)
+    }
+
+    fn check_redirect(&self, target: &Url) -> Result<()> {
+        let refusal = |hint: &str| {
+            let target = target.without_password().readable();
+            let message = format!("a redirect to {target} was not followed");
+            Err(Error::new(ErrorKind::SchemeNotAllowed, message).with_hint(hint))
+        };
+        if self.supports(target, Capability::LocalFiles) {
+            refusal("no server may send us to a local file")
+        } else if self.supports(target, Capability::Session) {
+            refusal("no server may open a session, so open it yourself if you want it")
+        } else if !self.0.redirect_schemes.allows(target.scheme()) {
+            refusal("to follow it, allow its scheme for redirects (--proto-redir)")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A hand-over's advice explains why its server can't be reached, and nothing later.
+fn advise(error: Error, hint: Option<String>) -> Error {
+    match (error.kind(), hint) {
+        (
+            ErrorKind::HostNotFound
+            | ErrorKind::Connect
+            | ErrorKind::Timeout
+            | ErrorKind::UnknownScheme,
+            Some(hint),
+        ) => error.with_hint(hint),
+        _ => error,
+    }
+}

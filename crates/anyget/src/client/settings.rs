@@ -1,0 +1,125 @@
+//! Making a client.
+
+use std::num::NonZeroU64;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::Client;
+use super::caps::Caps;
+use crate::{Context, Handler, Netrc, Registry, SchemeFilter, default_registry};
+
+pub(super) const MAX_REDIRECTS: u32 = 20;
+
+#[derive(Clone, Debug)]
+pub(super) struct Settings {
+    registry: Registry,
+    context: Context,
+    pub(super) netrc: Netrc,
+    pub(super) schemes: SchemeFilter,
+    pub(super) redirect_schemes: SchemeFilter,
+    pub(super) max_redirects: u32,
+    pub(super) total_timeout: Option<Duration>,
+    pub(super) caps: Caps,
+}
+
+impl Client {
+    /// A client for every protocol of this build.
+    pub fn new() -> Self {
+        Self::from_registry(default_registry())
+    }
+
+    /// A client for these handlers alone.
+    pub fn from_registry(registry: Registry) -> Self {
+        Self(Arc::new(Settings {
+            registry,
+            context: Context::new(),
+            netrc: Netrc::new(),
+            schemes: SchemeFilter::all(),
+            redirect_schemes: SchemeFilter::for_redirects(),
+            max_redirects: MAX_REDIRECTS,
+            total_timeout: None,
+            caps: Caps::default(),
+        }))
+    }
+
+    /// Adds a handler, in place of any other for its schemes.
+    #[must_use]
+    pub fn with_handler(self, handler: impl Handler) -> Self {
+        self.changed(|settings| _ = settings.registry.register(handler))
+    }
+
+    /// Sets the timeouts, trace, proxies, trust and address rule.
+    #[must_use]
+    pub fn with_context(self, context: Context) -> Self {
+        self.changed(|settings| settings.context = context)
+    }
+
+    /// Sets the logins of hosts, for requests that have no password of their own.
+    #[must_use]
+    pub fn with_netrc(self, netrc: Netrc) -> Self {
+        self.changed(|settings| settings.netrc = netrc)
+    }
+
+    /// Opens these schemes alone, first or after a redirect.
+    #[must_use]
+    pub fn with_schemes(self, schemes: SchemeFilter) -> Self {
+        self.changed(|settings| settings.schemes = schemes)
+    }
+
+    /// Sets where a server may redirect to. It never may to a local file or a session.
+    #[must_use]
+    pub fn with_redirect_schemes(self, schemes: SchemeFilter) -> Self {
+        self.changed(|settings| settings.redirect_schemes = schemes)
+    }
+
+    /// Follows this many redirects at most. The default is 20.
+    #[must_use]
+    pub fn with_max_redirects(self, redirects: u32) -> Self {
+        self.changed(|settings| settings.max_redirects = redirects)
+    }
+
+    /// Limits the time from opening a URL to the end of its body. By default there is no limit.
+    #[must_use]
+    pub fn with_total_timeout(self, limit: impl Into<Option<Duration>>) -> Self {
+        self.changed(|settings| settings.total_timeout = limit.into())
+    }
+
+    /// Fails a stream of more bytes than this, counted after any decompression.
+    #[must_use]
+    pub fn with_max_size(self, bytes: impl Into<Option<u64>>) -> Self {
+        self.changed(|settings| settings.caps.max_size = bytes.into())
+    }
+
+    /// Reads each stream no faster than this. 0 is no limit.
+    #[must_use]
+    pub fn with_rate_limit(self, bytes_per_second: impl Into<Option<u64>>) -> Self {
+        let rate = bytes_per_second.into().and_then(NonZeroU64::new);
+        self.changed(|settings| settings.caps.rate = rate)
+    }
+
+    /// The handlers.
+    pub fn registry(&self) -> &Registry {
+        &self.0.registry
+    }
+
+    /// What the handlers are lent.
+    pub fn context(&self) -> &Context {
+        &self.0.context
+    }
+
+    /// The most redirects that [`open`](Self::open) follows.
+    pub fn max_redirects(&self) -> u32 {
+        self.0.max_redirects
+    }
+
+    fn changed(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        change(Arc::make_mut(&mut self.0));
+        self
+    }
+}
+
+impl Default for Client {
+    fn default() -> Self {
+        Self::new()
+    }
+}
