@@ -1,3 +1,45 @@
-//! The anyget command: open any file, ftp, gopher, news, telnet, wais or http URL.
+//! The `anyget` command: arguments in, output out.
 
-fn main() {}
+mod args;
+mod client;
+mod commands;
+mod console;
+mod fetch;
+mod output;
+
+use std::process::ExitCode;
+
+use anyget::{Error, ErrorKind, Result};
+
+use args::Cli;
+use console::Console;
+
+fn main() -> ExitCode {
+    let cli = Cli::from_command_line();
+    let console = Console::new(&cli.fetch.messages);
+    match run(cli, console) {
+        Ok(code) => code,
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            console.error(&error);
+            error.kind().exit_code().into()
+        }
+    }
+}
+
+fn run(cli: Cli, console: Console) -> Result<ExitCode> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()
+        .map_err(|error| Error::from_io(ErrorKind::Limit, "can't start", error))?;
+    let result = runtime.block_on(async {
+        match (cli.help, cli.command) {
+            (Some(depth), _) => args::help::print(depth),
+            (None, Some(command)) => command.run().await,
+            (None, None) => fetch::run(&cli.fetch, console).await,
+        }
+    });
+    // A name lookup or a read of standard input may still be waiting, and must not hold us up.
+    runtime.shutdown_background();
+    result
+}

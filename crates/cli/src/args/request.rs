@@ -1,0 +1,86 @@
+//! Flags for what is asked of a server.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyget::ByteRange;
+
+use super::values::byte_count;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Asking")]
+pub(crate) struct RequestArgs {
+    /// Search for these words, in the way that the URL's scheme wants
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    pub(crate) search: Option<String>,
+
+    /// List N entries at most; 0 is all
+    ///
+    /// The default is the best 50 hits, on a terminal the newest 500 articles, and else all.
+    #[arg(long, value_name = "N")]
+    pub(crate) limit: Option<u64>,
+
+    /// Print only the metadata
+    #[arg(short = 'I', long)]
+    pub(crate) head: bool,
+
+    /// Fetch only these bytes, counted from 0: A-B, A- or the last -N
+    #[arg(short, long, value_name = "A-B", allow_hyphen_values = true)]
+    pub(crate) range: Option<ByteRange>,
+
+    /// Fetch only what is newer than FILE, or anything if there is no such file
+    #[arg(short = 'z', long, value_name = "FILE")]
+    pub(crate) time_cond: Option<PathBuf>,
+
+    /// Log in to the first URL's host; without a password, a terminal asks for it
+    #[arg(short, long, value_name = "USER:PASSWORD")]
+    pub(crate) user: Option<OsString>,
+
+    /// Demand TLS: AUTH TLS on ftp:, STARTTLS on news:
+    #[arg(long)]
+    pub(crate) ssl_reqd: bool,
+
+    /// Fail with 63 on content larger than this, such as 500K or 2G; 0 is no limit
+    #[arg(long, value_name = "BYTES", value_parser = byte_count)]
+    pub(crate) max_filesize: Option<u64>,
+
+    /// Keep each transfer under this many bytes a second, such as 200K
+    #[arg(long, value_name = "BYTES", value_parser = byte_count)]
+    pub(crate) limit_rate: Option<u64>,
+
+    /// Fail on an HTTP error status (always so; accepted as in curl)
+    #[arg(short, long)]
+    fail: bool,
+
+    /// Follow redirects (always so; accepted as in curl)
+    #[arg(short = 'L', long)]
+    location: bool,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "One protocol's own")]
+pub(crate) struct ProtocolArgs {
+    /// HTTP: send this header; 'NAME:' leaves one out, and 'NAME;' sends it empty
+    #[arg(short = 'H', long, value_name = "NAME: VALUE")]
+    pub(crate) header: Vec<String>,
+
+    /// HTTP: send this User-Agent
+    #[arg(short = 'A', long, value_name = "NAME")]
+    pub(crate) user_agent: Option<String>,
+
+    /// HTTP: ask for compressed content, and decompress it
+    #[arg(long)]
+    pub(crate) compressed: bool,
+
+    /// HTTP: accept a reply that has no status line or headers
+    #[arg(long = "http0.9")]
+    pub(crate) http09: bool,
+
+    /// News: give a group's articles as one mboxrd stream
+    #[arg(long)]
+    pub(crate) mbox: bool,
+
+    /// Telnet: offer this terminal type
+    #[arg(long, value_name = "NAME")]
+    pub(crate) term: Option<String>,
+}

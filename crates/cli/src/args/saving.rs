@@ -1,0 +1,58 @@
+//! Flags for saving.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use super::values::resume_point;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Saving")]
+pub(crate) struct SavingArgs {
+    /// Save as FILE; each -o pairs with a URL, in order, and - is standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Vec<PathBuf>,
+
+    /// Save every URL that has no -o, under its own name
+    #[arg(short = 'O', long)]
+    pub(crate) remote_name: bool,
+
+    /// Like -O, but into DIR, which also gets the files of -o
+    #[arg(long, value_name = "DIR")]
+    pub(crate) output_dir: Option<PathBuf>,
+
+    /// Take the name that the server suggests, and replace no file
+    #[arg(short = 'J', long)]
+    pub(crate) remote_header_name: bool,
+
+    /// Number the name rather than replace a file
+    #[arg(long)]
+    pub(crate) no_clobber: bool,
+
+    /// Make the folders that are missing
+    #[arg(long)]
+    pub(crate) create_dirs: bool,
+
+    /// Give a saved file the server's date
+    #[arg(short = 'R', long)]
+    pub(crate) remote_time: bool,
+
+    /// Continue a download that stopped
+    #[arg(short = 'C', long, value_name = "-", value_parser = resume_point, conflicts_with = "range")]
+    pub(crate) continue_at: Option<()>,
+
+    /// Try N more times after a failure that may pass
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) retry: u32,
+
+    /// Save this many URLs at once
+    #[arg(long, value_name = "N", default_value = "24")]
+    pub(crate) parallel_max: NonZeroUsize,
+
+    /// Save this many URLs of one host at once
+    #[arg(long, value_name = "N", default_value = "6")]
+    pub(crate) parallel_max_host: NonZeroUsize,
+
+    /// Save in parallel (always so; accepted as in curl)
+    #[arg(short = 'Z', long)]
+    parallel: bool,
+}

@@ -1,0 +1,75 @@
+//! Reading the values of flags.
+
+use std::time::Duration;
+
+use anyget::Charset;
+
+/// Seconds, perhaps with a fraction.
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.trim().parse().ok();
+    number
+        .and_then(|number| Duration::try_from_secs_f64(number).ok())
+        .ok_or("write a number of seconds, such as 30 or 0.5")
+}
+
+/// Bytes, perhaps with K, M, G or T for powers of 1024.
+pub(crate) fn byte_count(text: &str) -> Result<u64, &'static str> {
+    let digits = text
+        .trim()
+        .trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = text.trim()[digits.len()..].to_ascii_lowercase();
+    let power = match unit.trim_end_matches('b').trim_end_matches('i') {
+        "" => Some(0),
+        letter => ["k", "m", "g", "t"]
+            .iter()
+            .zip(1..)
+            .find(|pair| *pair.0 == letter)
+            .map(|pair| pair.1),
+    };
+    let number = digits
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|n| n.is_finite() && *n >= 0.0);
+    let bytes = number
+        .zip(power)
+        .map(|(number, power)| number * 1024_f64.powi(power));
+    bytes
+        .map(|bytes| bytes.ceil() as u64)
+        .ok_or("write a number of bytes, such as 4096, 200K, 1.5M or 2G")
+}
+
+pub(crate) fn charset(label: &str) -> Result<Charset, &'static str> {
+    Charset::from_label(label)
+        .ok_or("name a charset such as utf-8, latin1, cp437, euc-kr or macintosh")
+}
+
+/// `-C` takes only `-`, since a download knows how far it has come.
+pub(super) fn resume_point(text: &str) -> Result<(), &'static str> {
+    (text == "-")
+        .then_some(())
+        .ok_or("write `-C -` to continue a download, or `-r N-` to start at byte N")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn byte_counts_take_curls_units() {
+        let read =
+            ["4096", "200k", "1.5M", "2G", "1 KiB", "3B"].map(|text| byte_count(text).unwrap());
+        assert_eq!(read, [4096, 204_800, 1_572_864, 2 << 30, 1024, 3]);
+        for bad in ["", "k", "-1", "5x", "inf", "nan", "1kk"] {
+            assert!(byte_count(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn seconds_may_have_a_fraction_and_no_sign() {
+        assert_eq!(seconds("0.25"), Ok(Duration::from_millis(250)));
+        for bad in ["", "-1", "1s", "nan", "1e30"] {
+            assert!(seconds(bad).is_err(), "{bad}");
+        }
+    }
+}

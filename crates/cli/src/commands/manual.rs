@@ -1,0 +1,61 @@
+//! Completions and the manual page, made from the definition of the flags.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyget::Result;
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use crate::args::Cli;
+use crate::output::Output;
+
+pub(super) fn completions(shell: Shell) -> Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::definition(), "anyget", &mut script);
+    Output::stdout().write(script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// One page with a section for each subcommand, so that there is one file to install.
+pub(super) fn man_page() -> Result<ExitCode> {
+    let mut command = Cli::definition().disable_help_subcommand(true);
+    command.build();
+    let mut page = Vec::new();
+    let man = Man::new(command.clone());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    page.extend(b".SH SYNOPSIS\n\\fBanyget\\fR [\\fIOPTIONS\\fR] \\fIURL\\fR...\n.br\n");
+    page.extend(b"\\fBanyget\\fR \\fICOMMAND\\fR ...\n");
+    man.render_description_section(&mut page)?;
+    man.render_options_section(&mut page)?;
+    page.extend(b".SH COMMANDS\n");
+    describe_subcommands(&command, &mut page)?;
+    let exit_codes = command.get_after_long_help().map(ToString::to_string);
+    page.extend(
+        format!(
+            ".SH EXIT STATUS\n.nf\n{}\n.fi\n",
+            exit_codes.unwrap_or_default()
+        )
+        .bytes(),
+    );
+    Output::stdout().write(page)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe_subcommands(parent: &clap::Command, page: &mut Vec<u8>) -> io::Result<()> {
+    for command in parent.get_subcommands() {
+        if command.has_subcommands() {
+            describe_subcommands(command, page)?;
+            continue;
+        }
+        let man = Man::new(command.clone());
+        let mut sections = Vec::new();
+        man.render_description_section(&mut sections)?;
+        man.render_options_section(&mut sections)?;
+        page.extend(format!(".SS {}\n", command.get_bin_name().unwrap_or_default()).bytes());
+        let lines = sections.split_inclusive(|&byte| byte == b'\n');
+        page.extend(lines.filter(|line| !line.starts_with(b".SH")).flatten());
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! The login that `-u` gives.
+
+use std::ffi::OsStr;
+use std::io::IsTerminal;
+
+use anyget::text::printable;
+use anyget::{Capability, Error, ErrorKind, Login, Result, Url};
+
+use super::Run;
+
+pub(super) fn from_flag(run: Run<'_>, text: &OsStr, first_url: &Url) -> Result<Login> {
+    let mut parts = text.as_encoded_bytes().splitn(2, |&byte| byte == b':');
+    let user = parts.next().unwrap_or_default();
+    if let Some(password) = parts.next() {
+        return Ok(Login::new(user, password));
+    }
+    let connection = &run.args.connection;
+    let has_other_source = connection.netrc
+        || connection.netrc_file.is_some()
+        || run.client.supports(first_url, Capability::Session);
+    if has_other_source || !std::io::stdin().is_terminal() {
+        return Ok(Login::without_password(user));
+    }
+    let prompt = format!("Password for {}: ", printable(&text.to_string_lossy()));
+    let password = rpassword::prompt_password(prompt)
+        .map_err(|error| Error::from_io(ErrorKind::Login, "can't ask for the password", error))?;
+    Ok(Login::new(user, password))
+}

@@ -1,0 +1,4 @@
+//! Tests that run the `anyget` command, against mocks on loopback.
+
+mod harness;
+mod usage;
