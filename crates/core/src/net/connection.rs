@@ -191,7 +191,8 @@ impl Connection {
         }
     }
 
-    fn closed_early(&self) -> Error {
+    /// The error for an end that comes where the server owes us more.
+    pub fn closed_early(&self) -> Error {
         match self.has_received {
             true => Error::new(
                 ErrorKind::CutShort,
