@@ -1,0 +1,129 @@
+//! Searches, and what a database says of itself.
+
+use anyget_core::{
+    ByteStream, Charset, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata, Request,
+    Response, Result,
+};
+use bytes::Bytes;
+
+use crate::link::Link;
+use crate::target::Target;
+use crate::text;
+use crate::wire::{Hit, Records, request};
+
+/// The most hits that are asked for. WAIS can't page, and far fewer fit a usual server's reply.
+const MAX_HITS: u32 = 10_000;
+
+/// The most hits that are asked for when a database describes itself. Two are usual.
+const MAX_DESCRIPTIONS: u32 = 40;
+
+/// How much of the headlines is looked at to guess their charset.
+const CHARSET_SAMPLE: usize = 16 * 1024;
+
+/// The hits for `words`, best first.
+pub(crate) async fn hits(
+    link: &mut Link,
+    target: &Target,
+    words: &[u8],
+    request: &Request,
+) -> Result<Response> {
+    let limit = request.limit_for(EntryKind::Hit);
+    // One more than the limit shows whether the limit cut.
+    let wanted = limit.and_then(|limit| u32::try_from(limit).ok()?.checked_add(1));
+    let wanted = wanted.unwrap_or(MAX_HITS).min(MAX_HITS);
+    let words = text::encode(words, request.charset());
+    let (reply, records) = search(link, target, &words, wanted).await?;
+    let records = records.ok_or_else(|| {
+        Error::new(
+            ErrorKind::Server,
+            "the server answered the search with an empty packet",
+        )
+        .with_hint("try fewer words or fewer hits")
+    })?;
+    if let Some(diagnostic) = records.diagnostics.first() {
+        return Err(diagnostic.into());
+    }
+    let entries = entries(&records.hits, EntryKind::Hit, target, request);
+    Ok(respond(
+        request,
+        reply,
+        Listing::from_entries(entries).with_limit(limit),
+    ))
+}
+
+/// A search entry, then the description and the catalog, which a search for nothing finds.
+pub(crate) async fn database(
+    link: &mut Link,
+    target: &Target,
+    request: &Request,
+) -> Result<Response> {
+    let (reply, records) = search(link, target, b"", MAX_DESCRIPTIONS).await?;
+    let mut records = records.unwrap_or_default();
+    if records.hits.is_empty() && records.diagnostics.is_empty() {
+        // Only a search for a word tells a database with no description from a missing one.
+        let (_, probe) = search(link, target, b"anyget", 1).await?;
+        records.diagnostics = probe.unwrap_or_default().diagnostics;
+    }
+    // A server that merely dislikes the query still has the database.
+    let mut errors = records.diagnostics.iter().map(Error::from);
+    if let Some(error) = errors.find(|error| error.kind() != ErrorKind::Server) {
+        return Err(error);
+    }
+    let name = text::decode(&target.database, request.charset());
+    let prompt = Entry::new(EntryKind::Search, name)
+        .with_name_bytes(&target.database)
+        .with_url(target.database_url(request.url()));
+    let descriptions = entries(&records.hits, EntryKind::File, target, request);
+    let listing = Listing::from_entries([prompt].into_iter().chain(descriptions));
+    Ok(respond(request, reply, listing))
+}
+
+async fn search(
+    link: &mut Link,
+    target: &Target,
+    words: &[u8],
+    max_hits: u32,
+) -> Result<(Bytes, Option<Records>)> {
+    let (database, shown) = (target.database.escape_ascii(), words.escape_ascii());
+    let summary = format!("search {database} for \"{shown}\", at most {max_hits}");
+    link.ask(&request::search(&target.database, words, max_hits), summary)
+        .await
+}
+
+fn entries(hits: &[Hit], kind: EntryKind, target: &Target, request: &Request) -> Vec<Entry> {
+    let database = target.database_url(request.url());
+    // A database has one charset, and its headlines together are a better sample than each alone.
+    let foreign = hits
+        .iter()
+        .map(|hit| &hit.headline[..])
+        .filter(|line| str::from_utf8(line).is_err());
+    let sample: Vec<u8> = foreign
+        .flat_map(|line| line.iter().chain(b"\n"))
+        .copied()
+        .take(CHARSET_SAMPLE)
+        .collect();
+    let guess = Charset::detect(&sample);
+    let entry = |hit: &Hit| {
+        let own = str::from_utf8(&hit.headline).map_or(guess, |_| Charset::UTF_8);
+        hit.to_entry(kind, &database, request.charset().unwrap_or(own))
+    };
+    hits.iter()
+        .filter(|hit| !hit.is_stand_in())
+        .map(entry)
+        .collect()
+}
+
+fn respond(request: &Request, reply: Bytes, listing: Listing) -> Response {
+    let mut metadata = Metadata::new(request.url());
+    if request.is_raw() {
+        metadata = metadata
+            .with_media_type(MediaType::BINARY)
+            .with_size(reply.len() as u64);
+    }
+    match (request.is_raw(), request.is_metadata_only()) {
+        (true, true) => Response::new(metadata, ByteStream::empty()),
+        (true, false) => Response::new(metadata, ByteStream::from_bytes(reply)),
+        (false, true) => Response::new(metadata, Listing::empty()),
+        (false, false) => Response::new(metadata, listing),
+    }
+}
