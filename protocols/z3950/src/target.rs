@@ -1,0 +1,200 @@
+//! What a `z39.50r:` or `z39.50s:` URL asks for: the forms of RFC 2056, and our own for a search.
+
+use anyget_core::{Charset, Error, ErrorKind, Result};
+use anyget_url::{Url, percent};
+
+use crate::query::Query;
+use crate::syntax::Syntax;
+
+const DEFAULT_DATABASE: &str = "Default";
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Target {
+    pub(crate) databases: Vec<Vec<u8>>,
+    pub(crate) wanted: Wanted,
+    pub(crate) form: Form,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Wanted {
+    Database,
+    /// The hits for a query, as it was typed.
+    Hits(Vec<u8>),
+    /// One of those hits, counted from 1.
+    Hit(Vec<u8>, u32),
+    /// The record that has this id.
+    Known(Vec<u8>),
+}
+
+/// The form in which records are wanted.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Form {
+    /// In order of preference. Empty if the URL names none.
+    pub(crate) syntaxes: Vec<Syntax>,
+    pub(crate) element_set: Option<Vec<u8>>,
+}
+
+impl Target {
+    pub(crate) fn parse(url: &Url) -> Result<Self> {
+        let (path, path_parameters) = url.path().split_once(';').unwrap_or((url.path(), ""));
+        let query = url.query().unwrap_or_default();
+        let mut form = Form::default();
+        form.read_all(path_parameters)?;
+        let (databases, wanted) = match path.trim_end_matches('/').strip_suffix("/search") {
+            // A database may itself be called `search`.
+            Some(databases) if !databases.is_empty() || query.contains("query=") => {
+                (databases, read_search(query, &mut form)?)
+            }
+            _ => (path, read_known(query, &mut form)?),
+        };
+        if wanted == Wanted::Database && url.scheme() == "z39.50r" {
+            return Err(
+                bad("the URL names no record").with_hint("write z39.50r://HOST/DATABASE?ID")
+            );
+        }
+        let names = databases
+            .trim_matches('/')
+            .split('+')
+            .filter(|name| !name.is_empty());
+        let mut databases: Vec<_> = names
+            .map(|name| percent::decode(name).into_owned())
+            .collect();
+        if databases.is_empty() {
+            databases.push(DEFAULT_DATABASE.into());
+        }
+        Ok(Self {
+            databases,
+            wanted,
+            form,
+        })
+    }
+
+    /// The URL of the same databases and form on the server of `url`, with no search.
+    pub(crate) fn database_url(&self, url: &Url) -> Url {
+        let path = self.path() + &self.form.parameters(';');
+        url.with_path(&path).with_query(None).without_fragment()
+    }
+
+    /// The URL that searches the same databases for `words`, and asks for the same form.
+    pub(crate) fn search_url(&self, url: &Url, words: &[u8]) -> Url {
+        let query = format!(
+            "query={}{}",
+            percent::encode_component(words),
+            self.form.parameters('&')
+        );
+        url.with_path(&(self.path() + "/search"))
+            .with_query(Some(&query))
+    }
+
+    fn path(&self) -> String {
+        let names: Vec<_> = self
+            .databases
+            .iter()
+            .map(|name| percent::encode_component(name))
+            .collect();
+        format!("/{}", names.join("+"))
+    }
+}
+
+/// The URL of one of the hits that the URL `search` lists.
+pub(crate) fn hit_url(search: &Url, position: u32) -> Url {
+    let query = format!("{}&record={position}", search.query().unwrap_or_default());
+    search.with_query(Some(&query)).without_fragment()
+}
+
+/// Reads a query that was typed in UTF-8, for a server that wants `charset`.
+pub(crate) fn parse_query(words: &[u8], charset: Option<Charset>) -> Result<Query> {
+    let query = Query::parse(words).map_err(bad)?;
+    Ok(match charset {
+        Some(charset) => query.encoded_in(charset),
+        None => query,
+    })
+}
+
+/// `query=WORDS[&record=N][&rs=…][&esn=…]`
+fn read_search(parameters: &str, form: &mut Form) -> Result<Wanted> {
+    let (mut words, mut position) = (Vec::new(), None);
+    for parameter in parameters.split('&') {
+        match parameter.split_once('=') {
+            Some(("query", text)) => {
+                words = percent::decode(&text.replace('+', " "))
+                    .trim_ascii()
+                    .to_vec()
+            }
+            Some(("record", digits)) => {
+                let number = digits.parse().ok().filter(|&number: &u32| number > 0);
+                position =
+                    Some(number.ok_or_else(|| bad("record= needs a number, counted from 1"))?);
+            }
+            _ => form.read_all(parameter)?,
+        }
+    }
+    match (words.is_empty(), position) {
+        (true, None) => Ok(Wanted::Database),
+        (true, Some(_)) => Err(bad("record= needs a query=")),
+        (false, None) => Ok(Wanted::Hits(words)),
+        (false, Some(position)) => Ok(Wanted::Hit(words, position)),
+    }
+}
+
+/// `ID[;esn=…][;rs=…]`
+fn read_known(query: &str, form: &mut Form) -> Result<Wanted> {
+    let (id, parameters) = query.split_once(';').unwrap_or((query, ""));
+    form.read_all(parameters)?;
+    match id {
+        "" => Ok(Wanted::Database),
+        _ if id.starts_with("query=") => Err(bad("a search needs /search in its path")
+            .with_hint("write z39.50s://HOST/DATABASE/search?query=WORDS")),
+        _ => Ok(Wanted::Known(percent::decode(id).into())),
+    }
+}
+
+impl Form {
+    fn read_all(&mut self, parameters: &str) -> Result<()> {
+        for parameter in parameters
+            .split(';')
+            .filter(|parameter| !parameter.is_empty())
+        {
+            let (key, value) = parameter.split_once('=').unwrap_or((parameter, ""));
+            match key.to_ascii_lowercase().as_str() {
+                "esn" => {
+                    self.element_set = (!value.is_empty()).then(|| percent::decode(value).into())
+                }
+                "rs" => {
+                    let names = String::from_utf8_lossy(&percent::decode(value)).into_owned();
+                    let names = names.split(['+', ' ', ',']).filter(|name| !name.is_empty());
+                    self.syntaxes = names.map(syntax).collect::<Result<_>>()?;
+                }
+                _ => {
+                    return Err(bad(format!("\"{key}\" is not a parameter here")).with_hint(
+                        "a record takes rs= and esn=, and a search also query= and record=",
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn parameters(&self, separator: char) -> String {
+        let mut parameters = String::new();
+        if let Some(name) = &self.element_set {
+            parameters += &format!("{separator}esn={}", percent::encode_component(name));
+        }
+        if !self.syntaxes.is_empty() {
+            let names: Vec<_> = self.syntaxes.iter().map(Syntax::to_string).collect();
+            parameters += &format!("{separator}rs={}", names.join("+"));
+        }
+        parameters
+    }
+}
+
+fn syntax(name: &str) -> Result<Syntax> {
+    Syntax::parse(name).ok_or_else(|| {
+        bad(format!("\"{name}\" is not a record syntax"))
+            .with_hint("write usmarc, unimarc, xml, sutrs or a dotted identifier")
+    })
+}
+
+fn bad(message: impl AsRef<str>) -> Error {
+    Error::new(ErrorKind::BadUrl, message)
+}
