@@ -1,0 +1,210 @@
+//! From dialling to a session that is ready for a request.
+
+use std::time::Duration;
+
+use anyget_core::{Context, Endpoint, ErrorKind, Login, Request, Result, TraceKind, check_command};
+
+use super::passive::Passive;
+use super::{Ftp, Representation, Session, answer};
+use crate::FtpOptions;
+use crate::control::{ACCOUNT, Bytewise, Connector, PASSWORD, SharedWire, Tls, spell};
+
+/// Some servers want an address, and this one names nobody.
+const ANONYMOUS_PASSWORD: &[u8] = b"anyget@example.com";
+
+/// How long the other replies to a batch may take after the first, before they count as lost.
+const BATCH_PATIENCE: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Security {
+    Plain,
+    /// `AUTH TLS` after the greeting (RFC 4217).
+    Explicit,
+    /// TLS from the first byte.
+    Implicit,
+}
+
+/// All that it takes to log in.
+pub(crate) struct Settings {
+    pub(crate) endpoint: Endpoint,
+    pub(crate) options: FtpOptions,
+    security: Security,
+    login: Option<Login>,
+}
+
+impl Settings {
+    pub(crate) fn new(request: &Request, defaults: &FtpOptions) -> Result<Self> {
+        let mut options = request.options().unwrap_or(defaults).clone();
+        options.account.take_if(|_| !request.is_at_first_origin());
+        let security = match request.url().scheme() {
+            "ftps" => Security::Implicit,
+            _ if request.requires_tls() => Security::Explicit,
+            _ => Security::Plain,
+        };
+        let settings = Self {
+            endpoint: Endpoint::from_url(request.url())?,
+            options,
+            security,
+            login: request.login(),
+        };
+        [settings.user(), settings.password(), settings.account()]
+            .into_iter()
+            .try_for_each(check_command)?;
+        Ok(settings)
+    }
+
+    fn user(&self) -> &[u8] {
+        self.login.as_ref().map_or(b"anonymous", Login::user)
+    }
+
+    fn password(&self) -> &[u8] {
+        match self.login.as_ref().and_then(Login::password) {
+            Some(password) => password,
+            None if self.is_anonymous() => ANONYMOUS_PASSWORD,
+            None => b"",
+        }
+    }
+
+    fn account(&self) -> &[u8] {
+        self.options.account.as_deref().unwrap_or_default()
+    }
+
+    fn is_anonymous(&self) -> bool {
+        self.user().eq_ignore_ascii_case(b"anonymous") || self.user().eq_ignore_ascii_case(b"ftp")
+    }
+
+    fn is_encrypted(&self) -> bool {
+        self.security != Security::Plain
+    }
+}
+
+impl Session {
+    pub(crate) async fn start(settings: &Settings, context: &Context) -> Result<Self> {
+        let mut pipelines = settings.options.pipelining;
+        loop {
+            let mut session = Self::connect(settings, context).await?;
+            session.log_in(settings).await?;
+            session.pipelines = pipelines;
+            if session.set_up(settings).await? {
+                return Ok(session);
+            }
+            // A late reply would be taken for another's, so this connection can't go on.
+            context.trace(
+                TraceKind::Note,
+                "the server loses commands that come together: starting again",
+            );
+            pipelines = false;
+        }
+    }
+
+    async fn connect(settings: &Settings, context: &Context) -> Result<Self> {
+        let tls = || Tls::new(settings.endpoint.host(), context);
+        let at_once = (settings.security == Security::Implicit)
+            .then(tls)
+            .transpose()?;
+        let after_greeting = (settings.security == Security::Explicit)
+            .then(tls)
+            .transpose()?;
+
+        let route = context.route(&settings.endpoint).await?;
+        let socket = context.dial(&route).await?;
+        let mut passive = Passive::new(route, socket.peer_addr()?, settings.options.epsv, context);
+        let wire = SharedWire::new(context);
+        let connector = Connector::new(&wire, at_once, context);
+        let greeted = Ftp::connect_secure_implicit_with_stream(socket, connector, "").await;
+        let mut ftp = answer(greeted)?.map_err(|reply| reply.turned_away())?;
+        if after_greeting.is_some() {
+            ftp = upgrade(ftp, &wire, Connector::new(&wire, after_greeting, context)).await?;
+        }
+        ftp.set_encoding(Bytewise {
+            password: settings.password().to_vec(),
+            account: settings.account().to_vec(),
+        })
+        .await;
+        Ok(Self {
+            ftp: passive.install(ftp),
+            wire,
+            context: context.clone(),
+            options: settings.options.clone(),
+            passive,
+            pipelines: false,
+            is_sound: true,
+            home: None,
+            folders: Some(Vec::new()),
+            representation: None,
+            has_mlsd: None,
+        })
+    }
+
+    async fn log_in(&mut self, settings: &Settings) -> Result<()> {
+        let outcome = self
+            .ftp
+            .login(spell(settings.user()), PASSWORD.into())
+            .await;
+        let mut outcome = self.settle(outcome)?;
+        if outcome.as_ref().is_err_and(|reply| reply.code == 332) && self.options.account.is_some()
+        {
+            let accounted = self
+                .ftp
+                .custom_command(format!("ACCT {ACCOUNT}"), &[])
+                .await;
+            outcome = self.settle(accounted)?.map(drop);
+        }
+        match outcome {
+            Err(reply) if !reply.is_success() => {
+                Err(reply.refused_login(settings.is_anonymous(), settings.is_encrypted()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Sends the first batch of commands. False if the server lost some of it.
+    async fn set_up(&mut self, settings: &Settings) -> Result<bool> {
+        let protection: &[&[u8]] = if settings.is_encrypted() {
+            &[b"PBSZ 0", b"PROT P"]
+        } else {
+            &[]
+        };
+        if self.pipelines {
+            let mut wire = self.wire.lock();
+            wire.send_ahead(b"PWD");
+            wire.send_ahead(Representation::Image.command());
+            protection
+                .iter()
+                .for_each(|command| wire.send_ahead(command));
+        }
+        let home = self.ask(b"PWD").await?.directory();
+        self.home = home.filter(|home| check_command(home).is_ok());
+
+        let patience = if self.pipelines {
+            BATCH_PATIENCE
+        } else {
+            Duration::MAX
+        };
+        // If it is refused, that matters only once a file is wanted.
+        match tokio::time::timeout(patience, self.represent(Representation::Image)).await {
+            Ok(outcome) => drop(outcome?),
+            Err(_) => return Ok(false),
+        }
+        for &command in protection {
+            let reply = self.ask(command).await?;
+            if command.starts_with(b"PROT") && !reply.is_success() {
+                return Err(reply.error(ErrorKind::Tls, "the server will not encrypt the data"));
+            }
+        }
+        Ok(true)
+    }
+}
+
+async fn upgrade(ftp: Ftp, wire: &SharedWire, connector: Connector) -> Result<Ftp> {
+    // suppaftp follows AUTH with PBSZ and PROT, which some servers refuse before the login.
+    // They go in the first batch instead.
+    wire.lock().withholds_commands = true;
+    let upgraded = ftp.into_secure(connector, "").await;
+    wire.lock().withholds_commands = false;
+    answer(upgraded)?.map_err(|reply| {
+        reply
+            .error(ErrorKind::Tls, "the server offers no TLS")
+            .with_hint("if it need not be encrypted, leave out --ssl-reqd")
+    })
+}
