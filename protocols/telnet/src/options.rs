@@ -1,0 +1,44 @@
+//! Telnet's own settings.
+
+use anyget_core::{Error, ErrorKind, Result};
+
+/// RFC 1091's bound on the name of a terminal.
+const MAX_TERMINAL_TYPE_LENGTH: usize = 40;
+
+/// What to tell a server about the terminal.
+///
+/// Give them to [`TelnetHandler::with_options`](crate::TelnetHandler::with_options), or to one
+/// request in place of those.
+#[derive(Clone, Debug)]
+pub struct TelnetOptions {
+    pub(crate) terminal_type: String,
+}
+
+impl TelnetOptions {
+    /// The terminal type `dumb`, which asks a server for text without control sequences.
+    pub fn new() -> Self {
+        Self {
+            terminal_type: "dumb".to_owned(),
+        }
+    }
+
+    /// Names the terminal, such as `ANSI` or `vt100`: 1 to 40 printable ASCII characters.
+    pub fn with_terminal_type(mut self, name: &str) -> Result<Self> {
+        let printable = name.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+        if !printable || !(1..=MAX_TERMINAL_TYPE_LENGTH).contains(&name.len()) {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                format!("\"{name}\" is not a terminal type"),
+            )
+            .with_hint("give up to 40 ASCII characters, such as ANSI or vt100"));
+        }
+        self.terminal_type = name.to_owned();
+        Ok(self)
+    }
+}
+
+impl Default for TelnetOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
