@@ -22,5 +22,7 @@ mod disk;
 mod folder;
 mod handler;
 mod target;
+#[cfg(test)]
+mod tests;
 
 pub use handler::FileHandler;
