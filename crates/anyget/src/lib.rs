@@ -40,6 +40,12 @@ mod url_list;
 mod user_file;
 
 pub use anyget_core::*;
+#[cfg(feature = "file")]
+pub use anyget_file as file;
+#[cfg(feature = "http")]
+pub use anyget_http as http;
+#[cfg(feature = "telnet")]
+pub use anyget_telnet as telnet;
 pub use anyget_text as text;
 pub use anyget_url as url;
 

@@ -6,5 +6,11 @@ use crate::Registry;
 pub fn default_registry() -> Registry {
     #[allow(unused_mut, reason = "a build may have no protocol")]
     let mut registry = Registry::new();
+    #[cfg(feature = "file")]
+    registry.register(crate::file::FileHandler::new());
+    #[cfg(feature = "http")]
+    registry.register(crate::http::HttpHandler::new());
+    #[cfg(feature = "telnet")]
+    registry.register(crate::telnet::TelnetHandler::new());
     registry
 }
