@@ -1,1 +1,18 @@
 //! Tests of the parts that every handler leans on.
+
+mod bodies;
+mod connection;
+mod dialling;
+mod errors;
+mod requests;
+mod routes;
+
+use crate::{Endpoint, Url};
+
+fn url(text: &str) -> Url {
+    Url::parse(text).unwrap()
+}
+
+fn endpoint(text: &str) -> Endpoint {
+    Endpoint::from_url(&url(text)).unwrap()
+}
