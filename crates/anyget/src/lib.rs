@@ -48,6 +48,10 @@ pub use anyget_http as http;
 pub use anyget_telnet as telnet;
 pub use anyget_text as text;
 pub use anyget_url as url;
+#[cfg(feature = "wais")]
+pub use anyget_wais as wais;
+#[cfg(feature = "z3950")]
+pub use anyget_z3950 as z3950;
 
 pub use client::{Client, IntoRequest};
 pub use listing_format::ListingFormat;

@@ -12,5 +12,9 @@ pub fn default_registry() -> Registry {
     registry.register(crate::http::HttpHandler::new());
     #[cfg(feature = "telnet")]
     registry.register(crate::telnet::TelnetHandler::new());
+    #[cfg(feature = "wais")]
+    registry.register(anyget_wais::WaisHandler::new());
+    #[cfg(feature = "z3950")]
+    registry.register(anyget_z3950::Z3950Handler::new());
     registry
 }
