@@ -17,6 +17,34 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     text.chars().map(|c| stand_in(c).unwrap_or(c)).collect()
 }
 
+/// Makes a whole text harmless, piece by piece, keeping its lines and tabs.
+///
+/// Each character stays one character and each line end becomes one line feed, so `#char=` and
+/// `#line=` name the same place before and after.
+#[derive(Debug, Default)]
+pub struct PrintableLines {
+    after_cr: bool,
+}
+
+impl PrintableLines {
+    /// The harmless form of the next piece.
+    pub fn convert(&mut self, text: &str) -> String {
+        let mut shown = String::with_capacity(text.len());
+        for c in text.chars() {
+            let after_cr = std::mem::replace(&mut self.after_cr, c == '\r');
+            match c {
+                '\n' if after_cr => {}
+                '\r' | '\n' => shown.push('\n'),
+                '\t' => shown.push('\t'),
+                // Page breaks, and the end mark of a DOS file, are not worth a picture.
+                '\x0c' | '\x1a' => shown.push(' '),
+                _ => shown.push(stand_in(c).unwrap_or(c)),
+            }
+        }
+        shown
+    }
+}
+
 /// What to show for `c`, if it would act on a terminal rather than appear there.
 pub(crate) fn stand_in(c: char) -> Option<char> {
     const CONTROL_PICTURES: u32 = 0x2400;

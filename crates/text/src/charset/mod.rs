@@ -3,6 +3,8 @@
 mod decoder;
 mod detect;
 mod dos;
+mod pieces;
+mod sniffer;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -12,6 +14,8 @@ use encoding_rs::{EncoderResult, Encoding};
 
 pub use decoder::Decoder;
 use dos::CodePage;
+pub(crate) use pieces::{Piece, Pieces};
+pub use sniffer::Sniffer;
 
 use crate::printable;
 
@@ -90,6 +94,14 @@ impl Charset {
     /// ASCII counts as UTF-8. A sentence is usually enough to go by; one short word is not.
     pub fn detect(sample: &[u8]) -> Self {
         detect::detect(sample)
+    }
+
+    /// The charset of an HTML document for which the server names none: that of its byte order
+    /// mark, else what its `<meta>` or XML declaration says, else the likeliest.
+    pub fn of_html(html: &[u8]) -> Self {
+        sniffer::marked(html)
+            .or_else(|| crate::html::declared_charset(html))
+            .unwrap_or_else(|| Self::detect(html))
     }
 
     /// The standard name, fit for a `charset=` parameter.

@@ -1,0 +1,16 @@
+//! Reading HTML as a stream, in bounded memory, with the source offset of everything.
+//!
+//! The search for anchors and the layout of pages share this, so they agree on what is text.
+
+mod declaration;
+mod element;
+mod outline;
+mod reference;
+mod tag;
+mod tokenizer;
+
+pub(crate) use declaration::{MAX_DECLARATION_OFFSET, declared_charset};
+pub(crate) use element::Element;
+pub(crate) use outline::{Outline, Viewer};
+pub(crate) use tag::{Attribute, Tag};
+pub(crate) use tokenizer::{Sink, Tokenizer};

@@ -1,0 +1,309 @@
+//! Splitting HTML into tags and text, after the standard's tokenizer.
+//!
+//! It never goes back over its input, and holds no more than one tag's useful attributes.
+
+use super::reference::{self, Reference};
+use super::tag::Name;
+use super::{Element, Tag};
+use crate::charset::Piece;
+
+/// Takes what the tokenizer finds.
+pub(crate) trait Sink {
+    /// Saying no spares the work of decoding references.
+    fn wants_text(&self) -> bool {
+        true
+    }
+
+    /// Text, with references decoded. The code of scripts and styles is left out.
+    fn text(&mut self, text: Piece<'_>);
+
+    fn tag(&mut self, tag: &Tag);
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum State {
+    #[default]
+    Text,
+    Reference,
+    /// After `<`.
+    Open,
+    /// After `</`.
+    OpenEnd,
+    /// After `<` in an element that only its own end tag can end.
+    LiteralEnd,
+    TagName,
+    BeforeAttribute,
+    AttributeName,
+    AfterAttributeName,
+    BeforeValue,
+    /// With its quote.
+    QuotedValue(u8),
+    BareValue,
+    /// After `<!` and this many dashes.
+    Bang(u8),
+    /// After this many of the dashes that could end it.
+    Comment(u8),
+    /// After `--!` in a comment.
+    CommentBang,
+    /// In a doctype or the like, which the next `>` ends.
+    Declaration,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Tokenizer {
+    state: State,
+    tag: Tag,
+    /// The open element in which tags are text, such as a script.
+    literal: Option<(Element, Name)>,
+    /// ASCII that may yet turn out to be markup, and its source bytes.
+    undecided: String,
+    undecided_start: u64,
+    undecided_end: u64,
+}
+
+impl Tokenizer {
+    pub(crate) fn feed(&mut self, piece: Piece<'_>, sink: &mut impl Sink) {
+        let bytes = piece.text.as_bytes();
+        let mut at = 0;
+        while let Some(&byte) = bytes.get(at) {
+            at = match self.state {
+                State::Text => self.text(piece, at, sink),
+                State::Reference => self.reference(piece, at, sink),
+                State::Open | State::OpenEnd => at + self.open(byte, sink),
+                State::LiteralEnd => self.literal_end(piece, at, sink),
+                State::Bang(_) | State::Comment(_) | State::CommentBang | State::Declaration => {
+                    self.comment(bytes, at)
+                }
+                _ => self.inside_tag(piece.text, at, sink),
+            };
+        }
+    }
+
+    /// Ends the document. A tag that was cut short is dropped.
+    pub(crate) fn finish(&mut self, sink: &mut impl Sink) {
+        match self.state {
+            State::Reference => self.end_reference(sink),
+            State::Open => self.lone_bracket(sink),
+            State::LiteralEnd => self.give_up(sink),
+            _ => {}
+        }
+    }
+
+    fn shows_text(&self, sink: &impl Sink) -> bool {
+        sink.wants_text() && !matches!(self.literal, Some((Element::Script, _)))
+    }
+
+    fn text(&mut self, piece: Piece<'_>, at: usize, sink: &mut impl Sink) -> usize {
+        let rest = &piece.text.as_bytes()[at..];
+        let shows_text = self.shows_text(sink);
+        let stop = match self.literal {
+            Some((Element::PlainText, _)) => None,
+            Some((Element::Example, _)) => memchr::memchr(b'<', rest),
+            _ if shows_text => memchr::memchr2(b'<', b'&', rest),
+            _ => memchr::memchr(b'<', rest),
+        };
+        let end = at + stop.unwrap_or(rest.len());
+        if shows_text && end > at {
+            sink.text(piece.slice(at..end));
+        }
+        let Some(stop) = stop else { return end };
+        self.undecided_start = piece.offset(end);
+        self.undecided_end = piece.offset(end + 1);
+        self.state = match rest[stop] {
+            b'&' => State::Reference,
+            _ if self.literal.is_some() => State::LiteralEnd,
+            _ => State::Open,
+        };
+        if self.state != State::Open {
+            self.undecided.push(char::from(rest[stop]));
+        }
+        end + 1
+    }
+
+    fn keep_undecided(&mut self, piece: Piece<'_>, at: usize) -> usize {
+        self.undecided.push(char::from(piece.text.as_bytes()[at]));
+        self.undecided_end = piece.offset(at + 1);
+        at + 1
+    }
+
+    fn undecided(&self) -> Piece<'_> {
+        Piece::new(&self.undecided, self.undecided_start..self.undecided_end)
+    }
+
+    /// What looked like markup was text.
+    fn give_up(&mut self, sink: &mut impl Sink) {
+        if self.shows_text(sink) {
+            sink.text(self.undecided());
+        }
+        self.undecided.clear();
+        self.state = State::Text;
+    }
+
+    fn lone_bracket(&mut self, sink: &mut impl Sink) {
+        self.undecided.push('<');
+        self.give_up(sink);
+    }
+
+    fn reference(&mut self, piece: Piece<'_>, mut at: usize, sink: &mut impl Sink) -> usize {
+        let byte = piece.text.as_bytes()[at];
+        let belongs = byte.is_ascii_alphanumeric() || matches!(byte, b'#' | b';');
+        if belongs {
+            at = self.keep_undecided(piece, at);
+        }
+        if !belongs || byte == b';' || self.undecided.len() >= reference::MAX_LENGTH {
+            self.end_reference(sink);
+        }
+        at
+    }
+
+    fn end_reference(&mut self, sink: &mut impl Sink) {
+        let Some(reference) = Reference::parse(&self.undecided) else {
+            return self.give_up(sink);
+        };
+        let written = self.undecided();
+        let source = written.offset(0)..written.offset(reference.length);
+        for c in reference.chars() {
+            sink.text(Piece::new(c.encode_utf8(&mut [0; 4]), source.clone()));
+        }
+        if reference.length < written.text.len() {
+            sink.text(written.slice(reference.length..written.text.len()));
+        }
+        self.undecided.clear();
+        self.state = State::Text;
+    }
+
+    /// Counts the bytes that it takes: this one or none.
+    fn open(&mut self, byte: u8, sink: &mut impl Sink) -> usize {
+        let is_end = self.state == State::OpenEnd;
+        self.state = match byte {
+            _ if byte.is_ascii_alphabetic() => {
+                self.tag.begin(self.undecided_start, is_end);
+                self.tag.name.push(byte);
+                State::TagName
+            }
+            b'>' if is_end => State::Text,
+            _ if is_end => State::Declaration,
+            b'/' => State::OpenEnd,
+            b'!' => State::Bang(0),
+            b'?' => State::Declaration,
+            _ => {
+                self.lone_bracket(sink);
+                return 0;
+            }
+        };
+        1
+    }
+
+    fn literal_end(&mut self, piece: Piece<'_>, at: usize, sink: &mut impl Sink) -> usize {
+        let byte = piece.text.as_bytes()[at];
+        let (_, name) = self.literal.unwrap_or_default();
+        let mut end_tag = b"</".iter().chain(name.as_bytes());
+        match end_tag.nth(self.undecided.len()) {
+            Some(expected) if byte.eq_ignore_ascii_case(expected) => {
+                return self.keep_undecided(piece, at);
+            }
+            None if ends_name(byte) => {
+                self.tag.begin(self.undecided_start, true);
+                self.tag.name = name;
+                self.undecided.clear();
+                self.state = State::TagName;
+            }
+            _ => self.give_up(sink),
+        }
+        at
+    }
+
+    fn comment(&mut self, bytes: &[u8], at: usize) -> usize {
+        self.state = match (self.state, bytes[at]) {
+            (State::Bang(0), b'-') => State::Bang(1),
+            // `<!-->` is a whole comment, so its opening dashes count towards its end.
+            (State::Bang(_), b'-') => State::Comment(2),
+            (State::Comment(dashes), b'-') => State::Comment((dashes + 1).min(2)),
+            (State::CommentBang, b'-') => State::Comment(1),
+            (State::Comment(2), b'!') => State::CommentBang,
+            (State::Comment(0 | 1), b'>') => State::Comment(0),
+            (_, b'>') => State::Text,
+            (State::Bang(_) | State::Declaration, _) => State::Declaration,
+            _ => {
+                self.state = State::Comment(0);
+                return memchr::memchr(b'-', &bytes[at..]).map_or(bytes.len(), |dash| at + dash);
+            }
+        };
+        at + 1
+    }
+
+    /// Reads to the end of the tag or of `text`.
+    fn inside_tag(&mut self, text: &str, mut at: usize, sink: &mut impl Sink) -> usize {
+        let bytes = text.as_bytes();
+        while let Some(&byte) = bytes.get(at) {
+            match self.state {
+                State::TagName if !ends_name(byte) => self.tag.name.push(byte),
+                State::AttributeName if !ends_name(byte) && byte != b'=' => {
+                    self.tag.attribute_name.push(byte);
+                }
+                State::AttributeName => {
+                    self.tag.end_attribute_name();
+                    self.state = State::AfterAttributeName;
+                    continue;
+                }
+                State::QuotedValue(quote) if byte == quote => self.state = State::BeforeAttribute,
+                State::QuotedValue(quote) => {
+                    at = self.value(text, at, memchr::memchr(quote, &bytes[at..]));
+                    continue;
+                }
+                _ if byte == b'>' => {
+                    self.end_tag(sink);
+                    return at + 1;
+                }
+                State::TagName | State::BareValue if byte.is_ascii_whitespace() => {
+                    self.state = State::BeforeAttribute;
+                }
+                _ if byte.is_ascii_whitespace() => {}
+                State::AfterAttributeName if byte == b'=' => self.state = State::BeforeValue,
+                State::BeforeValue if matches!(byte, b'"' | b'\'') => {
+                    self.state = State::QuotedValue(byte);
+                }
+                State::BeforeValue | State::BareValue => {
+                    self.state = State::BareValue;
+                    let ends_value = |&byte: &u8| byte == b'>' || byte.is_ascii_whitespace();
+                    at = self.value(text, at, bytes[at..].iter().position(ends_value));
+                    continue;
+                }
+                _ if byte == b'/' => {
+                    self.tag.is_self_closing = true;
+                    self.state = State::BeforeAttribute;
+                }
+                _ => {
+                    self.tag.is_self_closing = false;
+                    self.tag.attribute_name.push(byte);
+                    self.state = State::AttributeName;
+                }
+            }
+            at += 1;
+        }
+        at
+    }
+
+    fn value(&mut self, text: &str, at: usize, length: Option<usize>) -> usize {
+        let end = length.map_or(text.len(), |length| at + length);
+        self.tag.extend_value(&text[at..end]);
+        end
+    }
+
+    fn end_tag(&mut self, sink: &mut impl Sink) {
+        use Element::*;
+        let tag = &mut self.tag;
+        tag.element = Element::named(tag.name.as_bytes());
+        // `<script/>` comes from XHTML, and must not swallow the page.
+        let is_literal = matches!(tag.element, Script | Title | TextArea | Example | PlainText)
+            && !tag.is_end
+            && !tag.is_self_closing;
+        self.literal = is_literal.then_some((tag.element, tag.name));
+        self.state = State::Text;
+        sink.tag(tag);
+    }
+}
+
+fn ends_name(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>')
+}
