@@ -1,1 +1,53 @@
-//! Mock HTTP, FTP, gopher, NNTP, telnet, WAIS and Z39.50 servers, with faults, for testing any client.
+//! Mock servers of the classic Internet, for testing any client.
+//!
+//! Each mock starts on a free loopback port in one call, runs on a thread of its own, and stops
+//! when it is dropped. So it suits a plain `#[test]` as well as any async runtime.
+//!
+//! ```
+//! use std::io::{Read, Write};
+//! use anyget_testkit::{Fault, GopherMock};
+//!
+//! let gopher = GopherMock::start();
+//! gopher.file("/hello.txt", "Hello, world").fault(Fault::cut_after(5));
+//!
+//! let mut client = std::net::TcpStream::connect(gopher.address())?;
+//! client.write_all(b"/hello.txt\r\n")?;
+//! let mut reply = String::new();
+//! client.read_to_string(&mut reply)?;
+//!
+//! assert_eq!(reply, "Hello");
+//! gopher.assert_received("/hello.txt");
+//! # Ok::<(), std::io::Error>(())
+//! ```
+//!
+//! [`Mock`] has the verbs that all share, and each alias, such as [`FtpMock`], adds its own.
+
+mod content;
+mod expectation;
+mod fault;
+mod mock;
+pub mod protocol;
+mod script;
+mod server;
+mod setup;
+mod text;
+mod transcript;
+
+pub use fault::Fault;
+pub use mock::Mock;
+pub use protocol::ftp::FtpMock;
+pub use protocol::gopher::{GopherMock, menu::Menu};
+pub use protocol::http::{HttpMock, reply::Reply};
+pub use protocol::nntp::{NntpMock, article::Article};
+pub use protocol::scripted::ScriptedMock;
+pub use protocol::telnet::TelnetMock;
+pub use script::Script;
+pub use setup::{Setup, Tls};
+pub use transcript::Received;
+
+/// Locks a mutex even if a failed assertion has poisoned it.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(|poisoned| poisoned.into_inner())
+}

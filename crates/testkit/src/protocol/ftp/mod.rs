@@ -1,0 +1,104 @@
+//! The FTP mock (RFC 959, 2428, 3659 and 4217).
+
+mod listing;
+mod session;
+mod transfer;
+
+use std::collections::HashMap;
+use std::io;
+use std::net::Ipv4Addr;
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use self::session::Session;
+use super::Serve;
+use crate::Mock;
+use crate::content::{Content, Node, Tree, join};
+use crate::server::Wire;
+
+/// A read-only FTP server, passive and active. It takes any login unless one is required.
+pub type FtpMock = Mock<Ftp>;
+
+/// The protocol of an [`FtpMock`].
+#[derive(Default)]
+pub struct Ftp {
+    pub(crate) tree: Tree,
+    home: Vec<u8>,
+    listings: HashMap<Vec<u8>, Content>,
+    unknown_commands: Vec<String>,
+    passive_address: Option<Ipv4Addr>,
+    closing_reply: Option<Vec<u8>>,
+}
+
+impl Mock<Ftp> {
+    /// Serves a file, and the directories that lead to it.
+    pub fn file(&self, path: impl AsRef<[u8]>, content: impl AsRef<[u8]>) -> &Self {
+        let file = Node::File(Content::new(content.as_ref()));
+        self.edit(|site| site.tree.insert(path.as_ref(), file))
+    }
+
+    /// Dates a [`file`](Self::file), which is from 2001-09-09 01:46:40 UTC until then.
+    ///
+    /// # Panics
+    /// If there is no such file.
+    #[track_caller]
+    pub fn modified(&self, path: impl AsRef<[u8]>, time: SystemTime) -> &Self {
+        self.edit(|site| assert!(site.tree.set_modified(path.as_ref(), time), "no such file"))
+    }
+
+    /// Adds a directory, which may stay empty.
+    pub fn directory(&self, path: impl AsRef<[u8]>) -> &Self {
+        self.edit(|site| site.tree.insert(path.as_ref(), Node::Directory))
+    }
+
+    /// Adds a directory, and starts each client there.
+    pub fn home(&self, path: impl AsRef<[u8]>) -> &Self {
+        self.directory(&path)
+            .edit(|site| site.home = path.as_ref().to_vec())
+    }
+
+    /// Adds a directory whose `LIST` is these exact bytes. The mock then knows no `MLSD` or
+    /// `MLST`, so that clients have to read them.
+    pub fn listing(&self, path: impl AsRef<[u8]>, listing: impl AsRef<[u8]>) -> &Self {
+        let (path, listing) = (join(b"/", path.as_ref()), Content::new(listing.as_ref()));
+        self.directory(&path).without("MLSD").without("MLST");
+        self.edit(|site| drop(site.listings.insert(path, listing)))
+    }
+
+    /// Answers a command with 500 and leaves it out of `FEAT`, as an older server would.
+    pub fn without(&self, command: &str) -> &Self {
+        self.edit(|site| site.unknown_commands.push(command.to_ascii_uppercase()))
+    }
+
+    /// Names this address in replies to `PASV`, as a server behind NAT does. It listens as before.
+    pub fn passive_address(&self, address: Ipv4Addr) -> &Self {
+        self.edit(|site| site.passive_address = Some(address))
+    }
+
+    /// Sends these exact bytes, which may be none, in place of the 226 or 426 after each transfer.
+    pub fn closing_reply(&self, reply: impl AsRef<[u8]>) -> &Self {
+        self.edit(|site| site.closing_reply = Some(reply.as_ref().to_vec()))
+    }
+}
+
+impl Ftp {
+    fn knows(&self, command: &str) -> bool {
+        !self
+            .unknown_commands
+            .iter()
+            .any(|unknown| unknown == command)
+    }
+}
+
+impl Serve for Ftp {
+    const SCHEME: &str = "ftp";
+    const TLS_SCHEME: &str = "ftps";
+
+    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
+        Session::new(site, wire).run().await
+    }
+
+    async fn turn_away(wire: &mut Wire) -> io::Result<()> {
+        wire.send_line("421 Too many connections").await
+    }
+}

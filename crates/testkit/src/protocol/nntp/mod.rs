@@ -1,0 +1,191 @@
+//! The NNTP mock (RFC 3977, 4642 and 4643).
+
+pub(crate) mod article;
+mod reader;
+mod wildmat;
+
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::sync::Mutex;
+
+use self::reader::Reader;
+use super::Serve;
+use crate::server::Wire;
+use crate::text::{dotted_block, verb_and_argument};
+use crate::{Article, Mock, Tls, lock};
+
+const CAPABILITIES: [&str; 5] = [
+    "VERSION 2",
+    "READER",
+    "OVER MSGID",
+    "HDR",
+    "LIST ACTIVE NEWSGROUPS OVERVIEW.FMT HEADERS",
+];
+
+/// A news server for readers. It takes no posts.
+pub type NntpMock = Mock<Nntp>;
+
+/// The protocol of an [`NntpMock`].
+#[derive(Default)]
+pub struct Nntp {
+    groups: BTreeMap<String, Group>,
+    /// The group and number of each message-id.
+    places: HashMap<Vec<u8>, (String, u64)>,
+    unknown_commands: Vec<String>,
+}
+
+#[derive(Default)]
+struct Group {
+    description: Vec<u8>,
+    articles: BTreeMap<u64, Article>,
+}
+
+impl Group {
+    /// The lowest and highest number. An empty group has them the wrong way round.
+    fn marks(&self) -> (u64, u64) {
+        let mut numbers = self.articles.keys().copied();
+        let low = numbers.next();
+        (low.unwrap_or(1), numbers.next_back().or(low).unwrap_or(0))
+    }
+}
+
+impl Mock<Nntp> {
+    /// Adds a group, which may stay empty, or describes one.
+    pub fn group(&self, name: &str, description: impl AsRef<[u8]>) -> &Self {
+        self.edit(|site| {
+            site.groups.entry(name.to_owned()).or_default().description =
+                description.as_ref().to_vec();
+        })
+    }
+
+    /// Adds an article to a group, and the group if it is new. Numbers start at 1.
+    pub fn article(&self, group: &str, article: Article) -> &Self {
+        self.edit(|site| {
+            let home = site.groups.entry(group.to_owned()).or_default();
+            let number = article.number.unwrap_or(home.marks().1.saturating_add(1));
+            let article = article.completed(group, number);
+            site.places
+                .insert(article.field("Message-ID"), (group.to_owned(), number));
+            home.articles.insert(number, article);
+        })
+    }
+
+    /// Answers a command with 500 and leaves it out of `CAPABILITIES`, as an older server would.
+    pub fn without(&self, command: &str) -> &Self {
+        self.edit(|site| site.unknown_commands.push(command.to_ascii_uppercase()))
+    }
+}
+
+impl Nntp {
+    fn knows(&self, command: &str) -> bool {
+        !self
+            .unknown_commands
+            .iter()
+            .any(|unknown| unknown == command)
+    }
+}
+
+/// A status line, and the lines that follow it if there are any.
+struct Answer(Vec<u8>, Option<Vec<u8>>);
+
+impl Answer {
+    fn block(status: impl Into<Vec<u8>>, block: impl Into<Vec<u8>>) -> Self {
+        Self(status.into(), Some(block.into()))
+    }
+}
+
+impl From<&str> for Answer {
+    fn from(status: &str) -> Self {
+        Self(status.into(), None)
+    }
+}
+
+#[derive(Default)]
+struct Login {
+    user: Option<Vec<u8>>,
+    is_done: bool,
+}
+
+impl Login {
+    fn answer(&mut self, argument: &[u8], wire: &Wire) -> &'static str {
+        let (kind, value) = verb_and_argument(argument);
+        match (kind.as_str(), self.user.take()) {
+            _ if self.is_done => "502 Already logged in",
+            ("USER", _) => {
+                self.user = Some(value.to_vec());
+                "381 Send the password"
+            }
+            ("PASS", Some(user)) if wire.shared.admits(&user, value) => {
+                self.is_done = true;
+                "281 Logged in"
+            }
+            ("PASS", Some(_)) => "481 Login incorrect",
+            ("PASS", None) => "482 Send AUTHINFO USER first",
+            _ => "501 Use AUTHINFO USER and PASS",
+        }
+    }
+}
+
+impl Serve for Nntp {
+    const SCHEME: &str = "nntp";
+    const TLS_SCHEME: &str = "nntps";
+
+    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
+        let (mut login, mut reader) = (Login::default(), Reader::default());
+        wire.send_line("201 Mock news server ready (no posting)")
+            .await?;
+        while let Some(line) = wire.next_command().await? {
+            let (verb, argument) = verb_and_argument(line.trim_ascii_start());
+            let verb = if lock(site).knows(&verb) {
+                verb.as_str()
+            } else {
+                ""
+            };
+            let can_start_tls = wire.shared.tls != Tls::Off && !wire.socket.is_tls();
+            let Answer(status, block) = match verb {
+                "" => "500 Unknown command".into(),
+                "QUIT" => return wire.send_line("205 Goodbye").await,
+                "STARTTLS" if can_start_tls => {
+                    wire.send_line("382 Start the handshake").await?;
+                    wire.start_tls().await?;
+                    (login, reader) = Default::default();
+                    continue;
+                }
+                "STARTTLS" if wire.socket.is_tls() => "502 TLS is already on".into(),
+                "STARTTLS" => "580 TLS is not on offer".into(),
+                "CAPABILITIES" => capabilities(&lock(site), can_start_tls, !login.is_done),
+                "MODE" => "201 Reader mode (no posting)".into(),
+                "HELP" => Answer::block("100 Help follows", "This is a read-only mock."),
+                _ if can_start_tls && wire.shared.tls == Tls::Required => {
+                    "483 TLS is required".into()
+                }
+                "AUTHINFO" => login.answer(argument, wire).into(),
+                _ if wire.shared.wants_login() && !login.is_done => "480 Log in first".into(),
+                _ => reader
+                    .answer(&lock(site), verb, argument.trim_ascii())
+                    .unwrap_or_else(Answer::from),
+            };
+            wire.send_line(status).await?;
+            if let Some(block) = block {
+                wire.send(dotted_block(&block)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn turn_away(wire: &mut Wire) -> io::Result<()> {
+        wire.send_line("400 Too many connections").await
+    }
+}
+
+fn capabilities(site: &Nntp, can_start_tls: bool, can_log_in: bool) -> Answer {
+    let all = CAPABILITIES
+        .into_iter()
+        .chain(can_start_tls.then_some("STARTTLS"))
+        .chain(can_log_in.then_some("AUTHINFO USER"));
+    let known = all.filter(|line| site.knows(&verb_and_argument(line.as_bytes()).0));
+    Answer::block(
+        "101 Capabilities follow",
+        known.collect::<Vec<_>>().join("\n"),
+    )
+}

@@ -1,0 +1,171 @@
+//! What a mock's thread and its owner both see.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio_rustls::TlsAcceptor;
+
+use super::authority;
+use crate::fault::Effect;
+use crate::{Fault, Received, Setup, Tls, lock};
+
+/// How long an assertion waits for what may still be on its way.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(crate) type Listener = Arc<dyn Fn(&Received) + Send + Sync>;
+
+pub(crate) struct Shared {
+    pub(crate) address: SocketAddr,
+    pub(crate) tls: Tls,
+    pub(super) acceptor: Option<TlsAcceptor>,
+    /// Bytes that the protocol has sent, over all connections.
+    pub(crate) sent: AtomicU64,
+    state: Mutex<State>,
+    changed: Condvar,
+    hang_up: watch::Sender<()>,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) transcript: Vec<Received>,
+    pub(crate) listener: Option<Listener>,
+    pub(crate) complaints: Vec<String>,
+    pub(crate) login: Option<(Vec<u8>, Vec<u8>)>,
+    pub(crate) accepted: u64,
+    pub(crate) open: usize,
+    pub(crate) peak: usize,
+    pub(super) faults: Vec<Arc<LiveFault>>,
+}
+
+/// A fault, and how often it may still strike.
+pub(super) struct LiveFault {
+    pub(super) fault: Fault,
+    strikes_left: AtomicU64,
+}
+
+impl LiveFault {
+    /// Uses up one strike, if there is one.
+    pub(super) fn strike(&self) -> bool {
+        let one_fewer = |left: u64| left.checked_sub(1);
+        let strikes = &self.strikes_left;
+        strikes
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_fewer)
+            .is_ok()
+    }
+}
+
+impl Shared {
+    pub(super) fn new(address: SocketAddr, setup: &Setup) -> io::Result<Self> {
+        let acceptor = (setup.tls != Tls::Off).then(|| authority::acceptor(setup));
+        Ok(Self {
+            address,
+            tls: setup.tls,
+            acceptor: acceptor.transpose()?,
+            sent: AtomicU64::new(0),
+            state: Mutex::default(),
+            changed: Condvar::new(),
+            hang_up: watch::Sender::new(()),
+        })
+    }
+
+    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    pub(crate) fn wait_while(&self, waits: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
+        let waited = self
+            .changed
+            .wait_timeout_while(self.state(), PATIENCE, |state| waits(state));
+        waited.unwrap_or_else(|poisoned| poisoned.into_inner()).0
+    }
+
+    pub(crate) fn add_fault(&self, fault: Fault) {
+        let strikes_left = AtomicU64::new(fault.times);
+        let live = LiveFault {
+            fault,
+            strikes_left,
+        };
+        self.state().faults.push(Arc::new(live));
+    }
+
+    pub(crate) fn clear_faults(&self) {
+        self.state().faults.clear();
+    }
+
+    /// Whether a fault of the wanted kind strikes now.
+    pub(super) fn strikes(&self, wanted: impl Fn(&Effect) -> bool) -> bool {
+        let state = self.state();
+        state
+            .faults
+            .iter()
+            .any(|live| wanted(&live.fault.effect) && live.strike())
+    }
+
+    pub(crate) fn hang_up(&self) {
+        self.hang_up.send_replace(());
+        drop(self.wait_while(|state| state.open > 0));
+    }
+
+    pub(crate) fn wants_login(&self) -> bool {
+        self.state().login.is_some()
+    }
+
+    /// Whether this login is right, or none is needed.
+    pub(crate) fn admits(&self, user: &[u8], password: &[u8]) -> bool {
+        let state = self.state();
+        let login = state.login.as_ref();
+        login.is_none_or(|login| login.0 == user && login.1 == password)
+    }
+
+    pub(super) fn record(&self, received: Received) {
+        let mut state = self.state();
+        match state.listener.clone() {
+            Some(listener) => {
+                drop(state);
+                listener(&received);
+            }
+            None => state.transcript.push(received),
+        }
+        self.changed.notify_all();
+    }
+}
+
+/// One open connection, counted for as long as this lives.
+pub(super) struct Visit {
+    shared: Arc<Shared>,
+    hang_up: watch::Receiver<()>,
+    pub(super) number: u64,
+    /// How many connections were open before this one.
+    pub(super) others: usize,
+}
+
+impl Visit {
+    pub(super) fn begin(shared: &Arc<Shared>) -> Self {
+        let mut state = shared.state();
+        let others = state.open;
+        state.accepted += 1;
+        state.open += 1;
+        state.peak = state.peak.max(state.open);
+        Self {
+            shared: Arc::clone(shared),
+            hang_up: shared.hang_up.subscribe(),
+            number: state.accepted,
+            others,
+        }
+    }
+
+    pub(super) async fn hung_up(&mut self) {
+        let _ = self.hang_up.changed().await;
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        self.shared.state().open -= 1;
+        self.shared.changed.notify_all();
+    }
+}

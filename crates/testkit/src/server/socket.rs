@@ -1,0 +1,120 @@
+//! A connection with or without TLS, and the ways to end it.
+
+use std::io;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio_rustls::server::TlsStream;
+
+use super::Shared;
+
+const READ_SIZE: usize = 16 * 1024;
+
+/// How long a closed connection is still read. Unread input would turn the close into a reset.
+const LINGER: Duration = Duration::from_secs(5);
+
+#[derive(Default)]
+pub(crate) enum Socket {
+    Plain(TcpStream),
+    Tls(Box<TlsStream<TcpStream>>),
+    #[default]
+    Gone,
+}
+
+impl Socket {
+    pub(crate) fn new(stream: TcpStream) -> Self {
+        // Pieces must leave when they are written, or a split reply would be joined again.
+        let _ = stream.set_nodelay(true);
+        Self::Plain(stream)
+    }
+
+    pub(crate) fn is_tls(&self) -> bool {
+        matches!(self, Self::Tls(_))
+    }
+
+    pub(crate) fn peer(&mut self) -> io::Result<SocketAddr> {
+        self.tcp()?.peer_addr()
+    }
+
+    pub(crate) async fn start_tls(&mut self, shared: &Shared) -> io::Result<()> {
+        let (Self::Plain(stream), Some(acceptor)) = (std::mem::take(self), &shared.acceptor) else {
+            return Err(gone());
+        };
+        *self = Self::Tls(Box::new(acceptor.accept(stream).await?));
+        Ok(())
+    }
+
+    /// Adds what arrives to `buffer`. False at the end.
+    pub(super) async fn read(&mut self, buffer: &mut Vec<u8>) -> io::Result<bool> {
+        buffer.reserve(READ_SIZE);
+        let read = match self {
+            Self::Plain(stream) => stream.read_buf(buffer).await,
+            Self::Tls(stream) => stream.read_buf(buffer).await,
+            Self::Gone => Err(gone()),
+        };
+        match read {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
+            read => Ok(read? > 0),
+        }
+    }
+
+    pub(super) async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Plain(stream) => stream.write_all(bytes).await,
+            Self::Tls(stream) => {
+                stream.write_all(bytes).await?;
+                stream.flush().await
+            }
+            Self::Gone => Err(gone()),
+        }
+    }
+
+    /// Ends the connection properly.
+    pub(crate) async fn close(&mut self) {
+        if let Self::Tls(stream) = self {
+            let _ = stream.shutdown().await;
+        }
+        self.cut().await;
+    }
+
+    /// Ends the connection beneath TLS.
+    pub(crate) async fn cut(&mut self) {
+        let mut socket = std::mem::take(self);
+        if let Ok(stream) = socket.tcp() {
+            let _ = stream.shutdown().await;
+            tokio::task::spawn_local(async move {
+                let _ = tokio::time::timeout(LINGER, socket.stall()).await;
+            });
+        }
+    }
+
+    /// Resets the connection, and gives the error that ends the conversation.
+    pub(crate) fn reset(&mut self) -> io::Error {
+        if let Ok(stream) = std::mem::take(self).tcp() {
+            let _ = socket2::SockRef::from(&*stream).set_linger(Some(Duration::ZERO));
+        }
+        gone()
+    }
+
+    /// Waits until the client closes, and gives the error that ends the conversation.
+    pub(crate) async fn stall(&mut self) -> io::Error {
+        if let Ok(stream) = self.tcp() {
+            let _ = tokio::io::copy(stream, &mut tokio::io::sink()).await;
+        }
+        gone()
+    }
+
+    fn tcp(&mut self) -> io::Result<&mut TcpStream> {
+        match self {
+            Self::Plain(stream) => Ok(stream),
+            Self::Tls(stream) => Ok(stream.get_mut().0),
+            Self::Gone => Err(gone()),
+        }
+    }
+}
+
+pub(super) fn gone() -> io::Error {
+    io::ErrorKind::ConnectionAborted.into()
+}

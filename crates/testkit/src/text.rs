@@ -1,0 +1,114 @@
+//! Small jobs on bytes that several protocols need.
+
+use std::fmt::Write;
+use std::str::FromStr;
+
+pub(crate) fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// The text on one line, with control characters spelled out.
+pub(crate) fn escaped(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character.is_control() {
+            true => shown.extend(character.escape_default()),
+            false => shown.push(character),
+        }
+    }
+    shown
+}
+
+pub(crate) fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
+    memchr::memmem::find(haystack, needle)
+}
+
+pub(crate) fn starts_ignoring_case(text: &[u8], prefix: &[u8]) -> bool {
+    text.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+/// What comes before and after the first `separator`. Without one, the second part is empty.
+pub(crate) fn split_at_byte(bytes: &[u8], separator: u8) -> (&[u8], &[u8]) {
+    match memchr::memchr(separator, bytes) {
+        Some(at) => (&bytes[..at], &bytes[at + 1..]),
+        None => (bytes, &[]),
+    }
+}
+
+/// A command's verb in upper case, and the rest of its line.
+pub(crate) fn verb_and_argument(line: &[u8]) -> (String, &[u8]) {
+    let (verb, argument) = split_at_byte(line, b' ');
+    (lossy(verb).to_ascii_uppercase(), argument)
+}
+
+pub(crate) fn parse<T: FromStr>(bytes: &[u8]) -> Option<T> {
+    str::from_utf8(bytes).ok()?.trim().parse().ok()
+}
+
+pub(crate) fn without_line_end(line: &[u8]) -> &[u8] {
+    match line.strip_suffix(b"\n") {
+        Some(line) => line.strip_suffix(b"\r").unwrap_or(line),
+        None => line,
+    }
+}
+
+pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+        .map(without_line_end)
+}
+
+/// Lines that end in CR LF, have a leading dot doubled, and are followed by a lone dot.
+pub(crate) fn dotted_block(text: &[u8]) -> Vec<u8> {
+    let mut block = Vec::with_capacity(text.len() + 8);
+    for line in lines(text) {
+        if line.starts_with(b".") {
+            block.push(b'.');
+        }
+        block.extend_from_slice(line);
+        block.extend_from_slice(b"\r\n");
+    }
+    block.extend_from_slice(b".\r\n");
+    block
+}
+
+/// The bytes with blanks for whatever would end a field or a line.
+pub(crate) fn one_field(bytes: &[u8]) -> Vec<u8> {
+    let blanked = |&byte: &u8| {
+        if b"\t\r\n\0".contains(&byte) {
+            b' '
+        } else {
+            byte
+        }
+    };
+    bytes.iter().map(blanked).collect()
+}
+
+pub(crate) fn percent_decode(mut text: &[u8]) -> Vec<u8> {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let mut bytes = Vec::new();
+    while let [first, rest @ ..] = text {
+        text = rest;
+        if let (b'%', [high, low, rest @ ..]) = (first, rest)
+            && let (Some(high), Some(low)) = (digit(high), digit(low))
+        {
+            bytes.push((high * 16 + low) as u8);
+            text = rest;
+        } else {
+            bytes.push(*first);
+        }
+    }
+    bytes
+}
+
+pub(crate) fn percent_encode_path(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for &byte in bytes {
+        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
+            text.push(char::from(byte));
+        } else {
+            let _ = write!(text, "%{byte:02X}");
+        }
+    }
+    text
+}
