@@ -1,0 +1,10 @@
+//! What is inside an article: its header, its dates, its MIME parts, and how it reads.
+
+pub(crate) mod date;
+pub(crate) mod header;
+mod mime;
+pub(crate) mod readable;
+
+use anyget_core::MediaType;
+
+pub(crate) const MEDIA_TYPE: MediaType = MediaType::from_static("message/rfc822");

@@ -1,0 +1,118 @@
+//! One article.
+
+use anyget_core::{ByteStream, Bytes, Metadata, Request, Response, Result, Source, async_trait};
+use bytes::BytesMut;
+
+use super::{CHUNK_SIZE, mailbox};
+use crate::article::MEDIA_TYPE;
+use crate::article::header::{self, Header};
+use crate::overview::Overview;
+use crate::reply::Reply;
+use crate::session::Session;
+use crate::session::lease::Lease;
+use crate::session::pipeline::Part;
+use crate::target::Article;
+
+pub(super) async fn open(
+    mut session: Lease,
+    request: &Request,
+    which: &Article,
+    mbox: bool,
+) -> Result<Response> {
+    let part = if request.is_metadata_only() {
+        Part::Header
+    } else {
+        Part::Whole
+    };
+    let reply = ask(&mut session, part, which).await?;
+    session.begin_block(&reply, part.code())?;
+    let header = match part {
+        Part::Header => session.header_alone().await?,
+        Part::Whole => session.header().await?,
+    };
+    let mut metadata = describe(request, which, Header(&header));
+    let stem = file_stem(which);
+    metadata = match mbox {
+        true => mailbox::describe(metadata, &stem),
+        false => metadata.with_name(stem + ".eml"),
+    };
+    let stream = match part {
+        Part::Header => ByteStream::empty(),
+        Part::Whole if mbox => mailbox::of_one(session, &header),
+        Part::Whole => {
+            let mut stream = ByteStream::new(Lines(session));
+            stream.unread(header.into());
+            stream
+        }
+    };
+    Ok(Response::new(metadata, stream))
+}
+
+async fn ask(session: &mut Session, part: Part, which: &Article) -> Result<Reply> {
+    match which {
+        Article::Id(id) => {
+            session
+                .ask(part.verb(), &[&[b"<", &id[..], b">"].concat()])
+                .await
+        }
+        Article::Numbered { group, number } => {
+            let number = number.to_string();
+            if session.has_selected(group) {
+                let reply = session.ask(part.verb(), &[number.as_bytes()]).await?;
+                // A server may not see an article that came after the group was selected.
+                if !reply.is_missing() {
+                    return Ok(reply);
+                }
+            }
+            session.select(group).await?;
+            session.ask(part.verb(), &[number.as_bytes()]).await
+        }
+    }
+}
+
+/// The metadata says what the article's entry in a listing does, and adds the subject.
+fn describe(request: &Request, which: &Article, header: Header<'_>) -> Metadata {
+    let number = match which {
+        Article::Numbered { number, .. } => *number,
+        Article::Id(_) => 0,
+    };
+    let entry = Overview::from_header(number, header).entry(request.charset());
+    let metadata = Metadata::new(request.url())
+        .with_media_type(MEDIA_TYPE)
+        .with_charset(request.charset())
+        .with_modified(entry.modified())
+        .with_attribute("subject", entry.name());
+    let attributes = entry.attributes().iter();
+    attributes.fold(metadata, |metadata, (name, value)| {
+        metadata.with_attribute(name.to_owned(), value.clone())
+    })
+}
+
+fn file_stem(which: &Article) -> String {
+    let stem = match which {
+        Article::Id(id) => id.clone(),
+        Article::Numbered { group, number } => [group, format!("-{number}").as_bytes()].concat(),
+    };
+    header::charset_of(&stem, None)
+        .decode(&stem)
+        .replace(['/', '\\'], "_")
+}
+
+/// The rest of the block that the session is in.
+struct Lines(Lease);
+
+#[async_trait]
+impl Source for Lines {
+    type Item = Bytes;
+
+    async fn next(&mut self) -> Result<Option<Bytes>> {
+        let mut chunk = BytesMut::new();
+        while let Some(line) = self.0.line().await? {
+            chunk.extend_from_slice(&line);
+            if chunk.len() >= CHUNK_SIZE || !self.0.has_line() {
+                break;
+            }
+        }
+        Ok((!chunk.is_empty()).then(|| chunk.freeze()))
+    }
+}

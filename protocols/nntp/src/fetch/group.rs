@@ -1,0 +1,161 @@
+//! The articles of a group as a listing.
+
+use anyget_core::{
+    ByteStream, Bytes, Charset, Entry, EntryKind, Listing, MediaType, Metadata, Request, Response,
+    Result, Source, Url, async_trait,
+};
+
+use super::survey;
+use crate::article::header::{self, Header};
+use crate::numbers::{Numbers, Span};
+use crate::overview::Overview;
+use crate::session::lease::Lease;
+use crate::session::pipeline::{Part, Pipeline};
+use crate::session::{Offer, Session};
+use crate::target;
+
+pub(super) async fn open(
+    mut session: Lease,
+    request: &Request,
+    name: &[u8],
+    wanted: Span,
+) -> Result<Response> {
+    let (metadata, mut span) = select(&mut session, request, name, wanted).await?;
+    // Only a listing can say that a limit cut it.
+    let limit = match request.is_raw() {
+        true => request.limit(),
+        false => request.limit_for(EntryKind::Article),
+    };
+    let (mut known, mut is_cut) = (None, false);
+    if let Some((whole, limit)) = span.zip(limit).filter(|&(span, limit)| span.len() > limit) {
+        let newest = survey::newest(&mut session, name, whole, limit).await?;
+        (span, is_cut) = (newest.numbers.span(), newest.is_cut);
+        known = Some(newest.numbers);
+    }
+    let summaries = Summaries::begin(session, name, span, known).await?;
+    if request.is_raw() {
+        let stream = ByteStream::new(RawSummaries(summaries));
+        return Ok(Response::new(
+            metadata.with_media_type(MediaType::TEXT),
+            stream,
+        ));
+    }
+    let listing = Listing::new(Entries {
+        summaries,
+        base: target::numbered_base(request.url(), name),
+        charset: request.charset(),
+    });
+    Ok(Response::new(metadata, listing.with_cut(is_cut)))
+}
+
+/// Selects the group, and gives its metadata and the numbers that are left to fetch, if any.
+pub(super) async fn select(
+    session: &mut Session,
+    request: &Request,
+    name: &[u8],
+    wanted: Span,
+) -> Result<(Metadata, Option<Span>)> {
+    let status = session.select(name).await?;
+    let metadata = Metadata::new(request.url())
+        .with_name(header::charset_of(name, None).decode(name).into_owned())
+        .with_total_entries((wanted == Span::ALL).then_some(status.count))
+        .with_attribute("low", status.low)
+        .with_attribute("high", status.high)
+        .with_attribute("count", status.count);
+    let span = status.span().and_then(|span| span.overlap(wanted));
+    Ok((metadata, span.filter(|_| !request.is_metadata_only())))
+}
+
+/// What the server says of each article, with the bytes in which it says so.
+struct Summaries {
+    session: Lease,
+    supply: Supply,
+}
+
+enum Supply {
+    Nothing,
+    Overview(Span),
+    Headers(Pipeline),
+}
+
+impl Summaries {
+    /// `known` has the numbers in `span` that are in use, if that has been found out.
+    async fn begin(
+        mut session: Lease,
+        group: &[u8],
+        span: Option<Span>,
+        known: Option<Numbers>,
+    ) -> Result<Self> {
+        let supply = match span {
+            None => Supply::Nothing,
+            Some(span) => match survey::overview(&mut session, span).await? {
+                Offer::Block => Supply::Overview(span),
+                Offer::Nothing => Supply::Nothing,
+                Offer::Unsupported => {
+                    let numbers = match known {
+                        Some(numbers) => numbers,
+                        None => survey::all(&mut session, group, span).await?,
+                    };
+                    Supply::Headers(Pipeline::new(Part::Header, numbers))
+                }
+            },
+        };
+        Ok(Self { session, supply })
+    }
+
+    async fn next(&mut self) -> Result<Option<(Overview, Bytes)>> {
+        match &mut self.supply {
+            Supply::Nothing => {}
+            Supply::Overview(span) => {
+                while let Some(line) = self.session.line().await? {
+                    if let Some(overview) =
+                        Overview::parse(&line).filter(|o| span.contains(o.number))
+                    {
+                        return Ok(Some((overview, line)));
+                    }
+                }
+            }
+            Supply::Headers(headers) => {
+                if let Some(number) = headers.next(&mut self.session).await? {
+                    let mut header = self.session.header_alone().await?;
+                    let overview = Overview::from_header(number, Header(&header));
+                    header.extend_from_slice(b"\r\n");
+                    return Ok(Some((overview, header.into())));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+struct Entries {
+    summaries: Summaries,
+    base: Option<Url>,
+    charset: Option<Charset>,
+}
+
+#[async_trait]
+impl Source for Entries {
+    type Item = Entry;
+
+    async fn next(&mut self) -> Result<Option<Entry>> {
+        Ok(self.summaries.next().await?.map(|(overview, _)| {
+            let numbered =
+                |base: &Url| base.with_path(&format!("{}/{}", base.path(), overview.number));
+            overview
+                .entry(self.charset)
+                .with_url(self.base.as_ref().map(numbered))
+        }))
+    }
+}
+
+struct RawSummaries(Summaries);
+
+#[async_trait]
+impl Source for RawSummaries {
+    type Item = Bytes;
+
+    async fn next(&mut self) -> Result<Option<Bytes>> {
+        Ok(self.0.next().await?.map(|(_, bytes)| bytes))
+    }
+}

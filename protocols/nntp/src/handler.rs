@@ -1,0 +1,131 @@
+//! The handler.
+
+use anyget_core::{
+    Capability, Connection, Context, Endpoint, Error, ErrorKind, Format, Handler, Metadata, Pool,
+    PoolKey, Request, Response, Result, TraceKind, Url, async_trait,
+};
+
+use crate::NntpOptions;
+use crate::article::{MEDIA_TYPE, readable};
+use crate::fetch::Fetch;
+use crate::server::System;
+use crate::session::lease::Lease;
+use crate::session::{Session, check_login};
+use crate::target::{self, is_secure};
+
+/// Opens `news:` and `nntp:` URLs and, with the `tls` feature, `snews:` and `nntps:` URLs.
+///
+/// It keeps connections for the next request, and its clones share them.
+///
+/// | Of | Attributes |
+/// | --- | --- |
+/// | a group's entry | `description`, `low`, `high`, `status` |
+/// | a group's metadata | `low`, `high`, `count` |
+/// | an article's entry | `number`, `message_id`, `author`, `references` |
+/// | an article's metadata | the same, and `subject` |
+#[derive(Clone, Debug, Default)]
+pub struct NntpHandler {
+    options: NntpOptions,
+    pool: Pool<Session>,
+}
+
+impl NntpHandler {
+    /// A handler with the default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the options for requests that bring none.
+    #[must_use]
+    pub fn with_options(mut self, options: NntpOptions) -> Self {
+        self.options = options;
+        self
+    }
+
+    async fn fetch(&self, request: &Request, context: &Context) -> Result<Response> {
+        let options = request.options().unwrap_or(&self.options);
+        let fetch = Fetch::new(request, options.mbox)?;
+        request.login().as_ref().map_or(Ok(()), check_login)?;
+        if request.url().host().is_none() {
+            return self.hand_over(request.url(), options);
+        }
+        let server = Endpoint::from_url(request.url())?;
+        let key = PoolKey::new(&server, request, context);
+        if let Some(session) = self.pool.take(&key) {
+            context.trace(
+                TraceKind::Note,
+                format_args!("reusing the connection to {server}"),
+            );
+            match fetch.run(Lease::new(session, &self.pool, &key)).await {
+                Err(error) if may_be_stale(&error) => {}
+                result => return result,
+            }
+        }
+        let connection = connect(&server, request.url(), context).await?;
+        let upgrade = (request.requires_tls() && !is_secure(request.url())).then(|| server.host());
+        let session = Session::open(connection, upgrade, request.login()).await?;
+        fetch.run(Lease::new(session, &self.pool, &key)).await
+    }
+
+    fn hand_over(&self, url: &Url, options: &NntpOptions) -> Result<Response> {
+        let redirect = match options.server.as_ref().or(self.options.server.as_ref()) {
+            Some(server) => server.take_over(url)?,
+            None => System::read().choose()?.take_over(url)?,
+        };
+        Ok(Response::new(Metadata::new(url), redirect))
+    }
+}
+
+#[async_trait]
+impl Handler for NntpHandler {
+    fn schemes(&self) -> &[&str] {
+        &[
+            "news",
+            "nntp",
+            #[cfg(feature = "tls")]
+            "nntps",
+            #[cfg(feature = "tls")]
+            "snews",
+        ]
+    }
+
+    async fn open(&self, request: Request, context: &Context) -> Result<Response> {
+        let opened = self.fetch(&request, context).await;
+        opened.map_err(|error| error.with_url(request.url()))
+    }
+
+    fn supports(&self, _: &Url, capability: Capability) -> bool {
+        capability == Capability::Login || (capability == Capability::Tls && cfg!(feature = "tls"))
+    }
+
+    fn search_url(&self, url: &Url, words: &str) -> Option<Url> {
+        target::search_url(url, words)
+    }
+
+    fn formats(&self) -> Vec<Format> {
+        vec![Format::new(MEDIA_TYPE, |article, metadata| {
+            Ok(readable::render(article, metadata.charset()))
+        })]
+    }
+}
+
+/// Servers dismiss a quiet client with all sorts of codes, so few failures are beyond doubt.
+fn may_be_stale(error: &Error) -> bool {
+    !matches!(
+        error.kind(),
+        ErrorKind::NotFound | ErrorKind::Limit | ErrorKind::Timeout
+    )
+}
+
+async fn connect(server: &Endpoint, url: &Url, context: &Context) -> Result<Connection> {
+    match is_secure(url) {
+        false => context.connect(server).await,
+        #[cfg(feature = "tls")]
+        true => context.connect_tls(server).await,
+        #[cfg(not(feature = "tls"))]
+        true => Err(Error::new(
+            ErrorKind::UnknownScheme,
+            "this build has no TLS",
+        )),
+    }
+}

@@ -1,0 +1,207 @@
+//! One connection: its commands, its replies and its blocks of lines.
+
+pub(crate) mod lease;
+mod opening;
+pub(crate) mod pipeline;
+
+use anyget_core::{Bytes, Connection, Error, ErrorKind, Login, Result};
+
+pub(crate) use opening::check_login;
+
+use crate::article::header::without_line_end;
+use crate::reply::{GroupStatus, Reply};
+
+/// The most bytes that the header of an article may have.
+pub(crate) const MAX_HEADER: usize = 1 << 20;
+
+pub(crate) struct Session {
+    connection: Connection,
+    /// A login that the server has not wanted yet.
+    login: Option<Login>,
+    /// How many commands have been sent, or begun, whose status has not been read.
+    unanswered: usize,
+    in_block: bool,
+    /// Whether the server said something after which it may hang up or say more.
+    is_in_doubt: bool,
+    /// Why the server may have hung up: its refusal of the last command, which we could do without.
+    last_refusal: Option<Error>,
+    selected: Option<Vec<u8>>,
+    /// Optional commands that the server has refused.
+    lacking: Vec<&'static str>,
+}
+
+/// The answer to a command that a server need not have.
+pub(crate) enum Offer {
+    /// The lines follow.
+    Block,
+    Nothing,
+    Unsupported,
+}
+
+impl Session {
+    /// Whether the next thing that the server sends will be the reply to a new command.
+    fn is_idle(&self) -> bool {
+        self.unanswered == 0
+            && !self.in_block
+            && !self.is_in_doubt
+            && self.last_refusal.is_none()
+            && self.connection.buffered().is_empty()
+    }
+
+    /// Sends a command and reads its status, logging in if the server now asks for that.
+    pub(crate) async fn ask(&mut self, verb: &str, arguments: &[&[u8]]) -> Result<Reply> {
+        let line = [&[verb.as_bytes()], arguments].concat().join(&b' ');
+        let reply = self.exchange(&line).await?;
+        if reply.code == 480
+            && let Some(login) = self.login.take()
+        {
+            if let Some(refusal) = self.log_in(&login).await? {
+                return Err(opening::login_refused(&refusal));
+            }
+            return self.exchange(&line).await;
+        }
+        Ok(reply)
+    }
+
+    /// Asks for a block that starts with `code`, unless the server has refused this verb before.
+    pub(crate) async fn ask_optional(
+        &mut self,
+        verb: &'static str,
+        arguments: &[&[u8]],
+        code: u16,
+    ) -> Result<Offer> {
+        if self.lacking.contains(&verb) {
+            return Ok(Offer::Unsupported);
+        }
+        let reply = self.ask(verb, arguments).await?;
+        if reply.is_missing() {
+            Ok(Offer::Nothing)
+        } else if reply.is_unsupported() || reply.code == 480 {
+            // Other refusals may be meant for these arguments alone.
+            if reply.code == 500 {
+                self.lacking.push(verb);
+            }
+            self.last_refusal = Some(reply.error());
+            Ok(Offer::Unsupported)
+        } else {
+            self.begin_block(&reply, code).map(|()| Offer::Block)
+        }
+    }
+
+    pub(crate) async fn select(&mut self, group: &[u8]) -> Result<GroupStatus> {
+        self.selected = None;
+        let reply = self.ask("GROUP", &[group]).await?;
+        match reply.group_status() {
+            Some(status) if reply.code == 211 => {
+                self.selected = Some(group.to_vec());
+                Ok(status)
+            }
+            _ => Err(self.fail(&reply)),
+        }
+    }
+
+    pub(crate) fn has_selected(&self, group: &[u8]) -> bool {
+        self.selected.as_deref() == Some(group)
+    }
+
+    /// Makes ready to read the lines after `reply`, or fails if it has not this code.
+    pub(crate) fn begin_block(&mut self, reply: &Reply, code: u16) -> Result<()> {
+        self.in_block = reply.code == code;
+        match self.in_block {
+            true => Ok(()),
+            false => Err(self.fail(reply)),
+        }
+    }
+
+    /// The block's next line, with its line end and without a dot that was put before it.
+    pub(crate) async fn line(&mut self) -> Result<Option<Bytes>> {
+        if !self.in_block {
+            return Ok(None);
+        }
+        let line = self.connection.read_line().await?.unwrap_or_default();
+        match line[..] {
+            [b'.', b'\r', b'\n'] | [b'.', b'\n'] => {
+                self.in_block = false;
+                Ok(None)
+            }
+            [b'.', .., b'\n'] => Ok(Some(line.slice(1..))),
+            [.., b'\n'] => Ok(Some(line)),
+            _ => Err(Error::new(
+                ErrorKind::CutShort,
+                "the reply ended before its closing dot",
+            )),
+        }
+    }
+
+    /// Whether a whole line has arrived, so that reading it means no wait.
+    pub(crate) fn has_line(&self) -> bool {
+        memchr::memchr(b'\n', self.connection.buffered()).is_some()
+    }
+
+    /// The block's lines up to and including the first empty one.
+    pub(crate) async fn header(&mut self) -> Result<Vec<u8>> {
+        let mut header = Vec::new();
+        while let Some(line) = self.line().await? {
+            header.extend_from_slice(&line);
+            if header.len() > MAX_HEADER {
+                let message = "an article's header is longer than 1 MiB";
+                return Err(Error::new(ErrorKind::Limit, message));
+            }
+            if without_line_end(&line).is_empty() {
+                break;
+            }
+        }
+        Ok(header)
+    }
+
+    /// The whole reply to `HEAD`, in which some servers put an empty line and others none.
+    pub(crate) async fn header_alone(&mut self) -> Result<Vec<u8>> {
+        let mut header = self.header().await?;
+        if let [.., b'\n', b'\r', b'\n'] | [.., b'\n', b'\n'] = header[..] {
+            header.truncate(without_line_end(&header).len());
+        }
+        match self.line().await? {
+            None => Ok(header),
+            Some(_) => Err(Error::new(
+                ErrorKind::Protocol,
+                "the server sent more than a header",
+            )),
+        }
+    }
+
+    async fn exchange(&mut self, line: &[u8]) -> Result<Reply> {
+        let last_refusal = self.last_refusal.take();
+        let exchanging = async {
+            self.send(&[line]).await?;
+            self.status().await
+        };
+        exchanging.await.map_err(|error| match error.kind() {
+            ErrorKind::CutShort | ErrorKind::Broken => {
+                last_refusal.filter(is_parting_word).unwrap_or(error)
+            }
+            _ => error,
+        })
+    }
+
+    async fn send(&mut self, lines: &[impl AsRef<[u8]> + Sync]) -> Result<()> {
+        self.unanswered += lines.len();
+        self.connection.send_lines(lines).await
+    }
+
+    async fn status(&mut self) -> Result<Reply> {
+        let reply = Reply::parse(&self.connection.read_reply().await?)?;
+        self.unanswered -= 1;
+        Ok(reply)
+    }
+
+    fn fail(&mut self, reply: &Reply) -> Error {
+        let error = reply.error();
+        self.is_in_doubt |= error.kind() != ErrorKind::NotFound;
+        error
+    }
+}
+
+/// Whether a server may hang up after such a refusal.
+fn is_parting_word(refusal: &Error) -> bool {
+    matches!(refusal.server_code(), Some(400 | 480 | 502))
+}

@@ -1,0 +1,149 @@
+//! From the greeting to a server that is ready for a reader.
+//!
+//! `CAPABILITIES` is never sent. Some servers hang up on it, others list what they then refuse, and
+//! trying a command costs no more than asking about it.
+
+use anyget_core::{
+    Bytes, Connection, Error, ErrorKind, Host, Login, Result, TraceKind, check_command,
+};
+
+use super::Session;
+use crate::article::header::without_line_end;
+use crate::reply::Reply;
+use crate::target::MAX_ARGUMENT;
+
+impl Session {
+    /// With `upgrade`, the connection goes on in TLS to that host before any secret is sent.
+    pub(crate) async fn open(
+        connection: Connection,
+        upgrade: Option<&Host>,
+        login: Option<Login>,
+    ) -> Result<Self> {
+        let mut session = Self {
+            connection,
+            login: None,
+            // The greeting.
+            unanswered: 1,
+            in_block: false,
+            is_in_doubt: false,
+            last_refusal: None,
+            selected: None,
+            lacking: Vec::new(),
+        };
+        let greeting = session.status().await?;
+        if !matches!(greeting.code, 200 | 201) {
+            return Err(greeting.error());
+        }
+        let is_put_off = session.become_reader().await?;
+        if let Some(host) = upgrade {
+            session = session.start_tls(host).await?;
+        }
+        // Servers show more to those whom they know, so a login is offered before it is asked for.
+        if let Some(login) = login.filter(|login| !login.user().is_empty())
+            && session.log_in(&login).await?.is_some()
+        {
+            session.login = Some(login);
+        }
+        if is_put_off {
+            session.become_reader().await?;
+        }
+        Ok(session)
+    }
+
+    /// Sends `MODE READER`, which few servers need. True if this one wants a login or TLS first.
+    async fn become_reader(&mut self) -> Result<bool> {
+        let reply = self.exchange(b"MODE READER").await?;
+        self.last_refusal = (reply.code >= 400).then(|| reply.error());
+        Ok(matches!(reply.code, 480 | 483))
+    }
+
+    #[cfg(feature = "tls")]
+    async fn start_tls(mut self, host: &Host) -> Result<Self> {
+        let reply = self.exchange(b"STARTTLS").await?;
+        if reply.code != 382 {
+            let error = Error::new(ErrorKind::Tls, "the server will not start TLS");
+            return Err(reply.explain(error).with_hint("try nntps:"));
+        }
+        self.connection = self.connection.start_tls(host).await?;
+        Ok(self)
+    }
+
+    #[cfg(not(feature = "tls"))]
+    async fn start_tls(self, _: &Host) -> Result<Self> {
+        Err(Error::new(ErrorKind::Usage, "this build has no TLS"))
+    }
+
+    /// Logs in (RFC 4643), or gives the reply of a server that takes no login at this point.
+    pub(super) async fn log_in(&mut self, login: &Login) -> Result<Option<Reply>> {
+        let was_in_doubt = std::mem::replace(&mut self.is_in_doubt, true);
+        let mut reply = self
+            .exchange(&[b"AUTHINFO USER ", login.user()].concat())
+            .await?;
+        let is_unwanted = reply.code == 482 || reply.is_unsupported();
+        if reply.code == 381 {
+            let password = login.password().filter(|password| !password.is_empty());
+            let password = password.ok_or_else(|| {
+                Error::new(ErrorKind::Login, "the server wants a password")
+                    .with_hint("give one (-u USER:PASSWORD, or netrc)")
+            })?;
+            reply = self.send_password(password).await?;
+        }
+        if is_unwanted {
+            self.last_refusal = Some(reply.error());
+        } else if reply.code != 281 {
+            return Err(login_refused(&reply));
+        }
+        self.is_in_doubt = was_in_doubt;
+        Ok(is_unwanted.then_some(reply))
+    }
+
+    /// A server may quote the command, so its words are dropped if the password is among them.
+    async fn send_password(&mut self, password: &[u8]) -> Result<Reply> {
+        self.connection
+            .send_secret_line("AUTHINFO PASS", password)
+            .await?;
+        let line = self
+            .connection
+            .read_line()
+            .await?
+            .filter(|line| line.ends_with(b"\n"));
+        let line = line.ok_or_else(|| {
+            Error::new(
+                ErrorKind::CutShort,
+                "the server closed the connection during the login",
+            )
+        })?;
+        let mut line = without_line_end(&line);
+        if memchr::memmem::find(line, password).is_some() {
+            line = line
+                .get(..3)
+                .filter(|code| code.iter().all(u8::is_ascii_digit))
+                .unwrap_or_default();
+        }
+        self.connection
+            .context()
+            .trace(TraceKind::Received, String::from_utf8_lossy(line));
+        Reply::parse(&Bytes::copy_from_slice(line))
+    }
+}
+
+pub(super) fn login_refused(reply: &Reply) -> Error {
+    match reply.code {
+        400 | 403 | 483 => reply.error(),
+        _ => reply.explain(Error::new(ErrorKind::Login, "the login was refused")),
+    }
+}
+
+/// Refuses a login that would not stay within its command.
+pub(crate) fn check_login(login: &Login) -> Result<()> {
+    for part in [login.user(), login.password().unwrap_or_default()] {
+        check_command(part)?;
+        if part.len() > MAX_ARGUMENT - "PASS ".len() {
+            return Err(Error::new(
+                ErrorKind::Usage,
+                "the user or password is too long for NNTP",
+            ));
+        }
+    }
+    Ok(())
+}
