@@ -42,8 +42,12 @@ mod user_file;
 pub use anyget_core::*;
 #[cfg(feature = "file")]
 pub use anyget_file as file;
+#[cfg(feature = "gopher")]
+pub use anyget_gopher as gopher;
 #[cfg(feature = "http")]
 pub use anyget_http as http;
+#[cfg(feature = "nntp")]
+pub use anyget_nntp as nntp;
 #[cfg(feature = "telnet")]
 pub use anyget_telnet as telnet;
 pub use anyget_text as text;

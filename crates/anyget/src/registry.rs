@@ -8,8 +8,12 @@ pub fn default_registry() -> Registry {
     let mut registry = Registry::new();
     #[cfg(feature = "file")]
     registry.register(crate::file::FileHandler::new());
+    #[cfg(feature = "gopher")]
+    registry.register(anyget_gopher::GopherHandler::new());
     #[cfg(feature = "http")]
     registry.register(crate::http::HttpHandler::new());
+    #[cfg(feature = "nntp")]
+    registry.register(anyget_nntp::NntpHandler::new());
     #[cfg(feature = "telnet")]
     registry.register(crate::telnet::TelnetHandler::new());
     #[cfg(feature = "wais")]

@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 
 use anyget::http::HttpOptions;
+use anyget::nntp::NntpOptions;
 use anyget::telnet::TelnetOptions;
 use anyget::{Request, Result};
 
@@ -10,6 +11,7 @@ use crate::args::FetchArgs;
 
 pub(super) struct ProtocolOptions {
     http: HttpOptions,
+    nntp: NntpOptions,
     telnet: TelnetOptions,
 }
 
@@ -17,6 +19,7 @@ impl ProtocolOptions {
     pub(super) fn new(args: &FetchArgs) -> Result<Self> {
         Ok(Self {
             http: http(args)?,
+            nntp: NntpOptions::new().with_mbox(args.protocol.mbox),
             telnet: telnet(args)?,
         })
     }
@@ -27,7 +30,10 @@ impl ProtocolOptions {
             true => self.http.clone(),
             false => self.http.clone().without_login_headers(),
         };
-        request.with_options(http).with_options(self.telnet.clone())
+        request
+            .with_options(http)
+            .with_options(self.nntp.clone())
+            .with_options(self.telnet.clone())
     }
 }
 
