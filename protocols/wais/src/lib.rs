@@ -27,6 +27,8 @@ mod retrieval;
 mod search;
 mod source;
 mod target;
+#[cfg(test)]
+mod tests;
 mod text;
 mod wire;
 

@@ -34,6 +34,8 @@ mod record;
 mod results;
 mod syntax;
 mod target;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 pub use handler::Z3950Handler;

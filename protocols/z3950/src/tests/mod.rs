@@ -1,0 +1,8 @@
+mod ber;
+mod dialogues;
+mod properties;
+mod queries;
+mod records;
+mod script;
+mod targets;
+mod torture;

@@ -1,0 +1,139 @@
+use anyget_core::{Charset, Metadata, Result, Url};
+
+use super::script::{book, marc};
+use crate::marc::Marc;
+use crate::record::{Record, Summary};
+use crate::syntax::Syntax;
+
+fn render(content: &[u8]) -> Result<String> {
+    let url = Url::parse("z39.50r://library.example/db?1").unwrap();
+    crate::marc::format().render(content, &Metadata::new(&url))
+}
+
+fn title(coding: char, bytes: &[u8]) -> String {
+    let record = marc(coding, &[("245", &[b"10$a", bytes].concat())]);
+    Marc::parse(&record, None).unwrap().title().unwrap()
+}
+
+fn summary(syntax: &str, content: impl AsRef<[u8]>) -> Summary {
+    Record {
+        syntax: Syntax::parse(syntax).unwrap(),
+        content: content.as_ref().to_vec().into(),
+    }
+    .summary(None)
+}
+
+#[test]
+fn records_read_as_a_line_for_each_field() {
+    let first = marc(' ', &[("001", b"77"), ("245", b"10$aTides /$cA. Moon")]);
+    let page = render(&[&first[..], b"\r\n", &book("Ebb"), b"\n\x1a"].concat()).unwrap();
+    let expected = "LDR 00074nam  2200049   4500\n001 77\n245 10 $a Tides / $c A. Moon\n\n\
+        LDR 00046nam  2200037   4500\n245 10 $a Ebb\n";
+    assert_eq!(page, expected);
+}
+
+#[test]
+fn marc_8_becomes_composed_unicode() {
+    let cases: [(&[u8], &str); 9] = [
+        (b"Dvo\xe9r\xe2ak, \xa1\xe2od\xe2z", "Dvořák, Łódź"),
+        (b"Vi\xf2\xe3et \xf0ca", "Việt ça"),
+        (b"\xebt\xecs", "t\u{361}s"),
+        (b"H\x1bb2\x1bsO \x1bga\x1bs", "H₂O α"),
+        (b"\x1b(NmIR\x1b(B ok", "Мир ok"),
+        (b"\x1b)N\xed\xc9\xd2\x1b)!E \xe8o", "Мир ö"),
+        (b"\x88The \x89end &#x263A; &#x; x", "The end ☺ &#x; x"),
+        (b"a\xaf", "a\u{fffd}"),
+        (b"e\xe2", "é"),
+    ];
+    for (bytes, text) in cases {
+        assert_eq!(title(' ', bytes), text);
+    }
+}
+
+#[test]
+fn the_bytes_outweigh_a_wrong_label_and_the_caller_outweighs_both() {
+    assert_eq!(title('a', "Cafe\u{301}".as_bytes()), "Café");
+    assert_eq!(title(' ', "Café".as_bytes()), "Café");
+    assert_eq!(title('a', b"Caf\xe2e"), "Café");
+    let latin_1 = marc(' ', &[("245", b"10$aCaf\xe9")]);
+    assert_eq!(
+        Marc::parse(&latin_1, Some(Charset::WINDOWS_1252))
+            .unwrap()
+            .title()
+            .unwrap(),
+        "Café"
+    );
+}
+
+#[test]
+fn unimarc_has_its_own_tags_and_accents() {
+    let record = marc(
+        ' ',
+        &[
+            ("100", b"  $a19940101"),
+            ("200", b"1 $aLes mis\xc2erables"),
+            ("700", b" 1$aHugo$bVictor"),
+        ],
+    );
+    let summary = summary("unimarc", record);
+    assert_eq!(
+        (summary.title.unwrap(), summary.author.unwrap()),
+        ("Les misérables".into(), "Hugo Victor".into())
+    );
+}
+
+#[test]
+fn fields_are_found_despite_the_directory() {
+    let lines = |directory: &str, data: &str| {
+        let page = render(format!("00000nam a2200000   4500{directory}\x1e{data}\x1d").as_bytes())
+            .unwrap();
+        page.lines().skip(1).collect::<Vec<_>>().join("|")
+    };
+    let counted_in_characters = lines("001000300000003000200003", "éé\x1eb\x1e");
+    assert_eq!(counted_in_characters, "001 éé|003 b");
+    assert_eq!(
+        lines("001000200002003000200000", "b\x1ea\x1e"),
+        "001 a|003 b"
+    );
+    assert_eq!(
+        lines("001000200000003000200007", "a\x1egone\x1eb\x1e"),
+        "001 a|003 b"
+    );
+}
+
+#[test]
+fn a_cut_or_oversized_record_is_an_error() {
+    let two_fields = marc(' ', &[("001", b"77"), ("245", b"10$aTides")]);
+    assert!(render(&two_fields[..50]).is_err());
+    assert!(render(b"not MARC").is_err());
+    assert!(render(&marc(' ', &vec![("500", &b""[..]); 10_001])).is_err());
+}
+
+#[test]
+fn xml_and_text_have_titles_too() {
+    let marcxml = r#"<?xml version="1.0"?><m:record><m:controlfield tag="001">7</m:controlfield>
+        <m:datafield ind1=" " tag = '245'><m:subfield code="a">Salt &amp; s&#xE9;a /</m:subfield></m:datafield></m:record>"#;
+    assert_eq!(
+        summary("xml", marcxml),
+        Summary {
+            title: Some("Salt & séa".into()),
+            author: None,
+            id: Some("7".into())
+        }
+    );
+    let dublin_core = summary(
+        "xml",
+        "<dc><dc:title lang=\"en\">Neap\n tides</dc:title><dc:creator>Moon</dc:creator></dc>",
+    );
+    assert_eq!(
+        (dublin_core.title.unwrap(), dublin_core.author.unwrap()),
+        ("Neap tides".into(), "Moon".into())
+    );
+    assert_eq!(
+        summary("sutrs", "Author: Moon\r\nTITLE : Ebb: a life\r\n")
+            .title
+            .unwrap(),
+        "Ebb: a life"
+    );
+    assert_eq!(summary("usmarc", "junk"), Summary::default());
+}

@@ -1,0 +1,176 @@
+//! Replies written out by hand, and a handler run against a script of them.
+
+use anyget_core::{Connection, Context, Entry, Metadata, Request, Response, Result};
+use tokio_test::io::Builder;
+
+use crate::handler::Plan;
+use crate::pdu::request;
+use crate::query::Query;
+use crate::syntax::Syntax;
+
+/// The search that [`search`] stands for.
+pub(super) const SEARCH: &str = "z39.50s://library.example/db/search?query=tide";
+
+/// A request, and its reply if it has one.
+pub(super) type Step = (Vec<u8>, Vec<u8>);
+
+pub(super) fn hex(text: &str) -> Vec<u8> {
+    let digits: String = text.split_whitespace().collect();
+    (0..digits.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap())
+        .collect()
+}
+
+/// An element whose length takes two bytes, whether it needs them or not.
+pub(super) fn sized(tag: &str, content: &[u8]) -> Vec<u8> {
+    [
+        &hex(tag)[..],
+        b"\x82",
+        &(content.len() as u16).to_be_bytes(),
+        content,
+    ]
+    .concat()
+}
+
+/// Elements of indefinite length, each inside the one before.
+pub(super) fn nested(tags: &str, content: &[u8]) -> Vec<u8> {
+    tags.rsplit(' ').fold(content.to_vec(), |inner, tag| {
+        [&hex(tag)[..], b"\x80", &inner, b"\0\0"].concat()
+    })
+}
+
+/// A MARC record whose subfields are written `$a`.
+pub(super) fn marc(coding: char, fields: &[(&str, &[u8])]) -> Vec<u8> {
+    let (mut directory, mut data) = (String::new(), Vec::new());
+    for (tag, content) in fields {
+        directory += &format!("{tag}{:04}{:05}", content.len() + 1, data.len());
+        data.extend(
+            content
+                .iter()
+                .map(|&byte| if byte == b'$' { 0x1f } else { byte }),
+        );
+        data.push(0x1e);
+    }
+    let base = 25 + directory.len();
+    let leader = format!("{:05}nam {coding}22{base:05}   4500", base + data.len() + 1);
+    [
+        leader.as_bytes(),
+        directory.as_bytes(),
+        b"\x1e",
+        &data,
+        b"\x1d",
+    ]
+    .concat()
+}
+
+pub(super) fn book(title: &str) -> Vec<u8> {
+    marc(' ', &[("245", format!("10$a{title}").as_bytes())])
+}
+
+pub(super) fn usmarc(record: &[u8]) -> Vec<u8> {
+    nested(
+        "30 a1 a1 28",
+        &[hex("06 07 2a8648ce13050a"), sized("81", record)].concat(),
+    )
+}
+
+pub(super) fn sutrs(text: &str) -> Vec<u8> {
+    nested(
+        "30 a1 a1 28",
+        &[
+            hex("06 07 2a8648ce130565"),
+            sized("a0", &sized("1b", text.as_bytes())),
+        ]
+        .concat(),
+    )
+}
+
+/// The content of a Bib-1 diagnostic.
+pub(super) fn diagnostic(condition: u16, addition: &str) -> Vec<u8> {
+    [
+        hex("06 07 2a8648ce130401"),
+        sized("02", &condition.to_be_bytes()),
+        sized("1a", addition.as_bytes()),
+    ]
+    .concat()
+}
+
+pub(super) fn surrogate(condition: u16) -> Vec<u8> {
+    nested("30 a1 a2 30", &diagnostic(condition, ""))
+}
+
+pub(super) fn records(records: &[Vec<u8>]) -> Vec<u8> {
+    nested("b9 bc", &records.concat())
+}
+
+pub(super) fn refusal(condition: u16) -> Vec<u8> {
+    nested("b9 bf8102", &diagnostic(condition, ""))
+}
+
+pub(super) fn init() -> Step {
+    (
+        request::init(None),
+        hex("b5 0d  83 02 05e0  8c 01 01  9f6f 03 4c6962"),
+    )
+}
+
+pub(super) fn search(total: u8) -> Step {
+    let request = request::search(&[b"db".into()], &Query::parse(b"tide").unwrap());
+    (
+        request,
+        hex(&format!(
+            "b7 0c  97 01 {total:02x}  98 01 00  99 01 01  96 01 01"
+        )),
+    )
+}
+
+pub(super) fn present(first: u32, count: u32, syntax: &str, reply: Vec<u8>) -> Step {
+    (
+        request::present(first, count, &Syntax::parse(syntax).unwrap(), None),
+        reply,
+    )
+}
+
+pub(super) fn close() -> Step {
+    (hex("bf30 05 9f8153 01 00"), Vec::new())
+}
+
+pub(super) fn get(url: &str) -> Request {
+    url.parse().unwrap()
+}
+
+pub(super) fn extend(io: &mut Builder, script: &[Step]) {
+    for (request, reply) in script {
+        io.write(request);
+        if !reply.is_empty() {
+            io.read(reply);
+        }
+    }
+}
+
+pub(super) async fn open_io(mut io: Builder, request: Request) -> Result<Response> {
+    Plan::new(&request)?
+        .run(Connection::new(io.build(), &Context::new()), &request)
+        .await
+}
+
+pub(super) async fn open(script: &[Step], request: Request) -> Result<Response> {
+    let mut io = Builder::new();
+    extend(&mut io, script);
+    open_io(io, request).await
+}
+
+pub(super) async fn content(response: Result<Response>) -> Result<(Metadata, Vec<u8>)> {
+    let response = response?;
+    let metadata = response.metadata().clone();
+    Ok((
+        metadata,
+        response.into_stream()?.into_bytes(usize::MAX).await?,
+    ))
+}
+
+pub(super) async fn names(response: Result<Response>) -> Result<Vec<String>> {
+    let entries = response?.into_listing()?.into_entries().await?;
+    Ok(entries.iter().map(Entry::name).map(String::from).collect())
+}
