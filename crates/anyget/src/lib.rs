@@ -42,6 +42,8 @@ mod user_file;
 pub use anyget_core::*;
 #[cfg(feature = "file")]
 pub use anyget_file as file;
+#[cfg(feature = "ftp")]
+pub use anyget_ftp as ftp;
 #[cfg(feature = "gopher")]
 pub use anyget_gopher as gopher;
 #[cfg(feature = "http")]

@@ -8,6 +8,8 @@ pub fn default_registry() -> Registry {
     let mut registry = Registry::new();
     #[cfg(feature = "file")]
     registry.register(crate::file::FileHandler::new());
+    #[cfg(feature = "ftp")]
+    registry.register(crate::ftp::FtpHandler::new());
     #[cfg(feature = "gopher")]
     registry.register(anyget_gopher::GopherHandler::new());
     #[cfg(feature = "http")]

@@ -76,6 +76,14 @@ pub(crate) struct ProtocolArgs {
     #[arg(long = "http0.9")]
     pub(crate) http09: bool,
 
+    /// FTP: give this account if the first URL's host asks for one
+    #[arg(long, value_name = "ACCOUNT")]
+    pub(crate) ftp_account: Option<String>,
+
+    /// FTP: use PASV without trying EPSV, unless on IPv6
+    #[arg(long)]
+    pub(crate) disable_epsv: bool,
+
     /// News: give a group's articles as one mboxrd stream
     #[arg(long)]
     pub(crate) mbox: bool,

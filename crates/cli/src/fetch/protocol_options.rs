@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 
+use anyget::ftp::FtpOptions;
 use anyget::http::HttpOptions;
 use anyget::nntp::NntpOptions;
 use anyget::telnet::TelnetOptions;
@@ -10,6 +11,8 @@ use anyget::{Request, Result};
 use crate::args::FetchArgs;
 
 pub(super) struct ProtocolOptions {
+    ftp: FtpOptions,
+    ftp_account: Option<String>,
     http: HttpOptions,
     nntp: NntpOptions,
     telnet: TelnetOptions,
@@ -18,6 +21,8 @@ pub(super) struct ProtocolOptions {
 impl ProtocolOptions {
     pub(super) fn new(args: &FetchArgs) -> Result<Self> {
         Ok(Self {
+            ftp: FtpOptions::new().with_epsv(!args.protocol.disable_epsv),
+            ftp_account: args.protocol.ftp_account.clone(),
             http: http(args)?,
             nntp: NntpOptions::new().with_mbox(args.protocol.mbox),
             telnet: telnet(args)?,
@@ -26,11 +31,16 @@ impl ProtocolOptions {
 
     /// Only a request that `gets_secrets` may carry a login header.
     pub(super) fn apply(&self, request: Request, gets_secrets: bool) -> Request {
+        let ftp = match &self.ftp_account {
+            Some(account) if gets_secrets => self.ftp.clone().with_account(account.as_str()),
+            _ => self.ftp.clone(),
+        };
         let http = match gets_secrets {
             true => self.http.clone(),
             false => self.http.clone().without_login_headers(),
         };
         request
+            .with_options(ftp)
             .with_options(http)
             .with_options(self.nntp.clone())
             .with_options(self.telnet.clone())
