@@ -33,6 +33,7 @@ mod client;
 mod listing_format;
 mod netrc;
 mod registry;
+pub mod save;
 mod schemes;
 #[cfg(test)]
 mod tests;

@@ -19,7 +19,10 @@ mod session;
 pub use response::{Body, ByteStream, Listing, Response};
 pub use session::{Session, SessionReader, SessionWriter};
 
-use crate::{IntoRequest, Redirect, Request, Result, Url};
+use std::time::Duration;
+
+use crate::save::{Destination, Retry, SaveOptions, Saved};
+use crate::{Error, IntoRequest, Redirect, Request, Result, Url};
 use driver::Driver;
 
 /// Opens URLs, and waits. Clones share one background thread, and their connections.
@@ -56,6 +59,37 @@ impl Client {
     pub fn open_once(&self, request: impl IntoRequest) -> Result<Response> {
         let response = self.driver.run(self.client.open_once(request))?;
         Ok(Response::new(response, &self.driver))
+    }
+
+    /// See [`Client::open_with_retry`](crate::Client::open_with_retry).
+    pub fn open_with_retry(
+        &self,
+        request: impl IntoRequest,
+        retry: Retry,
+        on_retry: impl Fn(&Error, Duration) + Send + Sync + 'static,
+    ) -> Result<Response> {
+        let opening = self.client.open_with_retry(request, retry, on_retry);
+        Ok(Response::new(self.driver.run(opening)?, &self.driver))
+    }
+
+    /// See [`Client::save`](crate::Client::save).
+    pub fn save(
+        &self,
+        request: impl IntoRequest,
+        destination: Destination,
+        options: &SaveOptions,
+    ) -> Result<Saved> {
+        let saving = self.client.save(request, destination, options);
+        self.driver.run(saving)
+    }
+
+    /// See [`Client::save_all`](crate::Client::save_all).
+    pub fn save_all(
+        &self,
+        downloads: impl IntoIterator<Item = (Request, Destination)>,
+        options: &SaveOptions,
+    ) -> Vec<Result<Saved>> {
+        self.driver.run(self.client.save_all(downloads, options))
     }
 
     /// See [`Client::follow`](crate::Client::follow).

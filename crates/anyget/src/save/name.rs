@@ -1,0 +1,138 @@
+//! File names from URLs and servers, made safe.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyget_core::{Metadata, Request, Url};
+use anyget_url::percent;
+
+/// The longest name that we make, in bytes. It leaves room for a number within the usual 255.
+const MAX_NAME_LENGTH: usize = 240;
+/// The longest ending, with its dot, that counts as an extension when a name is shortened.
+const MAX_EXTENSION_LENGTH: usize = 16;
+/// Keeps a saved listing from taking the name of its folder, or of a file beside it.
+const LISTING_EXTENSION: &str = ".listing";
+
+/// A name that stays in its folder, is not hidden, and is no option or escape sequence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Name(String);
+
+impl Name {
+    /// The name that a request's stream will most likely have, known before it is opened.
+    pub(super) fn expected(request: &Request) -> Self {
+        let url = request.url();
+        let last = url.path_segments().next_back().unwrap_or_default();
+        match Self::from_segment(last, request) {
+            Some(name) => name,
+            None if is_web(url) => Self("index.html".into()),
+            None => Self::of_folder(request),
+        }
+    }
+
+    pub(super) fn of_stream(request: &Request, metadata: &Metadata) -> Self {
+        Self::from_handler(request, metadata).unwrap_or_else(|| Self::expected(request))
+    }
+
+    pub(super) fn of_listing(request: &Request, metadata: &Metadata) -> Self {
+        let Self(stem) =
+            Self::from_handler(request, metadata).unwrap_or_else(|| Self::of_folder(request));
+        Self(stem + LISTING_EXTENSION).shortened()
+    }
+
+    /// The name that a web server chose, by a header or by a redirect to another protocol.
+    pub(super) fn from_server(request: &Request, metadata: &Metadata) -> Option<Self> {
+        let name = metadata.name().filter(|_| is_web(request.url()))?;
+        Self::safe(name)
+    }
+
+    /// What is safe of a decoded name, if anything is.
+    pub(super) fn safe(decoded: &str) -> Option<Self> {
+        let last = decoded.rsplit(['/', '\\']).next()?;
+        let mut name: String = last
+            .chars()
+            .filter(|&c| !is_control(c))
+            .skip_while(|&c| c == '.' || c.is_whitespace())
+            .map(|c| if is_reserved(c) { '_' } else { c })
+            .collect();
+        name.truncate(name.trim_end().len());
+        if name.starts_with('-') {
+            name.replace_range(..1, "_");
+        }
+        if cfg!(windows) && is_dos_device(&name) {
+            name.insert(0, '_');
+        }
+        (!name.is_empty()).then(|| Self(name).shortened())
+    }
+
+    pub(super) fn within(&self, folder: &Path) -> PathBuf {
+        folder.join(&self.0)
+    }
+
+    /// Outside the web, the handler knows best what its URL names.
+    fn from_handler(request: &Request, metadata: &Metadata) -> Option<Self> {
+        let name = metadata.name().filter(|_| !is_web(request.url()))?;
+        let is_garbled = name.contains(char::REPLACEMENT_CHARACTER);
+        Self::safe(name).filter(|_| !is_garbled)
+    }
+
+    /// Bytes in an unknown charset keep their escapes, which any file system can hold.
+    fn from_segment(segment: &str, request: &Request) -> Option<Self> {
+        let bytes = percent::decode(segment);
+        if let Some(charset) = request.charset()
+            && str::from_utf8(&bytes).is_err()
+        {
+            return Self::safe(&charset.decode(&bytes));
+        }
+        let mut decoded = String::with_capacity(segment.len());
+        for chunk in bytes.utf8_chunks() {
+            decoded.push_str(chunk.valid());
+            for byte in chunk.invalid() {
+                let _ = write!(decoded, "%{byte:02X}");
+            }
+        }
+        Self::safe(&decoded)
+    }
+
+    fn of_folder(request: &Request) -> Self {
+        let url = request.url();
+        (url.path_segments().rev())
+            .find_map(|segment| Self::from_segment(segment, request))
+            .or_else(|| Self::safe(&url.host()?.to_string()))
+            .unwrap_or_else(|| Self("index".into()))
+    }
+
+    fn shortened(mut self) -> Self {
+        let length = self.0.len();
+        if length > MAX_NAME_LENGTH {
+            let dot = self.0.rfind('.');
+            let extension = dot.filter(|dot| length - dot <= MAX_EXTENSION_LENGTH);
+            let end = extension.unwrap_or(length);
+            let start = self.0.floor_char_boundary(MAX_NAME_LENGTH - (length - end));
+            self.0.replace_range(start..end, "");
+        }
+        self
+    }
+}
+
+/// On the web the suggested name is the server's choice, and not the handler's reading of the URL.
+fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}
+
+/// Control characters, line separators, and the marks that change the direction of text.
+fn is_control(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn is_reserved(c: char) -> bool {
+    cfg!(windows) && "<>:\"|?*".contains(c)
+}
+
+fn is_dos_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end();
+    match stem.to_ascii_uppercase().as_bytes() {
+        [port @ .., b'0'..=b'9'] => matches!(port, b"COM" | b"LPT"),
+        other => matches!(other, b"CON" | b"PRN" | b"AUX" | b"NUL"),
+    }
+}

@@ -1,0 +1,157 @@
+//! How to save.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyget_core::{Response, Result};
+use futures_util::future::BoxFuture;
+
+use super::{Event, Retry};
+use crate::ListingFormat;
+
+const DEFAULT_PARALLEL_MAX: usize = 24;
+const DEFAULT_PARALLEL_MAX_HOST: usize = 6;
+
+type Listener = dyn Fn(usize, Event<'_>) + Send + Sync;
+type Conversion = dyn Fn(Response) -> BoxFuture<'static, Result<Response>> + Send + Sync;
+
+/// How to save. By default a download starts from its first byte, is tried once, and replaces the
+/// file that has its name.
+#[derive(Clone)]
+pub struct SaveOptions {
+    pub(super) resume: bool,
+    pub(super) no_clobber: bool,
+    pub(super) server_name: bool,
+    pub(super) create_dirs: bool,
+    pub(super) remote_time: bool,
+    pub(super) listing_format: ListingFormat,
+    pub(super) retry: Retry,
+    pub(super) parallel_max: usize,
+    pub(super) parallel_max_host: usize,
+    pub(super) listener: Option<Arc<Listener>>,
+    pub(super) conversion: Option<Arc<Conversion>>,
+}
+
+impl SaveOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self {
+            resume: false,
+            no_clobber: false,
+            server_name: false,
+            create_dirs: false,
+            remote_time: false,
+            listing_format: ListingFormat::default(),
+            retry: Retry::new(0),
+            parallel_max: DEFAULT_PARALLEL_MAX,
+            parallel_max_host: DEFAULT_PARALLEL_MAX_HOST,
+            listener: None,
+            conversion: None,
+        }
+    }
+
+    /// Continues `NAME.part`, or else a short `NAME`, if it is shown to be of the same resource.
+    #[must_use]
+    pub fn with_resume(self, resume: bool) -> Self {
+        Self { resume, ..self }
+    }
+
+    /// Never replaces a file: the download becomes `NAME.1`, or the first such name that is free.
+    #[must_use]
+    pub fn with_no_clobber(self, no_clobber: bool) -> Self {
+        Self { no_clobber, ..self }
+    }
+
+    /// In a folder, prefers the name that a web server suggests. That name never replaces a file.
+    #[must_use]
+    pub fn with_server_name(mut self, server_name: bool) -> Self {
+        self.server_name = server_name;
+        self
+    }
+
+    /// Makes the folders that the destination needs.
+    #[must_use]
+    pub fn with_create_dirs(mut self, create_dirs: bool) -> Self {
+        self.create_dirs = create_dirs;
+        self
+    }
+
+    /// Gives the file the resource's date, if the server tells it.
+    #[must_use]
+    pub fn with_remote_time(mut self, remote_time: bool) -> Self {
+        self.remote_time = remote_time;
+        self
+    }
+
+    /// Saves listings in this format.
+    #[must_use]
+    pub fn with_listing_format(mut self, format: ListingFormat) -> Self {
+        self.listing_format = format;
+        self
+    }
+
+    /// Tries again after a failure that may pass, continuing where that is safe.
+    #[must_use]
+    pub fn with_retry(self, retry: Retry) -> Self {
+        Self { retry, ..self }
+    }
+
+    /// Runs this many downloads at once: 24 by default, and at least 1.
+    #[must_use]
+    pub fn with_parallel_max(mut self, downloads: usize) -> Self {
+        self.parallel_max = downloads.max(1);
+        self
+    }
+
+    /// Runs this many downloads at once from one host and port: 6 by default, and at least 1.
+    #[must_use]
+    pub fn with_parallel_max_host(mut self, downloads: usize) -> Self {
+        self.parallel_max_host = downloads.max(1);
+        self
+    }
+
+    /// Reports each step, with the download's place in the batch. The listener should be quick.
+    #[must_use]
+    pub fn with_progress(
+        mut self,
+        listener: impl Fn(usize, Event<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
+    /// Saves what this function makes of each response, such as its text. That is never resumed.
+    #[must_use]
+    pub fn with_conversion<F>(
+        mut self,
+        convert: impl Fn(Response) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<Response>> + Send + 'static,
+    {
+        self.conversion = Some(Arc::new(move |response| Box::pin(convert(response))));
+        self
+    }
+}
+
+impl Default for SaveOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for SaveOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SaveOptions")
+            .field("resume", &self.resume)
+            .field("no_clobber", &self.no_clobber)
+            .field("server_name", &self.server_name)
+            .field("create_dirs", &self.create_dirs)
+            .field("remote_time", &self.remote_time)
+            .field("listing_format", &self.listing_format)
+            .field("retry", &self.retry)
+            .field("parallel_max", &self.parallel_max)
+            .field("parallel_max_host", &self.parallel_max_host)
+            .finish_non_exhaustive()
+    }
+}
