@@ -23,6 +23,10 @@ impl Console {
         }
     }
 
+    pub(crate) fn is_silent(self) -> bool {
+        self.hides_notes
+    }
+
     pub(crate) fn error(self, error: &Error) {
         if !self.hides_errors {
             say(format_args!("anyget: {error}"));

@@ -5,6 +5,7 @@ mod listing;
 mod login;
 mod metadata;
 mod outcome;
+mod progress;
 mod protocol_options;
 mod readable_entry;
 mod request;
@@ -48,7 +49,7 @@ pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> 
         .partition(|target| target.destination == Destination::Stdout);
     // Files come first, since a closed pipe ends the run.
     if !saved.is_empty() {
-        save::save_all(run, saved, &mut outcome).await?;
+        save::save_all(run, saved, &mut outcome).await;
     }
     for target in shown {
         match show::show(run, target.request, &mut output).await {

@@ -43,7 +43,7 @@ impl Outcome {
 }
 
 /// `anyget notes.txt` asks for the host of that name.
-fn with_path_hint(error: Error) -> Error {
+pub(super) fn with_path_hint(error: Error) -> Error {
     let host = error
         .url()
         .and_then(|url| url.host())

@@ -1,14 +1,111 @@
 //! Saving URLs as files.
 
-use anyget::{Error, ErrorKind, Result};
+use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::targets::Target;
-use super::{Outcome, Run};
+use anyget::save::{self, Retry, SaveOptions, Saved};
+use anyget::{Body, ByteStream, Response, Result, Url};
+use futures_util::StreamExt;
 
-pub(super) async fn save_all(
-    _run: Run<'_>,
-    _targets: Vec<Target>,
-    _outcome: &mut Outcome,
-) -> Result<()> {
-    Err(Error::new(ErrorKind::Usage, "this build can't save"))
+use super::progress::Progress;
+use super::readable_entry::Layout;
+use super::targets::{Destination, Target};
+use super::{Outcome, Run, metadata};
+use crate::output::is_closed_pipe;
+
+pub(super) async fn save_all(run: Run<'_>, targets: Vec<Target>, outcome: &mut Outcome) {
+    let positions: Vec<_> = targets.iter().map(|target| target.position).collect();
+    let urls = targets.iter().map(|target| target.request.url().clone());
+    let urls: Vec<_> = urls.collect();
+    let downloads = targets.into_iter().filter_map(|target| {
+        let destination = match target.destination {
+            Destination::File(path) => save::Destination::file(path),
+            Destination::Folder(path) => save::Destination::folder(path),
+            Destination::Stdout => return None,
+        };
+        Some((target.request, destination))
+    });
+
+    let progress = Arc::new(Progress::new(run, urls.len()));
+    let listener = Arc::clone(&progress);
+    let options = options(run).with_progress(move |index, event| listener.show(index, event));
+    let saving = run.client.save_all(downloads, &options);
+    let results = progress.kept_moving(saving).await;
+
+    tell_of_surprises(run, &urls, &results);
+    progress.summarize(&results);
+    for (position, result) in positions.into_iter().zip(results) {
+        match result {
+            Err(error) if !is_closed_pipe(&error) => outcome.count(position, &error),
+            _ => {}
+        }
+    }
+}
+
+fn options(run: Run<'_>) -> SaveOptions {
+    let (flags, presentation) = (&run.args.saving, &run.args.presentation);
+    let format = presentation.listing_format();
+    let options = SaveOptions::new()
+        .with_resume(flags.continue_at.is_some())
+        .with_no_clobber(flags.no_clobber)
+        .with_server_name(flags.remote_header_name)
+        .with_create_dirs(flags.create_dirs)
+        .with_remote_time(flags.remote_time)
+        .with_listing_format(format.unwrap_or_default())
+        .with_retry(Retry::new(flags.retry))
+        .with_parallel_max(flags.parallel_max.get())
+        .with_parallel_max_host(flags.parallel_max_host.get());
+    let as_json = presentation.json;
+    if run.args.request.head {
+        options.with_conversion(move |response| async move { Ok(described(&response, as_json)) })
+    } else if presentation.text || presentation.charset.is_some() {
+        let lays_out = presentation.text && format.is_none();
+        options.with_conversion(move |response| async move {
+            match response.body() {
+                Body::Listing(_) if lays_out => laid_out(response),
+                _ => Ok(response),
+            }
+        })
+    } else {
+        options
+    }
+}
+
+/// What `-I` gives a pipe.
+fn described(response: &Response, as_json: bool) -> Response {
+    let text = metadata::describe(response.metadata(), as_json);
+    Response::new(response.metadata().clone(), ByteStream::from_bytes(text))
+}
+
+/// What `--text` makes of a listing on a pipe.
+fn laid_out(response: Response) -> Result<Response> {
+    let metadata = response.metadata().clone();
+    let layout = Layout::new(metadata.url(), false);
+    let entries = response.into_listing()?;
+    let lines = entries.map(move |entry| Ok(layout.lines(&entry?).into()));
+    Ok(Response::new(metadata, ByteStream::from_stream(lines)))
+}
+
+/// Says which URL got which name where one was taken, and which listings a default limit cut.
+fn tell_of_surprises(run: Run<'_>, urls: &[Url], results: &[Result<Saved>]) {
+    let files = || {
+        urls.iter()
+            .zip(results)
+            .filter_map(|(url, result)| Some((url, result.as_ref().ok()?)))
+    };
+    let contested: HashSet<_> = files()
+        .filter(|(_, file)| file.path() != file.wanted_path())
+        .map(|(_, file)| file.wanted_path())
+        .collect();
+    for (url, file) in files() {
+        let path = file.path().display();
+        if contested.contains(file.wanted_path()) {
+            let url = url.without_password().readable();
+            run.console.note(format_args!("{url} is saved as {path}"));
+        }
+        if file.is_cut() && run.args.request.limit.is_none() {
+            let note = format_args!("{path} has only the best hits; --limit 0 gives all");
+            run.console.note(note);
+        }
+    }
 }

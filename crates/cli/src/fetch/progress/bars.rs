@@ -1,0 +1,117 @@
+//! A bar for each running transfer, above the count of files.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyget::save::Event;
+use anyget::text::printable;
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use unicode_width::UnicodeWidthChar;
+
+const WITH_SIZE: &str =
+    "{msg} [{wide_bar}] {percent:>3}% {bytes:>11} {bytes_per_sec:>13} {eta:>3} left";
+const WITHOUT_SIZE: &str = "{msg} {bytes:>11} {bytes_per_sec:>13}";
+const COUNT: &str = "{pos} of {len} files";
+/// How many columns a name gets.
+const NAME_WIDTH: usize = 22;
+
+pub(super) struct Bars {
+    screen: MultiProgress,
+    running: Mutex<HashMap<usize, ProgressBar>>,
+    count: Option<ProgressBar>,
+}
+
+impl Bars {
+    pub(super) fn new(files: usize) -> Self {
+        let screen = MultiProgress::new();
+        let count = (files > 1).then(|| screen.add(bar(COUNT, Some(files as u64))));
+        Self {
+            screen,
+            running: Mutex::default(),
+            count,
+        }
+    }
+
+    pub(super) fn update(&self, index: usize, event: Event<'_>) {
+        match event {
+            Event::Started {
+                path,
+                position,
+                size,
+                ..
+            } => {
+                let bar = bar(size.map_or(WITHOUT_SIZE, |_| WITH_SIZE), size);
+                bar.set_message(label(path));
+                bar.set_position(position);
+                // What an earlier try fetched must not count towards the rate.
+                bar.reset_eta();
+                let above = usize::from(self.count.is_some());
+                let bar = self.screen.insert_from_back(above, bar);
+                bar.tick();
+                self.running().insert(index, bar);
+            }
+            Event::Advanced { position, .. } => {
+                if let Some(bar) = self.running().get(&index) {
+                    bar.set_position(position);
+                }
+            }
+            Event::Retrying { .. } | Event::Throttled { .. } => self.remove(index),
+            Event::Finished { .. } => {
+                self.remove(index);
+                if let Some(count) = &self.count {
+                    count.inc(1);
+                    if count.length() == Some(count.position()) {
+                        count.finish_and_clear();
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn tick(&self) {
+        let running = self.running();
+        running
+            .values()
+            .chain(&self.count)
+            .for_each(ProgressBar::tick);
+    }
+
+    pub(super) fn hidden_during(&self, write: impl FnOnce()) {
+        self.screen.suspend(write);
+    }
+
+    fn remove(&self, index: usize) {
+        if let Some(bar) = self.running().remove(&index) {
+            bar.finish_and_clear();
+            self.screen.remove(&bar);
+        }
+    }
+
+    fn running(&self) -> MutexGuard<'_, HashMap<usize, ProgressBar>> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A bar that draws nothing until it is put on the screen.
+fn bar(template: &str, length: Option<u64>) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("our own template");
+    ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden())
+        .with_style(style.progress_chars("=> "))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// The file's name, cut or padded to its columns.
+fn label(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let (mut label, mut left) = (String::new(), NAME_WIDTH);
+    for c in printable(&name).chars() {
+        match left.checked_sub(c.width().unwrap_or(0)) {
+            Some(rest) => left = rest,
+            None => break,
+        }
+        label.push(c);
+    }
+    label + &" ".repeat(left)
+}
