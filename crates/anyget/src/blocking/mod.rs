@@ -12,10 +12,12 @@
 //! # Ok::<(), anyget::Error>(())
 //! ```
 
+mod document;
 mod driver;
 mod response;
 mod session;
 
+pub use document::Document;
 pub use response::{Body, ByteStream, Listing, Response};
 pub use session::{Session, SessionReader, SessionWriter};
 

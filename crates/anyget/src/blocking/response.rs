@@ -11,7 +11,7 @@ use crate::{Bytes, Entry, Metadata, Redirect, Result};
 #[derive(Debug)]
 pub struct Response {
     pub(super) response: crate::Response,
-    driver: Driver,
+    pub(super) driver: Driver,
 }
 
 /// See [`Body`](crate::Body).

@@ -1,0 +1,86 @@
+//! Telling HTML, text and binary data apart.
+
+use anyget_text::Syntax;
+
+use crate::{Charset, MediaType};
+
+/// How many of the first bytes are looked at.
+pub(super) const HEAD_LENGTH: usize = 1024;
+
+/// What a page with no media type starts with.
+const HTML_OPENINGS: [&str; 9] = [
+    "<!doctype html",
+    "<html",
+    "<head",
+    "<title",
+    "<body",
+    "<h1",
+    "<meta",
+    "<isindex",
+    "<p>",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Kind {
+    /// How anchors are found in it, if it has any.
+    pub(super) syntax: Option<Syntax>,
+    pub(super) is_binary: bool,
+}
+
+impl Kind {
+    /// Names and servers are often wrong about what is binary, so the bytes have the last word.
+    pub(super) fn of(
+        media_type: Option<&MediaType>,
+        charset: Option<Charset>,
+        head: &[u8],
+    ) -> Self {
+        let head = &head[..head.len().min(HEAD_LENGTH)];
+        let text = charset
+            .unwrap_or_else(|| Charset::detect(head))
+            .decode(head);
+        // Old systems padded a text to a whole block with zeros.
+        let unpadded = Some(text.trim_end_matches('\0')).filter(|text| !text.is_empty());
+        let controls = |text: &str| text.bytes().filter(is_never_in_text).count();
+        let is_binary = match media_type {
+            Some(declared) if declared.is_text() => {
+                let text = unpadded.unwrap_or(&text);
+                controls(text) > 3.max(text.len() / 32)
+            }
+            _ if controls(&text) > 0 => true,
+            Some(declared) if charset.is_none() && *declared != MediaType::BINARY => {
+                str::from_utf8(head).is_err_and(|error| error.error_len().is_some())
+            }
+            _ => false,
+        };
+        let syntax = match media_type {
+            Some(declared) if declared.is_html() => Some(Syntax::Html),
+            Some(declared) => {
+                let family = declared.as_str().split('/').next();
+                matches!(family, Some("text" | "message")).then_some(Syntax::Plain)
+            }
+            None if is_binary => None,
+            None if opens_as_html(&text) => Some(Syntax::Html),
+            None => Some(Syntax::Plain),
+        };
+        Self { syntax, is_binary }
+    }
+}
+
+/// Text does have bells, backspaces, page breaks, shifts, escapes and DOS's end mark.
+fn is_never_in_text(byte: &u8) -> bool {
+    matches!(byte, 0..=6 | 0x10..=0x19 | 0x1C..=0x1F)
+}
+
+fn opens_as_html(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    let mut rest = text.trim_start();
+    while let Some((_, after)) = [("<!--", "-->"), ("<?xml", ">")]
+        .iter()
+        .find_map(|(open, close)| rest.strip_prefix(open)?.split_once(close))
+    {
+        rest = after.trim_start();
+    }
+    HTML_OPENINGS
+        .iter()
+        .any(|opening| rest.starts_with(opening))
+}

@@ -1,0 +1,111 @@
+//! How to read a response.
+
+use crate::Charset;
+
+const DEFAULT_WIDTH: usize = 80;
+
+/// What [`Client::read`](crate::Client::read) turns content into. Each form builds on the last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Form {
+    /// The bytes as they came.
+    #[default]
+    Bytes,
+    /// Text is decoded to UTF-8. Binary data is left as it is.
+    Utf8,
+    /// Safe in a terminal: lines end in a line feed, and other control characters but the tab are
+    /// shown as pictures. Binary data is an error of the kind [`Write`](crate::ErrorKind::Write).
+    Printable,
+    /// For people: HTML is laid out as text, with the feature `render`, and content that has a
+    /// [`Format`](crate::Format) goes through it. Either may be 32 MiB at most.
+    Readable,
+}
+
+/// What [`Client::read`](crate::Client::read) does with the URL's fragment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AnchorUse {
+    /// Start at the anchor; and if it is a range, stop at its end.
+    #[default]
+    Cut,
+    /// Give the whole document and say where the anchor is, so that a client can scroll there.
+    Locate,
+    /// Give the whole document, and don't look.
+    Ignore,
+}
+
+/// How to read a response. By default: its exact bytes, from its anchor on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reading {
+    pub(super) form: Form,
+    pub(super) charset: Option<Charset>,
+    pub(super) anchor: AnchorUse,
+    pub(super) is_anchor_required: bool,
+    pub(super) width: usize,
+    pub(super) highlight: Option<(String, String)>,
+}
+
+impl Reading {
+    /// The default reading.
+    pub fn new() -> Self {
+        Self {
+            form: Form::default(),
+            charset: None,
+            anchor: AnchorUse::default(),
+            is_anchor_required: false,
+            width: DEFAULT_WIDTH,
+            highlight: None,
+        }
+    }
+
+    /// Sets what the content is turned into.
+    #[must_use]
+    pub fn with_form(mut self, form: Form) -> Self {
+        self.form = form;
+        self
+    }
+
+    /// Says what charset the content is in, whatever it or its server declares.
+    ///
+    /// This alone converts nothing; [`with_form`](Self::with_form) does.
+    #[must_use]
+    pub fn with_charset(mut self, charset: impl Into<Option<Charset>>) -> Self {
+        self.charset = charset.into();
+        self
+    }
+
+    /// Sets what is done with the URL's fragment.
+    #[must_use]
+    pub fn with_anchor(mut self, anchor: AnchorUse) -> Self {
+        self.anchor = anchor;
+        self
+    }
+
+    /// Makes it an error, [`NotFound`](crate::ErrorKind::NotFound), if the anchor is missing or
+    /// the content is of a type that has none. A URL without a fragment still passes.
+    #[must_use]
+    pub fn with_required_anchor(mut self, required: bool) -> Self {
+        self.is_anchor_required = required;
+        self
+    }
+
+    /// Sets how many columns HTML is laid out in. The default is 80.
+    #[must_use]
+    pub fn with_width(mut self, columns: usize) -> Self {
+        self.width = columns;
+        self
+    }
+
+    /// Puts these around what a text fragment matched, in any form but [`Form::Bytes`].
+    #[must_use]
+    pub fn with_highlight(mut self, before: impl Into<String>, after: impl Into<String>) -> Self {
+        self.highlight = Some((before.into(), after.into()));
+        self
+    }
+}
+
+impl Default for Reading {
+    fn default() -> Self {
+        Self::new()
+    }
+}
