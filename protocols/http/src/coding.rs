@@ -177,7 +177,7 @@ async fn peek(input: &mut ByteStream) -> Result<Bytes> {
 fn undecodable(error: io::Error) -> Error {
     match error.downcast::<Error>() {
         Ok(of_transfer) => of_transfer,
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+        Err(error) if lacks_input(&error) => {
             Error::new(ErrorKind::CutShort, "the compressed content ends too early")
         }
         Err(error) => Error::from_io(
@@ -187,4 +187,9 @@ fn undecodable(error: io::Error) -> Error {
         )
         .with_hint("fetch it without --compressed"),
     }
+}
+
+/// The deflate decoder says so only in words.
+fn lacks_input(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::UnexpectedEof || error.to_string().contains("BufError")
 }

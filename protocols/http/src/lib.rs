@@ -26,6 +26,8 @@ mod message;
 mod options;
 mod reply;
 mod status;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod transport;
 
