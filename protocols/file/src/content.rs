@@ -171,3 +171,32 @@ impl Source for Pipe {
         Ok((!chunk.is_empty()).then(|| chunk.into()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_file_that_is_larger_than_it_said_is_read_whole_with_no_size() {
+        let content = vec![7; CHUNK_SIZE as usize + 10];
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, &content).unwrap();
+        let request = Request::new(anyget_core::Url::from_file_path(file.path()).unwrap());
+        let response = open_small(
+            file.reopen().unwrap(),
+            Metadata::new(request.url()),
+            &request,
+        )
+        .unwrap();
+        assert_eq!(response.metadata().size(), None);
+        assert_eq!(
+            response
+                .into_stream()
+                .unwrap()
+                .into_bytes(usize::MAX)
+                .await
+                .unwrap(),
+            content
+        );
+    }
+}

@@ -273,26 +273,4 @@ mod linux {
         fs::write(&path, "late").unwrap();
         assert_eq!(stream.into_bytes(100).await.unwrap(), b"late");
     }
-
-    #[tokio::test]
-    async fn devices_and_files_that_misstate_their_size_are_read() {
-        assert_eq!(read(request("/dev/null".as_ref())).await, b"");
-        let zeros = open(request("/dev/zero".as_ref())).await.unwrap();
-        assert_eq!(zeros.metadata().size(), None);
-        assert_eq!(
-            zeros
-                .into_stream()
-                .unwrap()
-                .next_chunk()
-                .await
-                .unwrap()
-                .unwrap()[..3],
-            [0; 3]
-        );
-
-        let version = fs::read("/proc/version").unwrap();
-        let response = open(request("/proc/version".as_ref())).await.unwrap();
-        assert_eq!(response.metadata().size(), Some(version.len() as u64));
-        assert_eq!(bytes(response).await.unwrap(), version);
-    }
 }
