@@ -5,6 +5,7 @@ use anyget::{Body, Request, Result};
 
 use super::{Run, document, listing, metadata, progress};
 use crate::output::Output;
+use crate::session;
 
 pub(super) async fn show(run: Run<'_>, request: Request, output: &mut Output) -> Result<()> {
     let (retry, console) = (Retry::new(run.args.saving.retry), run.console);
@@ -22,6 +23,10 @@ pub(super) async fn show(run: Run<'_>, request: Request, output: &mut Output) ->
     }
     match response.body() {
         Body::Listing(_) => listing::show(run, response, output).await,
+        Body::Session(_) => {
+            session::announce(response.metadata(), run.console);
+            session::run(response.into_session()?, request.charset()).await
+        }
         _ => document::show(run, &request, response, output).await,
     }
 }

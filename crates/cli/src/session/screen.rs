@@ -1,0 +1,55 @@
+//! A server's output, control sequences and all.
+
+use anyget::text::Decoder;
+use anyget::{Charset, Result};
+
+use crate::output::Output;
+
+const ESC: u8 = 0x1b;
+
+/// Plain colours and a visible cursor, which a BBS that is left halfway would not give back.
+const TIDY_UP: &str = "\x1b[0m\x1b[?25h";
+
+/// Standard output for as long as a session lasts.
+pub(super) struct Screen {
+    output: Output,
+    decoder: Option<Decoder>,
+    has_sequences: bool,
+    is_mid_line: bool,
+}
+
+impl Screen {
+    pub(super) fn new(charset: Option<Charset>) -> Self {
+        Self {
+            output: Output::stdout(),
+            decoder: charset.map(Charset::decoder),
+            has_sequences: false,
+            is_mid_line: false,
+        }
+    }
+
+    pub(super) fn show(&mut self, data: &[u8]) -> Result<()> {
+        self.has_sequences |= data.contains(&ESC);
+        self.is_mid_line = !data.ends_with(b"\n");
+        match &mut self.decoder {
+            Some(decoder) => self.output.write(decoder.decode(data, false)),
+            None => self.output.write(data),
+        }
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        let decoder = self.decoder.as_mut();
+        let mut rest = decoder
+            .map(|decoder| decoder.decode(&[], true))
+            .unwrap_or_default();
+        if self.output.is_terminal() && self.has_sequences {
+            rest.push_str(TIDY_UP);
+        }
+        if self.output.is_terminal() && self.is_mid_line {
+            rest.push_str("\r\n");
+        }
+        let _ = self.output.write(rest);
+    }
+}

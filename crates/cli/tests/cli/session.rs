@@ -1,0 +1,330 @@
+//! Sessions, through pipes and in a terminal. Each test plays the server itself.
+
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::harness::{Ran, command};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+fn wait_until<T>(mut found: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = found() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+struct Server(TcpStream);
+
+impl Server {
+    fn say(&mut self, bytes: &[u8]) {
+        self.0.write_all(bytes).unwrap();
+    }
+
+    #[track_caller]
+    fn expect(&mut self, wanted: &[u8]) {
+        let mut got = vec![0; wanted.len()];
+        self.0.read_exact(&mut got).unwrap();
+        assert_eq!(
+            got.escape_ascii().to_string(),
+            wanted.escape_ascii().to_string()
+        );
+    }
+}
+
+/// Adds a server's URL to the command, starts it, and answers its call.
+fn call(command: &mut Command, userinfo: &str) -> (Child, Server) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let url = format!("telnet://{userinfo}{}", listener.local_addr().unwrap());
+    let child = command.arg(url).spawn().unwrap();
+    let (socket, _) = wait_until(|| listener.accept().ok());
+    socket.set_nonblocking(false).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    (child, Server(socket))
+}
+
+fn piped(flags: &[&str], userinfo: &str, input: &[u8]) -> (Child, Server) {
+    let mut command = command(flags);
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let (mut child, server) = call(&mut command, userinfo);
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    (child, server)
+}
+
+fn ended(child: Child) -> Ran {
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn a_pipe_is_sent_whole_and_its_end_does_not_end_the_output() {
+    let (child, mut server) = piped(&[], "ann:secret@", b"a\x1db\xff\n");
+    server.expect(b"a\x1db\xff\xff\r\n");
+    server.say(b"\xff\xfd\x18\xff\xfa\x18\x01\xff\xf0");
+    server.expect(b"\xff\xfb\x18\xff\xfa\x18\0dumb\xff\xf0");
+    server.say(b"\x1b[1mlate\xff\xff");
+    drop(server);
+    let ran = ended(child);
+    assert_eq!(ran.bytes(), b"\x1b[1mlate\xff");
+    assert_eq!(ran.stderr, "anyget: if the server asks, log in as ann\n");
+}
+
+#[test]
+fn a_charset_applies_in_both_directions() {
+    let (child, mut server) = piped(
+        &["--charset", "cp437", "--term", "ANSI"],
+        "",
+        "café한\n".as_bytes(),
+    );
+    server.expect(b"caf\x82?\r\n");
+    server.say(b"\xff\xfd\x18\xff\xfa\x18\x01\xff\xf0\x1b[31m\xb0\xb1\xb2\xdb");
+    server.expect(b"\xff\xfb\x18\xff\xfa\x18\0ANSI\xff\xf0");
+    drop(server);
+    assert_eq!(ended(child).text(), "\x1b[31m░▒▓█");
+}
+
+#[test]
+fn a_time_limit_ends_a_session_that_the_server_keeps_open() {
+    for flag in ["--idle-timeout", "--max-time"] {
+        let (child, _server) = piped(&[flag, "1"], "", b"");
+        ended(child).assert_failed(28, "timed out");
+    }
+}
+
+#[cfg(unix)]
+mod in_a_terminal {
+    use std::fs::File;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::ExitStatus;
+    use std::sync::{Arc, Mutex};
+
+    use rustix::fs::{Mode, OFlags};
+    use rustix::process::{Pid, Signal, kill_process};
+    use rustix::pty::{self, OpenptFlags};
+    use rustix::termios::{self, LocalModes, Winsize};
+
+    use super::*;
+
+    /// The command in a terminal that outlives it, so that the modes it leaves can be seen.
+    struct Terminal {
+        child: Child,
+        keys: File,
+        device: File,
+        screen: Arc<Mutex<Vec<u8>>>,
+        original_modes: String,
+    }
+
+    impl Terminal {
+        fn start() -> (Self, Server) {
+            let (keys, name) = new_terminal();
+            let device = open_device(&name);
+            set_size(&device, 100, 40);
+            let original_modes = modes(&device);
+
+            let screen = Arc::<Mutex<Vec<u8>>>::default();
+            let (shown, mut output) = (Arc::clone(&screen), keys.try_clone().unwrap());
+            std::thread::spawn(move || {
+                let mut piece = [0; 4096];
+                while let Ok(count @ 1..) = output.read(&mut piece) {
+                    shown.lock().unwrap().extend(&piece[..count]);
+                }
+            });
+            let copy = || device.try_clone().unwrap();
+            let (child, mut server) = call(
+                command([""; 0]).stdin(copy()).stdout(copy()).stderr(copy()),
+                "",
+            );
+            let terminal = Self {
+                child,
+                keys,
+                device,
+                screen,
+                original_modes,
+            };
+            server.say(b"ready>");
+            terminal.shows("Ctrl-] leaves the session\r\nready>");
+            (terminal, server)
+        }
+
+        fn start_raw() -> (Self, Server) {
+            let (terminal, mut server) = Self::start();
+            server.say(b"\xff\xfb\x01raw>");
+            server.expect(b"\xff\xfd\x01");
+            terminal.shows("raw>");
+            assert!(terminal.is_raw());
+            (terminal, server)
+        }
+
+        fn press(&mut self, keys: &str) {
+            self.keys.write_all(keys.as_bytes()).unwrap();
+        }
+
+        #[track_caller]
+        fn shows(&self, text: &str) {
+            wait_until(|| String::from_utf8_lossy(&self.screen.lock().unwrap()).find(text));
+        }
+
+        fn is_raw(&self) -> bool {
+            let local = termios::tcgetattr(&self.device).unwrap().local_modes;
+            !local.intersects(LocalModes::ICANON | LocalModes::ECHO | LocalModes::ISIG)
+        }
+
+        fn signal(&self, signal: Signal) {
+            kill_process(Pid::from_child(&self.child), signal).unwrap();
+        }
+
+        #[track_caller]
+        fn ends_restored(&mut self) -> ExitStatus {
+            let status = wait_until(|| self.child.try_wait().unwrap());
+            assert_eq!(modes(&self.device), self.original_modes);
+            status
+        }
+    }
+
+    impl Drop for Terminal {
+        fn drop(&mut self) {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+
+    /// The side that a person types into, and the name of the side that a program uses.
+    fn new_terminal() -> (File, String) {
+        let keys = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+        pty::grantpt(&keys)
+            .and_then(|()| pty::unlockpt(&keys))
+            .unwrap();
+        let name = pty::ptsname(&keys, Vec::new()).unwrap();
+        (keys, name.into_string().unwrap())
+    }
+
+    fn open_device(name: &str) -> File {
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        rustix::fs::open(name, flags, Mode::empty()).unwrap().into()
+    }
+
+    fn modes(device: &File) -> String {
+        format!("{:?}", termios::tcgetattr(device).unwrap())
+    }
+
+    fn set_size(device: &File, ws_col: u16, ws_row: u16) {
+        termios::tcsetwinsize(
+            device,
+            Winsize {
+                ws_row,
+                ws_col,
+                ws_xpixel: 0,
+                ws_ypixel: 0,
+            },
+        )
+        .unwrap();
+    }
+
+    #[test]
+    fn a_device_can_be_read_as_a_file() {
+        let (keys, name) = new_terminal();
+        let _held_open = open_device(&name);
+        (&keys).write_all(b"from a device\n\x04").unwrap();
+        assert_eq!(crate::harness::anyget([name]).text(), "from a device\n");
+    }
+
+    #[test]
+    fn lines_are_edited_and_shown_until_the_server_echoes() {
+        let (mut terminal, mut server) = Terminal::start();
+        terminal.press("anx\x7fn\r");
+        server.expect(b"ann\r\n");
+        terminal.shows("ready>anx");
+
+        server.say(b"\xff\xfb\x01Password:");
+        server.expect(b"\xff\xfd\x01");
+        terminal.shows("Password:");
+        terminal.press("s\x03\x1a\x04");
+        server.expect(b"s\x03\x1a\x04");
+        terminal.press("\r");
+        server.expect(b"\r\n");
+
+        server.say(b"\xff\xfc\x01ok>");
+        server.expect(b"\xff\xfe\x01");
+        terminal.shows("Password:ok>");
+        terminal.press("seen");
+        terminal.shows("ok>seen");
+    }
+
+    #[test]
+    fn the_escape_key_leaves_in_either_mode_and_is_not_sent() {
+        for start in [Terminal::start, Terminal::start_raw] {
+            let (mut terminal, mut server) = start();
+            terminal.press("x\x1d");
+            assert!(terminal.ends_restored().success());
+            let mut rest = Vec::new();
+            server.0.read_to_end(&mut rest).unwrap();
+            assert_eq!(rest, b"x");
+        }
+    }
+
+    #[test]
+    fn the_escape_key_leaves_a_server_that_never_pauses() {
+        let (mut terminal, mut server) = Terminal::start_raw();
+        std::thread::spawn(move || while server.0.write_all(&[b'x'; 4096]).is_ok() {});
+        terminal.shows("xxxx");
+        terminal.press("\x1d");
+        assert!(terminal.ends_restored().success());
+    }
+
+    #[test]
+    fn the_terminal_type_and_each_size_reach_the_server() {
+        let (terminal, mut server) = Terminal::start();
+        server.say(b"\xff\xfd\x18\xff\xfa\x18\x01\xff\xf0\xff\xfd\x1f");
+        server.expect(
+            b"\xff\xfb\x18\xff\xfa\x18\0xterm\xff\xf0\xff\xfb\x1f\xff\xfa\x1f\0\x64\0\x28\xff\xf0",
+        );
+        set_size(&terminal.device, 255, 50);
+        terminal.signal(Signal::WINCH);
+        server.expect(b"\xff\xfa\x1f\0\xff\xff\0\x32\xff\xf0");
+    }
+
+    #[test]
+    fn a_close_or_a_failure_restores_modes_and_colours() {
+        for (last_words, code) in [(&b"\x1b[31mbye"[..], 0), (b"\x1b[31mbye\xff", 18)] {
+            let (mut terminal, mut server) = Terminal::start_raw();
+            server.say(last_words);
+            drop(server);
+            assert_eq!(terminal.ends_restored().code(), Some(code));
+            terminal.shows("bye\x1b[0m\x1b[?25h\r\n");
+        }
+    }
+
+    #[test]
+    fn a_signal_restores_the_terminal_and_still_kills() {
+        for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::USR1] {
+            let (mut terminal, _server) = Terminal::start_raw();
+            terminal.signal(signal);
+            assert_eq!(terminal.ends_restored().signal(), Some(signal.as_raw()));
+        }
+    }
+
+    #[test]
+    fn a_stopped_session_gives_the_terminal_back_until_it_goes_on() {
+        use rustix::process::{WaitOptions, waitpid};
+
+        let (terminal, _server) = Terminal::start_raw();
+        terminal.signal(Signal::TSTP);
+        let options = WaitOptions::UNTRACED | WaitOptions::NOHANG;
+        let (_, status) =
+            wait_until(|| waitpid(Some(Pid::from_child(&terminal.child)), options).unwrap());
+        assert!(status.stopped());
+        assert_eq!(modes(&terminal.device), terminal.original_modes);
+        terminal.signal(Signal::CONT);
+        wait_until(|| terminal.is_raw().then_some(()));
+    }
+}
