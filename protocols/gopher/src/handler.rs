@@ -1,8 +1,8 @@
 //! The handler.
 
 use anyget_core::{
-    ByteStream, Capability, Charset, Connection, Context, Endpoint, Entry, EntryKind, Error,
-    ErrorKind, Handler, Listing, Metadata, Redirect, Request, Response, Result, Url, async_trait,
+    ByteStream, Capability, Connection, Context, Endpoint, Entry, EntryKind, Error, ErrorKind,
+    Handler, Listing, Metadata, Redirect, Request, Response, Result, Url, async_trait,
 };
 
 use crate::item::Class;
@@ -66,7 +66,7 @@ async fn open(request: &Request, context: &Context) -> Result<Response> {
     target.request_line(request.charset())?;
     if request.requires_tls() && !is_secure(url) {
         return Err(
-            Error::new(ErrorKind::Usage, "gopher can't be upgraded to TLS")
+            Error::new(ErrorKind::Tls, "gopher can't be upgraded to TLS")
                 .with_hint("use a gophers: URL"),
         );
     }
@@ -137,14 +137,7 @@ fn ask_for_words(request: &Request, target: &Target) -> Response {
 
 fn metadata(request: &Request, target: &Target) -> Metadata {
     // The URL's own last segment may have the type in front, as in `/0notes.txt`.
-    let name = target.file_name().map(|name| {
-        let charset = match str::from_utf8(name) {
-            Ok(_) => Charset::UTF_8,
-            Err(_) => request.charset().unwrap_or_else(|| Charset::detect(name)),
-        };
-        charset.decode(name).into_owned()
-    });
     Metadata::new(request.url())
-        .with_name(name)
+        .with_name(target.file_name(request.charset()))
         .with_attribute("gopher_type", target.item.label())
 }

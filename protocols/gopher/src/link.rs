@@ -95,9 +95,11 @@ pub(crate) fn session_url(
     } else {
         "telnet"
     };
-    let (user, usual_port) = match selector.trim_ascii() {
+    // Servers put their menu's folder before a selector, even where it is a name.
+    let name = selector.rsplit(|&byte| byte == b'/').next()?;
+    let (user, usual_port) = match name.trim_ascii() {
         _ if item == ItemType::PHONE_BOOK => (String::new(), PHONE_BOOK_PORT),
-        b"" | b"/" => (String::new(), TELNET_PORT),
+        b"" => (String::new(), TELNET_PORT),
         user => (percent::encode_component(user) + "@", TELNET_PORT),
     };
     let url = match port.unwrap_or(usual_port) {

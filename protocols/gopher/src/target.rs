@@ -95,9 +95,16 @@ impl Target {
     }
 
     /// The last part of the selector, whether its server runs Unix or DOS.
-    pub(crate) fn file_name(&self) -> Option<&[u8]> {
+    pub(crate) fn file_name(&self, charset: Option<Charset>) -> Option<String> {
         let mut parts = self.selector.rsplit(|byte| b"/\\".contains(byte));
-        parts.find(|part| !part.is_empty())
+        let name = parts.find(|part| !part.is_empty())?;
+        Some(match str::from_utf8(name) {
+            Ok(name) => unescaped(name).unwrap_or_else(|| name.to_owned()),
+            Err(_) => charset
+                .unwrap_or_else(|| Charset::detect(name))
+                .decode(name)
+                .into_owned(),
+        })
     }
 
     fn wants_attributes(&self) -> bool {
@@ -139,4 +146,17 @@ fn encode_words(words: &str, charset: Charset) -> Result<Vec<u8>> {
         }
         None => Ok(charset.encode(words).into_owned()),
     }
+}
+
+/// Reads `field#040notes`, if each `#` starts one of the octal escapes that Gophernicus writes.
+fn unescaped(name: &str) -> Option<String> {
+    let mut pieces = name.split('#');
+    let mut bytes = pieces.next()?.as_bytes().to_vec();
+    for piece in pieces {
+        let (digits, rest) = piece.split_at_checked(3)?;
+        let byte = u8::from_str_radix(digits, 8).ok();
+        bytes.push(byte.filter(|byte| matches!(byte, b' '..=b'*' | 0x80..))?);
+        bytes.extend_from_slice(rest.as_bytes());
+    }
+    String::from_utf8(bytes).ok()
 }

@@ -55,6 +55,10 @@ fn every_line_is_shown() {
             "session|BBS|telnet://new%20user@b.example",
         ),
         (
+            "8BBS\t/menu/guest\tb.example\t23\r\n",
+            "session|BBS|telnet://guest@b.example",
+        ),
+        (
             "8MUD\t/\tb.example\t4000\r\n",
             "session|MUD|telnet://b.example:4000",
         ),

@@ -2,6 +2,7 @@
 
 mod documents;
 mod menus;
+mod mock;
 mod torture;
 mod urls;
 

@@ -61,6 +61,19 @@ fn words_go_in_the_servers_charset_and_selectors_as_they_are() {
 }
 
 #[test]
+fn file_names_lose_gophernicus_escapes_alone() {
+    for (path, name) in [
+        ("/0/a/na%23303%23257ve%23040art", "naïve art"),
+        ("/0bug%23123.txt", "bug#123.txt"),
+        ("/0track%231%23040", "track#1#040"),
+        ("/0caf%23351", "caf#351"),
+    ] {
+        assert_eq!(target(path).file_name(None).unwrap(), name);
+    }
+    assert_eq!(target("/1/").file_name(None), None);
+}
+
+#[test]
 fn only_search_items_take_words() {
     let search = |path, words| GopherHandler::new().search_url(request(path).url(), words);
     for (path, words, expected) in [
@@ -97,7 +110,7 @@ async fn what_must_not_be_sent_is_refused_before_dialling() {
     }
     let secret = request("/0a").with_required_tls(true);
     let error = handler.open(secret, &offline()).await.unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Usage);
+    assert_eq!(error.kind(), ErrorKind::Tls);
 }
 
 #[tokio::test]
