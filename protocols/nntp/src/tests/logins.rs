@@ -19,6 +19,7 @@ async fn a_login_is_given_whenever_the_server_takes_it() {
         &[USER, PASSWORD, ARTICLE][..],
         &[(USER.0, "281 no password needed"), ARTICLE],
         &[(USER.0, "500 what?"), ARTICLE],
+        &[(USER.0, "483 only with TLS"), ARTICLE],
         &[(USER.0, "482 not now"), wanted, USER, PASSWORD, ARTICLE],
     ] {
         assert_eq!(

@@ -3,6 +3,7 @@
 mod articles;
 mod groups;
 mod logins;
+mod mock;
 mod torture;
 mod urls;
 
