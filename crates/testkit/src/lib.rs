@@ -22,6 +22,8 @@
 //!
 //! [`Mock`] has the verbs that all share, and each alias, such as [`FtpMock`], adds its own.
 
+#[cfg(feature = "conformance")]
+mod conformance;
 mod content;
 mod expectation;
 mod fault;
@@ -31,8 +33,11 @@ mod script;
 mod server;
 mod setup;
 mod text;
+mod torture;
 mod transcript;
 
+#[cfg(feature = "conformance")]
+pub use conformance::Conformance;
 pub use fault::Fault;
 pub use mock::Mock;
 pub use protocol::ftp::FtpMock;
@@ -43,6 +48,7 @@ pub use protocol::scripted::ScriptedMock;
 pub use protocol::telnet::TelnetMock;
 pub use script::Script;
 pub use setup::{Setup, Tls};
+pub use torture::{Torture, Trial};
 pub use transcript::Received;
 
 /// Locks a mutex even if a failed assertion has poisoned it.

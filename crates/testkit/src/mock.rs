@@ -9,7 +9,6 @@ use std::{fmt, thread};
 use tempfile::NamedTempFile;
 
 use crate::expectation::{self, Expectation};
-use crate::fault::Effect;
 use crate::protocol::Protocol;
 use crate::server::{Server, authority};
 use crate::{Fault, Received, Setup, Tls, lock};
@@ -64,10 +63,14 @@ impl<P: Protocol> Mock<P> {
         })
     }
 
-    /// Another mock with the same content and login, on a port of its own.
+    /// Another mock with the same content, login and faults, on a port of its own.
     pub(crate) fn twin(&self) -> io::Result<Self> {
         let twin = Self::serving(Arc::clone(&self.site), self.setup.clone().port(0))?;
-        twin.server.shared.state().login = self.server.shared.state().login.clone();
+        let state = self.server.shared.state();
+        twin.server.shared.state().login = state.login.clone();
+        for live in &state.faults {
+            twin.fault(live.fault.clone());
+        }
         Ok(twin.with_scheme(&self.scheme))
     }
 }
@@ -90,12 +93,7 @@ impl<P> Mock<P> {
 
     /// Its URL with `path` added as it is written. `url("")` has no closing slash.
     pub fn url(&self, path: &str) -> String {
-        let slash = if path.is_empty() || path.starts_with('/') {
-            ""
-        } else {
-            "/"
-        };
-        format!("{}://{}{slash}{path}", self.scheme, self.address())
+        url(&self.scheme, self.address(), path)
     }
 
     /// The certificate of the throwaway CA, in PEM. All mocks of a process share it, and its key
@@ -122,10 +120,7 @@ impl<P> Mock<P> {
 
     /// Adds a fault. It holds for open connections too, which count bytes from now.
     pub fn fault(&self, fault: Fault) -> &Self {
-        if fault.effect == Effect::Refuse {
-            self.server.stop_listening();
-        }
-        self.server.shared.add_fault(fault);
+        self.server.add_fault(fault);
         self
     }
 
@@ -134,8 +129,7 @@ impl<P> Mock<P> {
     /// # Panics
     /// If another program took the port during [`Fault::refuse`].
     pub fn clear_faults(&self) -> &Self {
-        self.server.shared.clear_faults();
-        self.server.listen_again().expect("the port is still ours");
+        self.server.keep_faults(0).expect("the port is still ours");
         self
     }
 
@@ -265,7 +259,14 @@ impl<P> Mock<P> {
     }
 }
 
-pub(crate) fn write_ca_file() -> io::Result<NamedTempFile> {
+pub(crate) fn url(scheme: &str, address: SocketAddr, path: &str) -> String {
+    match path.chars().next() {
+        None | Some('/') => format!("{scheme}://{address}{path}"),
+        Some(_) => format!("{scheme}://{address}/{path}"),
+    }
+}
+
+fn write_ca_file() -> io::Result<NamedTempFile> {
     let mut names = tempfile::Builder::new();
     let mut file = names.prefix("anyget-ca-").suffix(".pem").tempfile()?;
     file.write_all(authority::ca_pem().as_bytes())?;

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use jiff::Timestamp;
 
 pub(crate) use self::disk::Folder;
-pub(crate) use self::tree::{Node, Tree, join, segments};
+pub(crate) use self::tree::{Node, Tree, join};
 
 const CHUNK_SIZE: u64 = 256 * 1024;
 

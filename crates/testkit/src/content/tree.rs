@@ -62,7 +62,7 @@ impl Tree {
 }
 
 /// The names along a path, with `.` and `..` resolved. Nothing is above the root.
-pub(crate) fn segments(path: &[u8]) -> Vec<Vec<u8>> {
+fn segments(path: &[u8]) -> Vec<Vec<u8>> {
     let mut segments = Vec::new();
     for segment in path.split(|&byte| byte == b'/') {
         match segment {

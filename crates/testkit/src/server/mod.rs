@@ -23,7 +23,7 @@ pub(crate) use self::socket::Socket;
 pub(crate) use self::wire::{MAX_REQUEST, Wire};
 use crate::fault::Effect;
 use crate::protocol::Serve;
-use crate::{Setup, Tls};
+use crate::{Fault, Setup, Tls};
 
 /// How long to wait when accepting fails, as when descriptors run out.
 const ACCEPT_BACKOFF: Duration = Duration::from_millis(20);
@@ -73,11 +73,16 @@ impl Server {
         })
     }
 
-    pub(crate) fn stop_listening(&self) {
-        self.door.shut();
+    pub(crate) fn add_fault(&self, fault: Fault) {
+        if fault.effect == Effect::Refuse {
+            self.door.shut();
+        }
+        self.shared.add_fault(fault);
     }
 
-    pub(crate) fn listen_again(&self) -> io::Result<()> {
+    /// Takes away all faults but the first so many, and listens again.
+    pub(crate) fn keep_faults(&self, count: usize) -> io::Result<()> {
+        self.shared.state().faults.truncate(count);
         self.door.reopen(&self.runtime)
     }
 }
@@ -109,6 +114,7 @@ async fn accept_all<P: Serve>(door: Arc<Door>, shared: Arc<Shared>, site: Arc<Mu
                 outcome = converse(&site, &mut wire, others) => outcome,
                 () = visit.hung_up() => return drop(wire),
             };
+            wire.record_rest();
             drop(visit);
             match outcome {
                 Ok(()) => wire.socket.close().await,

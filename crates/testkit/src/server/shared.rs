@@ -23,7 +23,7 @@ pub(crate) struct Shared {
     pub(crate) tls: Tls,
     pub(super) acceptor: Option<TlsAcceptor>,
     /// Bytes that the protocol has sent, over all connections.
-    pub(crate) sent: AtomicU64,
+    pub(super) sent: AtomicU64,
     state: Mutex<State>,
     changed: Condvar,
     hang_up: watch::Sender<()>,
@@ -38,12 +38,12 @@ pub(crate) struct State {
     pub(crate) accepted: u64,
     pub(crate) open: usize,
     pub(crate) peak: usize,
-    pub(super) faults: Vec<Arc<LiveFault>>,
+    pub(crate) faults: Vec<Arc<LiveFault>>,
 }
 
 /// A fault, and how often it may still strike.
-pub(super) struct LiveFault {
-    pub(super) fault: Fault,
+pub(crate) struct LiveFault {
+    pub(crate) fault: Fault,
     strikes_left: AtomicU64,
 }
 
@@ -92,8 +92,8 @@ impl Shared {
         self.state().faults.push(Arc::new(live));
     }
 
-    pub(crate) fn clear_faults(&self) {
-        self.state().faults.clear();
+    pub(crate) fn bytes_sent(&self) -> u64 {
+        self.sent.load(Ordering::Relaxed)
     }
 
     /// Whether a fault of the wanted kind strikes now.

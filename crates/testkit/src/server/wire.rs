@@ -78,8 +78,7 @@ impl Wire {
         self.buffer.drain(..length).collect()
     }
 
-    /// The next message, whose length `measure` gives once it has all arrived. `None` at the end,
-    /// where an unfinished message is recorded, since a test may want to see it.
+    /// The next message, whose length `measure` gives once it has all arrived. `None` at the end.
     pub(crate) async fn read_message(
         &mut self,
         measure: impl Fn(&[u8]) -> Option<usize>,
@@ -89,10 +88,6 @@ impl Wire {
                 return Ok(Some(self.take(length)));
             }
             if !self.fill().await? {
-                let rest = self.take(self.buffer.len());
-                if !rest.is_empty() {
-                    self.record(Received::text_of(&rest), &rest);
-                }
                 return Ok(None);
             }
         }
@@ -128,6 +123,14 @@ impl Wire {
     /// Records something that wants no reply.
     pub(crate) fn record(&self, text: String, bytes: &[u8]) {
         self.shared.record(Received::new(self.number, text, bytes));
+    }
+
+    /// Records what arrived and was never read as a request, since a test may want to see it.
+    pub(super) fn record_rest(&mut self) {
+        let rest = self.take(self.buffer.len());
+        if !rest.is_empty() {
+            self.record(Received::text_of(&rest), &rest);
+        }
     }
 
     /// Makes the test fail when it next checks the mock.
