@@ -1,15 +1,83 @@
-//! A stream on standard output.
+//! A stream on standard output: exact bytes for a pipe, something to read for a terminal.
 
-use anyget::{Request, Response, Result};
+use anyget::{AnchorUse, Form, Reading, Response, Result};
 
 use super::Run;
+use crate::args::PresentationArgs;
 use crate::output::Output;
 
-pub(super) async fn show(
-    _run: Run<'_>,
-    _request: &Request,
-    response: Response,
-    output: &mut Output,
-) -> Result<()> {
-    output.copy(response.into_stream()?).await
+const REVERSE_VIDEO: &str = "\x1b[7m";
+const NORMAL_VIDEO: &str = "\x1b[0m";
+/// Longer lines of prose are hard to follow, however wide the window.
+const MAX_WIDTH: usize = 120;
+
+pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) -> Result<()> {
+    let reading = reading(&run.args.presentation, output);
+    let document = run.client.read(response, &reading).await?;
+    let missing = document.missing_anchor().cloned();
+    let warn = || {
+        if let Some(missing) = &missing {
+            let warning = format_args!("{missing}; this is the whole document");
+            run.console.warning(warning);
+        }
+    };
+    let mut stream = document.into_stream();
+    if !output.is_terminal() {
+        warn();
+        return output.copy(stream).await;
+    }
+
+    let mut is_line_open = false;
+    let end = loop {
+        match stream.next_chunk().await {
+            Ok(Some(chunk)) => {
+                is_line_open = !chunk.ends_with(b"\n");
+                output.write(chunk)?;
+            }
+            end => break end,
+        }
+    };
+    // The prompt or a message gets a line of its own, and the warning doesn't scroll away.
+    if is_line_open {
+        output.write("\n")?;
+    }
+    warn();
+    end.map(drop)
+}
+
+fn reading(args: &PresentationArgs, output: &Output) -> Reading {
+    let form = match output.is_terminal() {
+        true if args.raw => Form::Printable,
+        true => Form::Readable,
+        false if args.text => Form::Readable,
+        false if args.charset.is_some() => Form::Utf8,
+        false => Form::Bytes,
+    };
+    let anchor = match args.whole || args.raw {
+        true => AnchorUse::Ignore,
+        false => AnchorUse::Cut,
+    };
+    let mut reading = Reading::new()
+        .with_form(form)
+        .with_charset(args.charset)
+        .with_anchor(anchor)
+        .with_required_anchor(args.require_anchor);
+    if let Some(columns) = terminal_columns() {
+        reading = reading.with_width(columns.min(MAX_WIDTH));
+    }
+    if output.takes_styles() {
+        reading = reading.with_highlight(REVERSE_VIDEO, NORMAL_VIDEO);
+    }
+    reading
+}
+
+#[cfg(unix)]
+fn terminal_columns() -> Option<usize> {
+    let size = rustix::termios::tcgetwinsize(std::io::stdout()).ok()?;
+    (size.ws_col > 0).then_some(size.ws_col.into())
+}
+
+#[cfg(not(unix))]
+fn terminal_columns() -> Option<usize> {
+    None
 }

@@ -21,12 +21,17 @@ pub(super) async fn show(run: Run<'_>, request: Request, output: &mut Output) ->
     if response.metadata().is_unchanged() {
         return Ok(());
     }
+    // Only a document can have the anchor, and reading anything else as one says so.
+    let fragment = response.metadata().url().fragment().unwrap_or_default();
+    if run.args.presentation.require_anchor && !fragment.is_empty() {
+        return document::show(run, response, output).await;
+    }
     match response.body() {
         Body::Listing(_) => listing::show(run, response, output).await,
         Body::Session(_) => {
             session::announce(response.metadata(), run.console);
             session::run(response.into_session()?, request.charset()).await
         }
-        _ => document::show(run, &request, response, output).await,
+        _ => document::show(run, response, output).await,
     }
 }

@@ -1,5 +1,6 @@
 //! Tests that run the `anyget` command, against mocks on loopback.
 
+mod documents;
 mod harness;
 mod session;
 mod usage;
