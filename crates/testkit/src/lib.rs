@@ -27,6 +27,7 @@ mod conformance;
 mod content;
 mod expectation;
 mod fault;
+mod folder;
 mod mock;
 pub mod protocol;
 mod script;
@@ -38,14 +39,19 @@ mod transcript;
 
 #[cfg(feature = "conformance")]
 pub use conformance::Conformance;
+pub use content::document::Document;
 pub use fault::Fault;
+pub use folder::{FolderMocks, FolderSetup};
 pub use mock::Mock;
 pub use protocol::ftp::FtpMock;
 pub use protocol::gopher::{GopherMock, menu::Menu};
 pub use protocol::http::{HttpMock, reply::Reply};
 pub use protocol::nntp::{NntpMock, article::Article};
+pub use protocol::proxy::{http::HttpProxyMock, socks::Socks5Mock};
 pub use protocol::scripted::ScriptedMock;
 pub use protocol::telnet::TelnetMock;
+pub use protocol::wais::WaisMock;
+pub use protocol::z3950::Z3950Mock;
 pub use script::Script;
 pub use setup::{Setup, Tls};
 pub use torture::{Torture, Trial};

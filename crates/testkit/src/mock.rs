@@ -1,10 +1,9 @@
 //! The verbs that every mock has.
 
-use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::{fmt, thread};
+use std::{fmt, io, thread};
 
 use tempfile::NamedTempFile;
 
@@ -48,11 +47,15 @@ impl<P: Protocol> Mock<P> {
         Self::serving(Arc::default(), setup)
     }
 
-    fn serving(site: Arc<Mutex<P>>, setup: Setup) -> io::Result<Self> {
-        let scheme = match setup.tls {
+    pub(crate) fn scheme_for(tls: Tls) -> &'static str {
+        match tls {
             Tls::Implicit => P::TLS_SCHEME,
             _ => P::SCHEME,
-        };
+        }
+    }
+
+    fn serving(site: Arc<Mutex<P>>, setup: Setup) -> io::Result<Self> {
+        let scheme = Self::scheme_for(setup.tls);
         Ok(Self {
             server: Server::start(Arc::clone(&site), &setup)?,
             site,
@@ -107,8 +110,15 @@ impl<P> Mock<P> {
     /// # Panics
     /// If no temporary file can be written.
     pub fn ca_file(&self) -> &Path {
-        let write = || write_ca_file().expect("a temporary file can be written");
-        self.ca_file.get_or_init(write).path()
+        self.try_ca_file().expect("a temporary file can be written")
+    }
+
+    pub(crate) fn try_ca_file(&self) -> io::Result<&Path> {
+        if let Some(file) = self.ca_file.get() {
+            return Ok(file.path());
+        }
+        let file = authority::write_ca_file()?;
+        Ok(self.ca_file.get_or_init(|| file).path())
     }
 
     /// Serves only clients that give this login. Gopher, WAIS and scripts have none, and stay open.
@@ -264,13 +274,6 @@ pub(crate) fn url(scheme: &str, address: SocketAddr, path: &str) -> String {
         None | Some('/') => format!("{scheme}://{address}{path}"),
         Some(_) => format!("{scheme}://{address}/{path}"),
     }
-}
-
-fn write_ca_file() -> io::Result<NamedTempFile> {
-    let mut names = tempfile::Builder::new();
-    let mut file = names.prefix("anyget-ca-").suffix(".pem").tempfile()?;
-    file.write_all(authority::ca_pem().as_bytes())?;
-    Ok(file)
 }
 
 impl<P> Drop for Mock<P> {

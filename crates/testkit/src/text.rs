@@ -19,6 +19,14 @@ pub(crate) fn escaped(text: &str) -> String {
     shown
 }
 
+/// The bytes as the text of an HTML or XML element.
+pub(crate) fn markup(text: &[u8]) -> String {
+    lossy(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+}
+
 pub(crate) fn find(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     memchr::memmem::find(haystack, needle)
 }

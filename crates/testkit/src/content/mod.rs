@@ -1,6 +1,7 @@
 //! What mocks serve, from memory or from a folder.
 
 mod disk;
+pub(crate) mod document;
 mod tree;
 
 use std::io::{self, Read, Seek, SeekFrom};
@@ -10,6 +11,7 @@ use std::time::SystemTime;
 use jiff::Timestamp;
 
 pub(crate) use self::disk::Folder;
+pub(crate) use self::document::Words;
 pub(crate) use self::tree::{Node, Tree, join};
 
 const CHUNK_SIZE: u64 = 256 * 1024;

@@ -4,8 +4,11 @@ pub(crate) mod ftp;
 pub(crate) mod gopher;
 pub(crate) mod http;
 pub(crate) mod nntp;
+pub(crate) mod proxy;
 pub(crate) mod scripted;
 pub(crate) mod telnet;
+pub(crate) mod wais;
+pub(crate) mod z3950;
 
 use std::io;
 use std::sync::Mutex;
@@ -14,8 +17,11 @@ pub use self::ftp::Ftp;
 pub use self::gopher::Gopher;
 pub use self::http::Http;
 pub use self::nntp::Nntp;
+pub use self::proxy::{http::HttpProxy, socks::Socks5};
 pub use self::scripted::Scripted;
 pub use self::telnet::Telnet;
+pub use self::wais::Wais;
+pub use self::z3950::Z3950;
 use crate::server::Wire;
 
 /// A protocol of this crate. No other crate can add one: a [`Script`](crate::Script) is for that.
@@ -49,4 +55,6 @@ macro_rules! protocols {
     )*};
 }
 
-protocols!(Ftp, Gopher, Http, Nntp, Scripted, Telnet);
+protocols!(
+    Ftp, Gopher, Http, HttpProxy, Nntp, Scripted, Socks5, Telnet, Wais, Z3950
+);

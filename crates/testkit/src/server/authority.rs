@@ -1,6 +1,6 @@
 //! The throwaway CA, and the certificates that it signs.
 
-use std::io;
+use std::io::{self, Write};
 use std::sync::{Arc, LazyLock};
 
 use rcgen::{
@@ -9,6 +9,7 @@ use rcgen::{
 };
 use rustls::ServerConfig;
 use rustls::pki_types::PrivatePkcs8KeyDer;
+use tempfile::NamedTempFile;
 use tokio_rustls::TlsAcceptor;
 
 use crate::Setup;
@@ -34,6 +35,13 @@ fn found_authority() -> Result<Authority, rcgen::Error> {
 
 pub(crate) fn ca_pem() -> &'static str {
     &AUTHORITY.pem
+}
+
+pub(crate) fn write_ca_file() -> io::Result<NamedTempFile> {
+    let mut names = tempfile::Builder::new();
+    let mut file = names.prefix("anyget-ca-").suffix(".pem").tempfile()?;
+    file.write_all(ca_pem().as_bytes())?;
+    Ok(file)
 }
 
 pub(super) fn acceptor(setup: &Setup) -> io::Result<TlsAcceptor> {

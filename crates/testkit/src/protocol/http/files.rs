@@ -8,7 +8,7 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use super::request::Request;
 use crate::Reply;
 use crate::content::{Content, Node, Tree, join};
-use crate::text::{lossy, percent_encode_path};
+use crate::text::{markup, percent_encode_path};
 
 pub(super) fn reply(tree: &Tree, path: &[u8], request: &Request) -> Reply {
     match tree.find(path) {
@@ -82,24 +82,17 @@ fn part(header: &str, size: u64) -> Option<Range<u64>> {
 }
 
 fn index(tree: &Tree, path: &[u8]) -> Reply {
-    let title = format!("Index of {}", html(path));
+    let title = format!("Index of {}", markup(path));
     let mut page = format!("<!DOCTYPE html>\n<title>{title}</title>\n<h1>{title}</h1>\n<ul>\n");
     for (mut name, node) in tree.list(path) {
         if let Node::Directory = node {
             name.push(b'/');
         }
         let link = percent_encode_path(&name);
-        let _ = writeln!(page, "<li><a href=\"{link}\">{}</a>", html(&name));
+        let _ = writeln!(page, "<li><a href=\"{link}\">{}</a>", markup(&name));
     }
     page.push_str("</ul>\n");
     Reply::new(200)
         .header("Content-Type", "text/html; charset=utf-8")
         .body(page)
-}
-
-fn html(text: &[u8]) -> String {
-    lossy(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
 }

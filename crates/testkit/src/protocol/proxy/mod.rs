@@ -1,0 +1,62 @@
+//! Proxies that reach loopback and nothing else.
+
+pub(crate) mod http;
+pub(crate) mod socks;
+
+use std::collections::HashMap;
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+
+use crate::server::Wire;
+
+/// The hosts that a proxy knows. It never asks DNS.
+#[derive(Default)]
+struct Hosts(HashMap<String, SocketAddr>);
+
+impl Hosts {
+    #[track_caller]
+    fn add(&mut self, name: &str, address: SocketAddr) {
+        assert!(
+            address.ip().is_loopback(),
+            "a mock proxy reaches only loopback, not {address}"
+        );
+        self.0.insert(name.to_ascii_lowercase(), address);
+    }
+
+    /// Where the host is, if it is on loopback.
+    fn find(&self, host: &str, port: u16) -> Option<SocketAddr> {
+        let host = host.trim_matches(['[', ']']).to_ascii_lowercase();
+        let literal = || match host.as_str() {
+            "localhost" => Some(Ipv4Addr::LOCALHOST.into()),
+            other => other.parse().ok().filter(IpAddr::is_loopback),
+        };
+        self.0
+            .get(&host)
+            .copied()
+            .or_else(|| Some((literal()?, port).into()))
+    }
+}
+
+/// Passes bytes both ways until the target closes.
+async fn relay(wire: &mut Wire, mut target: TcpStream) -> io::Result<()> {
+    target.set_nodelay(true)?;
+    let mut chunk = vec![0; 64 * 1024];
+    let mut is_client_sending = true;
+    loop {
+        target.write_all(&wire.take(wire.buffered().len())).await?;
+        tokio::select! {
+            more = wire.fill(), if is_client_sending => if !more? {
+                is_client_sending = false;
+                target.shutdown().await?;
+            },
+            count = target.read(&mut chunk) => match count {
+                Ok(0) => return Ok(()),
+                Ok(count) => wire.send(&chunk[..count]).await?,
+                Err(_) => return Err(wire.socket.reset()),
+            },
+        }
+    }
+}
