@@ -36,6 +36,7 @@ pub use anchor::{Finder, Place, Syntax};
 #[doc(hidden)]
 pub use charset::Sniffer;
 pub use charset::{Charset, Decoder, UnknownCharset};
+pub use html::decode_entities;
 #[cfg(feature = "render")]
 pub use page::{Link, Page, PageTooLarge};
 #[doc(hidden)]

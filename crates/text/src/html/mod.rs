@@ -12,5 +12,6 @@ mod tokenizer;
 pub(crate) use declaration::{MAX_DECLARATION_OFFSET, declared_charset};
 pub(crate) use element::Element;
 pub(crate) use outline::{Outline, Viewer};
+pub use reference::decode_entities;
 pub(crate) use tag::{Attribute, Tag};
 pub(crate) use tokenizer::{Sink, Tokenizer};

@@ -70,8 +70,10 @@ impl Reference {
     }
 }
 
-/// Decodes an attribute's value, where `?a=1&copy=2` is a query and no copyright sign.
-pub(super) fn decode_value(value: &str) -> Cow<'_, str> {
+/// Decodes HTML's character references, as a browser does in an attribute's value.
+///
+/// So `&eacute;` and `&#233;` are `é`, but `?a=1&copy=2` is a query and has no copyright sign.
+pub fn decode_entities(value: &str) -> Cow<'_, str> {
     if !value.contains('&') {
         return Cow::Borrowed(value);
     }

@@ -94,7 +94,7 @@ impl Tag {
     #[inline]
     pub(crate) fn get(&self, attribute: Attribute) -> Option<Cow<'_, str>> {
         let is_present = self.present & attribute.bit() != 0;
-        is_present.then(|| reference::decode_value(&self.values[attribute as usize]))
+        is_present.then(|| reference::decode_entities(&self.values[attribute as usize]))
     }
 
     /// Whether its own attributes hide the element. Style sheets are not read.
