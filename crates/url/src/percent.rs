@@ -58,6 +58,18 @@ pub fn encode_uri(bytes: &[u8]) -> String {
     encode(bytes, URI)
 }
 
+/// Encodes only the bytes that are not UTF-8, so that a URL in an old charset can be parsed.
+pub fn encode_invalid_utf8(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for &byte in chunk.invalid() {
+            push_escape(&mut text, byte);
+        }
+    }
+    text
+}
+
 /// Decodes a whole URL but for escapes of `;/?:@&=+$,#`, as JavaScript's `decodeURI` does.
 ///
 /// Where that would throw, this goes on: a stray `%` stays, and the result need not be UTF-8.
