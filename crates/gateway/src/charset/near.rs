@@ -1,0 +1,73 @@
+//! ASCII stand-ins for characters that a charset lacks.
+
+use std::borrow::Cow;
+
+use icu_normalizer::DecomposingNormalizerBorrowed;
+
+/// The ASCII that reads most like `c`, if any does.
+pub(super) fn letters(c: char) -> Option<Cow<'static, str>> {
+    if let Some(letters) = listed(c) {
+        return Some(letters.into());
+    }
+    let pieces = DecomposingNormalizerBorrowed::new_nfkd().normalize_iter([c].into_iter());
+    let mut letters = String::new();
+    for piece in pieces {
+        match piece {
+            _ if piece.is_ascii() => letters.push(piece),
+            _ => letters.push_str(listed(piece)?),
+        }
+    }
+    Some(letters.into())
+}
+
+/// What decomposing does not reach. Line art keeps its width, so that it stays aligned.
+fn listed(c: char) -> Option<&'static str> {
+    Some(match c {
+        '\u{300}'..='\u{36F}' | '\u{FE00}'..='\u{FE0F}' => "",
+        '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => "",
+        '‘' | '’' | '‚' | '‛' | '′' | 'ʼ' | '´' => "'",
+        '“' | '”' | '„' | '‟' | '«' | '»' => "\"",
+        '‐' | '‒' | '–' | '−' => "-",
+        '—' | '―' => "--",
+        '•' | '·' | '◦' | '●' | '★' | '☆' => "*",
+        '‹' | '◄' | '◀' => "<",
+        '›' | '►' | '▶' => ">",
+        '←' => "<-",
+        '→' => "->",
+        '≤' => "<=",
+        '≥' => ">=",
+        '±' => "+/-",
+        '×' => "x",
+        '÷' | '⁄' => "/",
+        '¡' => "!",
+        '°' | '○' => "o",
+        '©' => "(c)",
+        '®' => "(R)",
+        '€' => "EUR",
+        '£' => "GBP",
+        'ß' => "ss",
+        'Æ' => "AE",
+        'æ' => "ae",
+        'Œ' => "OE",
+        'œ' => "oe",
+        'Ø' => "O",
+        'ø' => "o",
+        'Ð' | 'Đ' => "D",
+        'ð' | 'đ' => "d",
+        'Þ' => "Th",
+        'þ' => "th",
+        'Ł' => "L",
+        'ł' => "l",
+        'ı' => "i",
+        '─' | '━' | '┄' | '┅' | '┈' | '┉' | '╌' | '╍' => "-",
+        '═' => "=",
+        '│' | '┃' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' | '║' | '¦' => "|",
+        '╱' => "/",
+        '╲' => "\\",
+        '\u{2500}'..='\u{257F}' => "+",
+        '░' => ".",
+        '▒' => ":",
+        '\u{2580}'..='\u{25A0}' => "#",
+        _ => return None,
+    })
+}

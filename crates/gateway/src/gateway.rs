@@ -1,0 +1,115 @@
+//! The settings of a gateway.
+
+use std::net::{IpAddr, SocketAddr};
+
+use anyget::{AddressRule, Client, Error, ErrorKind, Host, Netrc, Network, Proxies, Result};
+use tokio::net::TcpListener;
+
+use crate::{BrowserCharset, Server};
+
+/// The settings of a gateway, which [`bind`](Self::bind) turns into a [`Server`].
+#[derive(Clone, Debug)]
+pub struct Gateway {
+    pub(crate) client: Client,
+    address_rule: AddressRule,
+    visitors: Vec<Network>,
+    pub(crate) host_names: Vec<Host>,
+    pub(crate) charset: Option<BrowserCharset>,
+}
+
+impl Gateway {
+    /// A gateway for this machine's browsers, to the public Internet.
+    pub fn new() -> Self {
+        Self {
+            client: Client::new(),
+            address_rule: AddressRule::public_only(),
+            visitors: Vec::new(),
+            host_names: Vec::new(),
+            charset: None,
+        }
+    }
+
+    /// Opens URLs with this client's handlers, timeouts and trust.
+    ///
+    /// Its netrc, proxies and address rule are not used: they were not meant for visitors.
+    #[must_use]
+    pub fn with_client(self, client: Client) -> Self {
+        Self { client, ..self }
+    }
+
+    /// Sets what visitors may reach. The default is [`AddressRule::public_only`].
+    #[must_use]
+    pub fn with_address_rule(self, address_rule: AddressRule) -> Self {
+        Self {
+            address_rule,
+            ..self
+        }
+    }
+
+    /// Serves the browsers of a network. Once any is named, loopback too must be named to be served.
+    #[must_use]
+    pub fn with_visitors(mut self, network: Network) -> Self {
+        self.visitors.push(network);
+        self
+    }
+
+    /// Shows the gateway's own pages under this name, as well as under its address.
+    #[must_use]
+    pub fn with_host_name(mut self, name: Host) -> Self {
+        self.host_names.push(name);
+        self
+    }
+
+    /// Sends all text in this charset. With none, pages are in UTF-8 and plain text is unchanged.
+    #[must_use]
+    pub fn with_charset(self, charset: impl Into<Option<BrowserCharset>>) -> Self {
+        let charset = charset.into();
+        Self { charset, ..self }
+    }
+
+    /// Starts to listen. Any address but loopback needs [`with_visitors`](Self::with_visitors).
+    pub async fn bind(self, address: SocketAddr) -> Result<Server> {
+        if self.visitors.is_empty() && !is_loopback(address.ip()) {
+            let message = format!("on {address}, other machines could use the gateway");
+            return Err(Error::new(ErrorKind::Usage, message)
+                .with_hint("name the networks that may (--allow 192.168.1.0/24)"));
+        }
+        let failure = |error| {
+            Error::from_io(
+                ErrorKind::Connect,
+                format!("can't listen on {address}"),
+                error,
+            )
+            .with_hint("choose another address or port (--listen)")
+        };
+        let listener = TcpListener::bind(address).await.map_err(failure)?;
+        let address = listener.local_addr().map_err(failure)?;
+        Server::new(listener, address, self.confined())
+    }
+
+    pub(crate) fn admits(&self, visitor: IpAddr) -> bool {
+        match &self.visitors[..] {
+            [] => is_loopback(visitor),
+            networks => networks.iter().any(|network| network.contains(visitor)),
+        }
+    }
+
+    fn confined(self) -> Self {
+        let context = self.client.context().clone();
+        let context = context
+            .with_proxies(Proxies::new())
+            .with_address_rule(self.address_rule.clone());
+        let client = self.client.with_context(context).with_netrc(Netrc::new());
+        Self { client, ..self }
+    }
+}
+
+impl Default for Gateway {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn is_loopback(address: IpAddr) -> bool {
+    address.to_canonical().is_loopback()
+}

@@ -1,0 +1,3 @@
+mod charset;
+mod request;
+mod rewrite;
