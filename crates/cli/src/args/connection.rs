@@ -7,7 +7,7 @@ use anyget::ConnectTo;
 
 use super::values::seconds;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Connecting")]
 pub(crate) struct ConnectionArgs {
     /// Give up on a URL after this long [default: no limit]

@@ -1,8 +1,21 @@
 //! Reading the values of flags.
 
+use std::ffi::OsStr;
+use std::path::Path;
 use std::time::Duration;
 
-use anyget::Charset;
+use anyget::url::percent;
+use anyget::{Charset, Url};
+
+/// Bytes that are not UTF-8 name a file or selector as they are.
+pub(crate) fn url_from_argument(argument: &OsStr) -> anyget::Result<Url> {
+    let path = Path::new(argument);
+    let is_path = path.is_absolute() || path.starts_with(".") || path.starts_with("..");
+    Ok(match argument.to_str() {
+        None if is_path => Url::from_file_path(path)?,
+        _ => Url::guess(&percent::encode_invalid_utf8(argument.as_encoded_bytes()))?,
+    })
+}
 
 /// Seconds, perhaps with a fraction.
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {

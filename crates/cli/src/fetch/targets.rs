@@ -1,14 +1,13 @@
 //! The URLs of a run, and where each goes.
 
-use std::ffi::OsStr;
-use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyget::{Error, ErrorKind, Request, Result, Url, UrlList};
 
 use super::request::RequestMaker;
 use super::{Outcome, Run};
 use crate::args::SavingArgs;
+use crate::args::values::url_from_argument;
 
 pub(super) struct Target {
     /// Its place among the URLs given.
@@ -60,7 +59,11 @@ fn urls(run: Run<'_>) -> Result<Vec<Result<Url>>> {
         return Err(Error::new(ErrorKind::Usage, "no URL was given")
             .with_hint("try `anyget demo`, or `anyget --help`"));
     }
-    let mut urls: Vec<_> = args.urls.iter().map(|text| from_argument(text)).collect();
+    let mut urls: Vec<_> = args
+        .urls
+        .iter()
+        .map(|text| url_from_argument(text))
+        .collect();
     for path in &args.input_file {
         let (list, name) = match path.to_str() {
             Some("-") => (
@@ -85,26 +88,6 @@ fn urls(run: Run<'_>) -> Result<Vec<Result<Url>>> {
         }
     }
     Ok(urls)
-}
-
-/// Bytes that are not UTF-8 name a file or selector as they are.
-fn from_argument(argument: &OsStr) -> Result<Url> {
-    if let Some(text) = argument.to_str() {
-        return Ok(Url::guess(text)?);
-    }
-    let path = Path::new(argument);
-    if path.is_absolute() || path.starts_with(".") || path.starts_with("..") {
-        return Ok(Url::from_file_path(path)?);
-    }
-    let mut text = String::new();
-    for piece in argument.as_encoded_bytes().utf8_chunks() {
-        text.push_str(piece.valid());
-        piece
-            .invalid()
-            .iter()
-            .for_each(|byte| _ = write!(text, "%{byte:02X}"));
-    }
-    Ok(Url::guess(&text)?)
 }
 
 fn destination(args: &SavingArgs, position: usize) -> Destination {

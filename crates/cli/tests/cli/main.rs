@@ -1,6 +1,9 @@
 //! Tests that run the `anyget` command, against mocks on loopback.
 
 mod documents;
+mod gateway;
+mod harness;
 mod harness;
 mod session;
+mod url;
 mod usage;

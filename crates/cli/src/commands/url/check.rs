@@ -1,0 +1,75 @@
+//! `anyget url check`.
+
+use std::path::{Path, PathBuf};
+
+use anyget::url::check::{Checker, Finding};
+use anyget::{Error, ErrorKind, Result, Url, UrlList};
+use serde_json::{Value, json};
+
+use super::{Report, Urls};
+
+const EXIT_WARNING: u8 = 120;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// Also trust the hosts in FILE, one a line, and warn of their near misses
+    #[arg(long, value_name = "FILE")]
+    known: Vec<PathBuf>,
+
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    urls: Urls,
+}
+
+pub(super) fn run(args: &Args, report: &mut Report) -> Result<()> {
+    let mut files = args.known.iter();
+    let checker = files.try_fold(Checker::new(), |checker, path| learn(checker, path))?;
+    args.urls.for_each(|url| {
+        let Some(url) = report.passed(url) else {
+            return Ok(());
+        };
+        let findings = checker.check(&url);
+        if findings.iter().any(Finding::is_warning) {
+            report.code.get_or_insert(EXIT_WARNING);
+        }
+        if args.json {
+            return report.line(object(&url, &findings).to_string());
+        }
+        let shown = url.readable();
+        if findings.is_empty() {
+            return report.line(format!("{shown}: nothing looks odd"));
+        }
+        findings
+            .iter()
+            .try_for_each(|finding| report.line(format!("{shown}: {}: {finding}", level(finding))))
+    })
+}
+
+fn learn(checker: Checker, path: &Path) -> Result<Checker> {
+    let fault = |why: String| Error::new(ErrorKind::Usage, format!("{}, {why}", path.display()));
+    let list = UrlList::from_file(path)?;
+    list.lines().try_fold(checker, |checker, line| {
+        let url = line.url().map_err(|error| fault(error.to_string()))?;
+        let no_host = || fault(format!("line {}: there is no host", line.number()));
+        Ok(checker.known_host(url.host().ok_or_else(no_host)?))
+    })
+}
+
+fn object(url: &Url, findings: &[Finding]) -> Value {
+    let describe = |finding: &Finding| {
+        let (kind, message) = (finding.kind().as_str(), finding.to_string());
+        json!({ "level": level(finding), "kind": kind, "message": message })
+    };
+    json!({ "url": url.redacted(), "findings": findings.iter().map(describe).collect::<Value>() })
+}
+
+fn level(finding: &Finding) -> &'static str {
+    if finding.is_warning() {
+        "warning"
+    } else {
+        "hint"
+    }
+}
