@@ -22,6 +22,8 @@ pub(crate) struct Download {
     open: Option<(DataStream, Session, Berth)>,
     buffer: BytesMut,
     read_size: usize,
+    /// Where in the file the transfer should start.
+    offset: u64,
     expected: Option<u64>,
     received: u64,
 }
@@ -29,6 +31,7 @@ pub(crate) struct Download {
 impl Download {
     pub(crate) fn new(
         data: DataStream,
+        offset: u64,
         expected: Option<u64>,
         session: Session,
         berth: Berth,
@@ -37,6 +40,7 @@ impl Download {
             open: Some((data, session, berth)),
             buffer: BytesMut::new(),
             read_size: FIRST_READ_SIZE,
+            offset,
             expected,
             received: 0,
         }
@@ -139,6 +143,19 @@ impl Source for Download {
 
     async fn next(&mut self) -> Result<Option<Bytes>> {
         match self.read().await {
+            // Either the file has grown or REST was ignored. The bytes can't be joined to others.
+            Ok(1..)
+                if self.offset > 0
+                    && self
+                        .expected
+                        .is_some_and(|expected| self.received > expected) =>
+            {
+                Err(Error::new(
+                    ErrorKind::Range,
+                    "the server sent more than the rest of the file",
+                )
+                .with_hint("fetch it whole"))
+            }
             Ok(1..) => Ok(Some(self.buffer.split().freeze())),
             end => self.close(end.err()).await.map(|()| None),
         }

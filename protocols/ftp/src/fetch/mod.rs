@@ -54,7 +54,8 @@ impl Opened {
                 _ => Response::new(self.metadata, ByteStream::empty()),
             };
         };
-        let download = |length| Download::new(data, length, session, berth);
+        let offset = self.metadata.offset();
+        let download = |length| Download::new(data, offset, length, session, berth);
         let body: Body = match self.form {
             Form::Bytes(length) => ByteStream::new(download(length)).into(),
             Form::Text => ByteStream::new(Text::new(download(None))).into(),

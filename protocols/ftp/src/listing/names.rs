@@ -46,17 +46,22 @@ impl Names {
             return name.to_owned();
         }
         let guessed = self.guess.map(|charset| charset.decode(name));
-        let fitting = guessed.filter(|text| !text.contains(char::REPLACEMENT_CHARACTER));
+        // A charset of two bytes a character would swallow the accents of a Latin name.
+        let swallows = |text: &str| looks_latin(name) && text.chars().count() < name.len();
+        let fitting =
+            guessed.filter(|text| !text.contains(char::REPLACEMENT_CHARACTER) && !swallows(text));
         fitting
             .unwrap_or_else(|| Charset::WINDOWS_1252.decode(name))
             .into_owned()
     }
 }
 
-/// Whether it has only accented letters of Latin-1, and at most two together.
+/// Whether all beyond ASCII is accented letters of Latin-1, two at most, in words with plain ones.
 fn looks_latin(name: &[u8]) -> bool {
-    name.split(u8::is_ascii)
-        .all(|run| run.len() <= 2 && run.iter().all(|&byte| byte >= 0xc0))
+    let is_accents = |run: &[u8]| run.len() <= 2 && run.iter().all(|&byte| byte >= 0xc0);
+    let mut words = name.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
+    name.split(u8::is_ascii).all(is_accents)
+        && words.all(|word| word.len() < 2 || word.iter().any(u8::is_ascii))
 }
 
 /// Whether all beyond ASCII is syllables of EUC-KR, which detection misses in a word or two.

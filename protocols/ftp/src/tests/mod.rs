@@ -1,2 +1,13 @@
+mod files;
+mod folders;
+mod limits;
+mod line;
 mod listing;
+mod login;
+mod names;
+mod pool;
+mod properties;
 mod reply;
+mod script;
+mod target;
+mod torture;

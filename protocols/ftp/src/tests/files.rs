@@ -1,0 +1,409 @@
+//! Fetching files: the way there, the data connection, and the end.
+
+use anyget_core::{ByteRange, ErrorKind, Timestamp};
+use tokio::time::Instant;
+
+use super::script::{EPSV, IDLE_TIMEOUT, Stage, facts, file, logged_in, retrieval};
+
+const PASV: &str = "> PASV\n< 227 Passive (127,0,0,1,{high,low})\n";
+const NO_FACTS: &str = "> SIZE f\n< 500 What?\n> MDTM f\n< 500 What?\n";
+
+async fn gives_hello(path: &str, dialogue: &str) {
+    let stage = Stage::new(&logged_in(dialogue)).await;
+    let content = stage.get(path).await;
+    stage.verify();
+    assert_eq!(content.unwrap(), "hello");
+}
+
+async fn failure(path: &str, dialogue: &str) -> anyget_core::Error {
+    let stage = Stage::new(&logged_in(dialogue)).await;
+    let error = stage.get(path).await.unwrap_err();
+    stage.verify();
+    error
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_path_is_walked_from_where_the_login_starts() {
+    let stage = Stage::new(&logged_in(&format!(
+        "> CWD a\n< 250 Ok\n> CWD b c\n< 200 Ok\n{}",
+        file("f.html")
+    )))
+    .await;
+    let (metadata, body) = stage
+        .open(stage.request("/a/b%20c/f.html;type=i"))
+        .await
+        .unwrap()
+        .into_parts();
+    stage.verify();
+    assert!(matches!(body, anyget_core::Body::Stream(_)));
+    assert_eq!(metadata.size(), Some(5));
+    assert_eq!(
+        metadata.modified().unwrap().to_string(),
+        "2011-11-30T12:34:56Z"
+    );
+    assert!(metadata.media_type().unwrap().is_html());
+}
+
+#[tokio::test(start_paused = true)]
+async fn all_before_the_transfer_takes_one_round_trip() {
+    let batch =
+        "> CWD a\n> SIZE f\n> MDTM f\n> EPSV\n< 250 Ok\n< 213 5\n< 550 No\n< 229 (|||{port}|)\n";
+    gives_hello("/a/f", &format!("{batch}{}", retrieval("f"))).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_closed_folder_is_passed_by_the_joined_path() {
+    // The first answers are about another folder's file, and must not be believed.
+    let dialogue = format!(
+        "> CWD a\n< 550 No\n> CWD b\n< 250 Ok\n> SIZE f\n< 213 99\n> MDTM f\n< 550 No\n{EPSV}
+         > CWD /home\n< 250 Ok\n> CWD a/b\n< 250 Ok\n{}{}",
+        facts("f"),
+        retrieval("f")
+    );
+    gives_hello("/a/b/f", &dialogue).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_address_in_a_pasv_reply_is_ignored() {
+    // Were it believed, the first would be refused and the second could not be read.
+    for reply in [
+        "227 (127,0,0,9,{high,low})",
+        "227 Entrée =0,0,0,0,{high,low}",
+    ] {
+        gives_hello(
+            "/f",
+            &format!(
+                "{}> EPSV\n< 500 What?\n> PASV\n< {reply}\n{}",
+                facts("f"),
+                retrieval("f")
+            ),
+        )
+        .await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn any_failure_of_epsv_leads_to_pasv_for_good() {
+    for reply in [
+        "522 No",
+        "229 (|||{dead}|)",
+        "229 Somewhere",
+        "229 (|||{port}|)\n> RETR f\n< 425 No",
+    ] {
+        let (first, second) = (
+            facts("f") + &format!("> EPSV\n< {reply}\n{PASV}"),
+            facts("g") + PASV,
+        );
+        let stage = Stage::new(&logged_in(
+            &(first + &retrieval("f") + &second + &retrieval("g")),
+        ))
+        .await;
+        assert_eq!(stage.get("/f").await.unwrap(), "hello");
+        assert_eq!(stage.get("/g").await.unwrap(), "hello");
+        stage.verify();
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test(start_paused = true)]
+async fn a_silent_epsv_port_costs_a_short_wait() {
+    // A listener whose queue is full ignores new calls, as a firewall does.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let full = socket.listen(0).unwrap();
+    let address = full.local_addr().unwrap();
+    let _waiting = std::net::TcpStream::connect(address).unwrap();
+    let start = Instant::now();
+    gives_hello(
+        "/f",
+        &format!(
+            "{}> EPSV\n< 229 (|||{}|)\npause\n{PASV}{}",
+            facts("f"),
+            address.port(),
+            retrieval("f")
+        ),
+    )
+    .await;
+    assert!(start.elapsed() < IDLE_TIMEOUT);
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_passive_mode_is_an_error_in_the_servers_words() {
+    let error = failure(
+        "/f",
+        &format!(
+            "{}> EPSV\n< 500 What?\n> PASV\n< 502 Only PORT\n",
+            facts("f")
+        ),
+    )
+    .await;
+    assert_eq!(
+        (error.kind(), error.server_words()),
+        (ErrorKind::Server, Some("Only PORT"))
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_way_to_start_and_end_a_transfer() {
+    for transfer in [
+        "< 125 Open\ndata hello\n< 250 Done",
+        "< 125 Open\n< 150 Opening\ndata hello\n< 226-Done\n< 226",
+        "< 150 Opening\n< 226 Done\ndata hello",
+        "data hello\n< 226 Done",
+        "< 150 Opening\ndata hello\n< 200 Done",
+    ] {
+        gives_hello("/f", &format!("{NO_FACTS}{EPSV}> RETR f\n{transfer}")).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_short_or_aborted_transfer_fails() {
+    let sized = facts("f");
+    for (facts, end, code) in [
+        (&*sized, "data hell\n< 226 Done", None),
+        (&*sized, "data hell\nclose", None),
+        (&*sized, "data hello\n< 451 Disk error", Some(451)),
+        (NO_FACTS, "data hello\n< 426 Aborted", Some(426)),
+        (NO_FACTS, "data hello\nclose", None),
+    ] {
+        let error = failure(
+            "/f",
+            &format!("{facts}{EPSV}> RETR f\n< 150 Opening\n{end}"),
+        )
+        .await;
+        assert_eq!(
+            (error.kind(), error.server_code()),
+            (ErrorKind::CutShort, code),
+            "{end}"
+        );
+        assert!(error.is_retryable());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_size_stands_in_for_a_lost_closing_reply() {
+    for end in ["wait", "close", "< 421 Timeout"] {
+        let start = Instant::now();
+        gives_hello(
+            "/f",
+            &format!(
+                "{}{EPSV}> RETR f\n< 150 Opening\ndata hello\n{end}",
+                facts("f")
+            ),
+        )
+        .await;
+        assert!(start.elapsed() < IDLE_TIMEOUT);
+    }
+    let error = failure(
+        "/f",
+        &format!("{NO_FACTS}{EPSV}> RETR f\n< 150 Opening\ndata hello\nwait"),
+    )
+    .await;
+    assert_eq!(error.kind(), ErrorKind::Timeout);
+}
+
+#[tokio::test(start_paused = true)]
+async fn refusals_are_told_apart() {
+    let sized = facts("f");
+    for (facts, reply, kind, retryable) in [
+        (
+            NO_FACTS,
+            "550 Failed to open file.",
+            ErrorKind::NotFound,
+            false,
+        ),
+        (
+            &*sized,
+            "550 Failed to open file.",
+            ErrorKind::AccessDenied,
+            false,
+        ),
+        (
+            NO_FACTS,
+            "550 f: Permission denied",
+            ErrorKind::AccessDenied,
+            false,
+        ),
+        (
+            NO_FACTS,
+            "550 denied.txt: No such file",
+            ErrorKind::NotFound,
+            false,
+        ),
+        (NO_FACTS, "450 The file is busy", ErrorKind::Server, true),
+        (NO_FACTS, "599 Strange", ErrorKind::Server, false),
+    ] {
+        let error = failure(
+            "/f",
+            &format!("{facts}{EPSV}> RETR f\n< {reply}\n> CWD f\n< 550 No"),
+        )
+        .await;
+        assert_eq!(
+            (error.kind(), error.is_retryable()),
+            (kind, retryable),
+            "{reply}"
+        );
+        assert!(error.to_string().contains(reply), "{error}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn text_gets_local_line_ends_and_is_never_measured() {
+    let transfer = format!(
+        "> MDTM f\n< 550 No\n{EPSV}> RETR f\n< 150 Opening (3 bytes)\ndata a␍␊b␍␍␊c␍\n< 226 Done\n"
+    );
+    let stage = Stage::new(&logged_in(&format!(
+        "> TYPE A\n< 200 Text\n{transfer}{transfer}{transfer}"
+    )))
+    .await;
+    let request = || stage.request("/f;type=a");
+    let local = if cfg!(windows) {
+        "a\r\nb\r\r\nc\r"
+    } else {
+        "a\nb\r\nc\r"
+    };
+    assert_eq!(stage.read(request()).await.unwrap(), local);
+    assert_eq!(
+        stage.read(request().with_raw(true)).await.unwrap(),
+        "a\r\nb\r\r\nc\r"
+    );
+    let response = stage.open(request().with_resume_from(2)).await.unwrap();
+    assert!(response.metadata().is_converted());
+    assert_eq!(response.metadata().offset(), 0);
+    stage.verify();
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_range_starts_where_the_server_can() {
+    let whole = format!("{EPSV}{}", retrieval("f"));
+    for (range, dialogue, offset, content) in [
+        (
+            "3-",
+            "> REST 3\n< 350 Ok\n> RETR f\n< 150 Opening\ndata lo\n< 226 Done",
+            3,
+            "lo",
+        ),
+        (
+            "-1",
+            "> REST 4\n< 350 Ok\n> RETR f\n< 150 Opening\ndata o\n< 226 Done",
+            4,
+            "o",
+        ),
+        ("5-", "", 5, ""),
+        ("3-", &format!("> REST 3\n< 502 No\n{whole}"), 0, "hello"),
+        (
+            "3-",
+            &format!("> REST 3\n< 350 Ok\n> RETR f\n< 554 No restart\n> REST 0\n< 350 Ok\n{whole}"),
+            0,
+            "hello",
+        ),
+    ] {
+        let stage = Stage::new(&logged_in(&(facts("f") + EPSV + dialogue))).await;
+        let request = stage
+            .request("/f")
+            .with_range(range.parse::<ByteRange>().unwrap());
+        let response = stage.open(request).await.unwrap();
+        assert_eq!(
+            (response.metadata().offset(), response.metadata().size()),
+            (offset, Some(5))
+        );
+        assert_eq!(
+            response.into_stream().unwrap().into_bytes(9).await.unwrap(),
+            content.as_bytes()
+        );
+        stage.verify();
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_only_pretends_to_restart_is_caught() {
+    let stage = Stage::new(&logged_in(&format!(
+        "{}{EPSV}> REST 3\n< 350 Ok\n{}",
+        facts("f"),
+        retrieval("f")
+    )))
+    .await;
+    let error = stage
+        .read(stage.request("/f").with_resume_from(3))
+        .await
+        .unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Range);
+}
+
+#[tokio::test(start_paused = true)]
+async fn past_the_end_a_range_fails_and_a_resumption_starts_again() {
+    let stage = Stage::new(&logged_in(
+        &(facts("f") + EPSV + &facts("f") + &retrieval("f")),
+    ))
+    .await;
+    let error = stage
+        .read(stage.request("/f").with_range(ByteRange::starting_at(6)))
+        .await
+        .unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Range);
+    assert_eq!(
+        stage
+            .read(stage.request("/f").with_resume_from(6))
+            .await
+            .unwrap(),
+        "hello"
+    );
+    stage.verify();
+}
+
+#[cfg(target_pointer_width = "64")]
+#[tokio::test(start_paused = true)]
+async fn offsets_pass_32_bits() {
+    let dialogue = format!(
+        "> SIZE f\n< 213 5000000005\n> MDTM f\n< 550 No\n{EPSV}> REST 5000000000\n< 350 Ok\n{}",
+        retrieval("f")
+    );
+    let stage = Stage::new(&logged_in(&dialogue)).await;
+    assert_eq!(
+        stage
+            .read(stage.request("/f").with_range(ByteRange::tail(5)))
+            .await
+            .unwrap(),
+        "hello"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn metadata_and_unchanged_files_need_no_transfer() {
+    let stage = Stage::new(&logged_in(
+        &(facts("f") + &facts("f") + EPSV + &facts("f") + &retrieval("f")),
+    ))
+    .await;
+    let head = stage
+        .open(stage.request("/f").with_metadata_only(true))
+        .await
+        .unwrap();
+    assert_eq!(head.metadata().size(), Some(5));
+    let since = |time| stage.request("/f").with_if_modified_since(time);
+    assert!(
+        stage
+            .open(since(head.metadata().modified()))
+            .await
+            .unwrap()
+            .metadata()
+            .is_unchanged()
+    );
+    assert_eq!(
+        stage
+            .read(since(Timestamp::from_date(2011, 11, 30)))
+            .await
+            .unwrap(),
+        "hello"
+    );
+    stage.verify();
+}
+
+#[tokio::test(start_paused = true)]
+async fn names_are_bytes() {
+    gives_hello("/k%E4se", &file("käse")).await;
+    gives_hello("/%FF", &file("ÿÿ")).await;
+    let doubled = format!(
+        "> SIZE ÿÿ\n< 550 No\n> MDTM ÿÿ\n< 550 No\n{EPSV}> RETR ÿÿ\n< 550 No\n> CWD ÿÿ\n< 550 No\n"
+    );
+    gives_hello("/%FF", &(doubled + &file("ÿ"))).await;
+}

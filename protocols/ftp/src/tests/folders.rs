@@ -1,0 +1,162 @@
+//! Listing folders.
+
+use anyget_core::{Entry, EntryKind, ErrorKind};
+
+use super::script::{EPSV, Stage, logged_in};
+
+const TEXT: &str = "> TYPE A\n< 200 Text\n";
+const NO_MLSD: &str = "> FEAT\n< 211 None\n";
+const MLSD: &str = "> FEAT\n< 211-Features\n< 211- MLST type*;\n< 211 End\n";
+const LIST: &str =
+    "> LIST\n< 150 Opening\ndata drwxr-xr-x 2 a b 512 Nov 30  2011 maps␍␊\n< 226 Done\n";
+
+/// Each entry's kind, name and path.
+async fn listed(path: &str, dialogue: &str) -> Vec<String> {
+    let stage = Stage::new(&logged_in(dialogue)).await;
+    let entries = stage.list(path).await;
+    stage.verify();
+    let show = |entry: &Entry| {
+        format!(
+            "{} {} {}",
+            entry.kind(),
+            entry.name(),
+            entry.url().map_or("-", |url| url.path())
+        )
+    };
+    entries.unwrap().iter().map(show).collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn mlsd_is_used_where_mlst_is_offered() {
+    let data = "type=cdir; /␍␊type=file;size=3;modify=20220301101500; a;b 50%.txt␍␊type=OS.unix=slink:/x; l";
+    let stage = Stage::new(&logged_in(&format!(
+        "{TEXT}{MLSD}{EPSV}> MLSD\n< 150 Opening\ndata {data}\n< 226 Done"
+    )))
+    .await;
+    let [file, link] = &stage.list("").await.unwrap()[..] else {
+        panic!("two entries")
+    };
+    assert_eq!(
+        file.url().unwrap().as_str(),
+        stage.url("/a%3Bb%2050%25.txt")
+    );
+    assert_eq!((file.name(), file.size()), ("a;b 50%.txt", Some(3)));
+    assert_eq!(file.modified().unwrap().to_string(), "2022-03-01T10:15:00Z");
+    assert_eq!(
+        (link.kind(), link.attributes().text("target")),
+        (EntryKind::Link, Some("/x"))
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn list_is_used_without_mlsd() {
+    for start in [
+        NO_MLSD,
+        "> FEAT\n< 500 What?\n",
+        &format!("{MLSD}{EPSV}> MLSD\n< 500 What?\n"),
+    ] {
+        assert_eq!(
+            listed("/", &format!("{TEXT}{start}{EPSV}{LIST}")).await,
+            ["directory maps /maps/"]
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_folder_needs_no_closing_slash() {
+    let as_file =
+        format!("> SIZE pub\n< 550 No\n> MDTM pub\n< 550 No\n{EPSV}> RETR pub\n< 550 No\n");
+    let dialogue = format!("{as_file}> CWD pub\n< 250 Ok\n{TEXT}{NO_MLSD}{EPSV}{LIST}");
+    assert_eq!(
+        listed("/pub#top", &dialogue).await,
+        ["directory maps /pub/maps/"]
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn entries_of_an_absolute_path_stay_absolute() {
+    for (path, steps, entry) in [
+        (
+            "//etc/",
+            "> CWD /\n< 250 Ok\n> CWD etc\n< 250 Ok\n",
+            "directory maps //etc/maps/",
+        ),
+        (
+            "/%2Fetc/",
+            "> CWD /etc\n< 250 Ok\n",
+            "directory maps /%2Fetc/maps/",
+        ),
+    ] {
+        assert_eq!(
+            listed(path, &format!("{TEXT}{steps}{NO_MLSD}{EPSV}{LIST}")).await,
+            [entry]
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn type_d_lists_the_names_in_a_folder_or_of_a_pattern() {
+    let names = |command| format!("{EPSV}> {command}\n< 150 Opening\ndata a.txt␍␊\n< 226 Done");
+    let folder = format!("{TEXT}> CWD pub\n< 250 Ok\n{}", names("NLST"));
+    assert_eq!(
+        listed("/pub;type=d", &folder).await,
+        ["file a.txt /pub/a.txt"]
+    );
+    let pattern = format!("{TEXT}> CWD *.txt\n< 550 No\n{}", names("NLST *.txt"));
+    assert_eq!(
+        listed("/*.txt;type=d", &pattern).await,
+        ["file a.txt /a.txt"]
+    );
+    let stage = Stage::new(&logged_in(&pattern.replace("a.txt␍␊", ""))).await;
+    assert_eq!(
+        stage.list("/*.txt;type=d").await.unwrap_err().kind(),
+        ErrorKind::NotFound
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_refusal_to_list_nothing_is_an_empty_listing() {
+    assert!(
+        listed(
+            "/",
+            &format!("{TEXT}{NO_MLSD}{EPSV}> LIST\n< 550 No files found.")
+        )
+        .await
+        .is_empty()
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_missing_folder_and_a_cut_listing_fail() {
+    for (dialogue, kind) in [
+        (format!("< 550 No\n{NO_MLSD}{EPSV}"), ErrorKind::NotFound),
+        (
+            format!("< 550 Permission denied\n{NO_MLSD}{EPSV}"),
+            ErrorKind::AccessDenied,
+        ),
+        (
+            format!("< 250 Ok\n{NO_MLSD}{EPSV}{}", LIST.replace("226", "426")),
+            ErrorKind::CutShort,
+        ),
+    ] {
+        let stage = Stage::new(&logged_in(&format!("{TEXT}> CWD a\n{dialogue}"))).await;
+        assert_eq!(stage.list("/a/").await.unwrap_err().kind(), kind);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn raw_is_the_servers_own_list() {
+    let stage = Stage::new(&logged_in(&format!("{TEXT}{EPSV}{LIST}"))).await;
+    let text = stage.read(stage.request("/").with_raw(true)).await.unwrap();
+    assert_eq!(text, "drwxr-xr-x 2 a b 512 Nov 30  2011 maps\r\n");
+}
+
+#[tokio::test(start_paused = true)]
+async fn strange_lines_and_unsendable_names_have_no_url() {
+    let data = "What is this?␊+r,\ta␍DELE b␊";
+    let dialogue = format!("{TEXT}{NO_MLSD}{EPSV}> LIST\n< 150 Opening\ndata {data}\n< 226 Done");
+    assert_eq!(
+        listed("/", &dialogue).await,
+        ["info What is this? -", "file a\rDELE b -"]
+    );
+}

@@ -1,0 +1,154 @@
+//! Keeping control connections.
+
+use anyget_core::{ErrorKind, Login};
+
+use super::script::{ANONYMOUS, EPSV, GREETING, SET_UP, Stage, facts, file, logged_in, retrieval};
+
+async fn fetches(dialogues: &[&str], paths: &[&str]) {
+    let stage = Stage::playing(dialogues, None).await;
+    let mut contents = Vec::new();
+    for path in paths {
+        contents.push(stage.get(path).await);
+    }
+    stage.verify();
+    contents
+        .into_iter()
+        .for_each(|content| assert_eq!(content.unwrap(), "hello"));
+}
+
+fn cwd(folders: &[&str]) -> String {
+    folders
+        .iter()
+        .map(|folder| format!("> CWD {folder}\n< 250 Ok\n"))
+        .collect()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_kept_connection_moves_no_more_than_it_must() {
+    let moves = [
+        &["a"][..],
+        &[],
+        &["b"],
+        &["/home", "c"],
+        &["/home"],
+        &["/", "etc"],
+    ];
+    let dialogue: String = moves
+        .iter()
+        .map(|folders| cwd(folders) + &file("f"))
+        .collect();
+    fetches(
+        &[&logged_in(&dialogue)],
+        &["/a/f", "/a/f", "/a/b/f", "/c/f", "/f", "//etc/f"],
+    )
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn without_a_way_home_it_logs_in_again() {
+    let start = format!("{GREETING}{ANONYMOUS}> PWD\n< 500 What?\n> TYPE I\n< 200 Binary\n");
+    fetches(
+        &[
+            &format!("{start}{}{}", cwd(&["a"]), file("f")),
+            &(start + &file("f")),
+        ],
+        &["/a/f", "/f"],
+    )
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_stale_connection_is_replaced() {
+    for end in ["close", "< 421 Timeout\nclose", "wait"] {
+        fetches(
+            &[&logged_in(&(file("f") + end)), &logged_in(&file("g"))],
+            &["/f", "/g"],
+        )
+        .await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_second_closing_reply_shifts_nothing() {
+    fetches(
+        &[&logged_in(&(file("f") + "< 226 Done again\n" + &file("g")))],
+        &["/f", "/g"],
+    )
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_vsftpd_is_asked_for_a_port_during_a_transfer() {
+    let start = format!("< 220 (vsFTPd 3.0.3)\n{ANONYMOUS}{SET_UP}");
+    let ahead = |name| {
+        format!(
+            "> RETR {name}\n> EPSV\n< 150 Opening\ndata hello\n< 226 Done\n< 229 (|||{{port}}|)\n"
+        )
+    };
+    let dialogue =
+        start + &file("f") + &facts("g") + EPSV + &ahead("g") + &facts("h") + &ahead("h");
+    fetches(&[&dialogue], &["/f", "/g", "/h"]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_refusal_leaves_the_connection_good() {
+    let missing = format!("> CWD a\n< 550 No\n> SIZE f\n< 213 99\n> MDTM f\n< 550 No\n{EPSV}");
+    let stage = Stage::new(&logged_in(
+        &(missing + &cwd(&["/home"]) + &facts("f") + &retrieval("f")),
+    ))
+    .await;
+    assert_eq!(
+        stage.get("/a/f").await.unwrap_err().kind(),
+        ErrorKind::NotFound
+    );
+    assert_eq!(stage.get("/f").await.unwrap(), "hello");
+    stage.verify();
+}
+
+#[tokio::test(start_paused = true)]
+async fn another_login_gets_another_connection() {
+    let ann = format!("{GREETING}> USER ann\n< 230 In\n{SET_UP}{}", file("f"));
+    let stage = Stage::playing(&[&logged_in(&file("f")), &ann], None).await;
+    assert_eq!(stage.get("/f").await.unwrap(), "hello");
+    assert_eq!(
+        stage
+            .read(stage.request("/f").with_login(Login::new("ann", "x")))
+            .await
+            .unwrap(),
+        "hello"
+    );
+    stage.verify();
+}
+
+#[tokio::test(start_paused = true)]
+async fn dropping_at_any_point_poisons_nothing() {
+    let other = file("g").replace("213 5", "213 3").replace("hello", "bye");
+    let (kept, fresh) = (
+        logged_in(&(file("f") + &file("f") + &other)),
+        logged_in(&other),
+    );
+    let mut dropped = 0;
+    for polls in 1.. {
+        let stage = Stage::playing(&[&kept, &fresh], None).await;
+        stage.get("/f").await.unwrap();
+        let mut fetch = Box::pin(stage.get("/f"));
+        let mut has_ended = false;
+        for _ in 0..polls {
+            has_ended = std::future::poll_fn(|cx| {
+                std::task::Poll::Ready(fetch.as_mut().poll(cx).is_ready())
+            })
+            .await;
+            if has_ended {
+                break;
+            }
+            tokio::task::yield_now().await;
+        }
+        drop(fetch);
+        assert_eq!(stage.get("/g").await.unwrap(), "bye", "after {polls} polls");
+        if has_ended {
+            break;
+        }
+        dropped += 1;
+    }
+    assert!(dropped > 1);
+}
