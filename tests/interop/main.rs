@@ -1,4 +1,5 @@
 //! anyget against real servers, one module a protocol. `tests/real-servers/run` runs these.
 
+mod ftp;
 #[allow(dead_code, reason = "each protocol's module uses a part of it")]
 mod lab;
