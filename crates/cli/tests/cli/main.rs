@@ -3,7 +3,6 @@
 mod documents;
 mod gateway;
 mod harness;
-mod harness;
 mod session;
 mod url;
 mod usage;
