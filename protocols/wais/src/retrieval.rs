@@ -111,11 +111,9 @@ enum Chunk {
 
 impl Chunk {
     fn from_records(mut records: Records) -> Result<Self> {
-        if let Some(failure) = records
-            .diagnostics
-            .iter()
-            .find(|one| !one.is_end_of_document())
-        {
+        let has_text = !records.texts.is_empty();
+        let mut diagnostics = records.diagnostics.iter();
+        if let Some(failure) = diagnostics.find(|one| !one.is_end_of_document(has_text)) {
             return Err(failure.into());
         }
         let end = records.diagnostics.first();

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use anyget_core::{Error, ErrorKind, Format, MediaType, Metadata, Result};
+use anyget_core::{Format, MediaType, Metadata, Result};
 use anyget_url::{Url, percent};
 
 use crate::text;
@@ -131,12 +131,10 @@ fn render(content: &[u8], metadata: &Metadata) -> Result<String> {
             .get(key)
             .map(|value| text::decode(value, metadata.charset()))
     };
-    let name = field("database-name").ok_or_else(|| {
-        Error::new(
-            ErrorKind::Protocol,
-            "the source description names no database",
-        )
-    })?;
+    let Some(name) = field("database-name") else {
+        // It describes nothing, but may still be worth reading.
+        return Ok(text::decode(content, metadata.charset()).into_owned());
+    };
     // Writing to a string can't fail.
     let mut page = format!("Database: {name}\n");
     if let Some(url) = description.url() {

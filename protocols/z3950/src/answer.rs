@@ -48,7 +48,9 @@ pub(crate) async fn hits(
         listed.try_into().unwrap_or(u32::MAX)
     };
     let results = Results::open(association, &target.form, 1, count).await?;
-    let metadata = Metadata::new(request.url()).with_total_entries(total);
+    let metadata = Metadata::new(request.url())
+        .with_total_entries(total)
+        .with_attribute("count", total);
     if request.is_raw() {
         let first = results.peek().and_then(|item| item.as_ref().ok());
         let media_type = first.map_or(MediaType::BINARY, |record| {

@@ -28,7 +28,7 @@ pub(crate) struct Results {
 
 impl Results {
     /// Fetches the first batch of the `count` records from position `first`, so that a refusal
-    /// shows at once.
+    /// shows at once. A refusal of each record in turn counts as one.
     pub(crate) async fn open(
         association: Association,
         form: &Form,
@@ -50,7 +50,11 @@ impl Results {
             fetched: VecDeque::new(),
         };
         results.fetch().await?;
-        Ok(results)
+        let has_nothing = results.unfetched == 0 && results.fetched.iter().all(Item::is_err);
+        match results.peek() {
+            Some(Err(diagnostic)) if has_nothing => Err(diagnostic.clone().into()),
+            _ => Ok(results),
+        }
     }
 
     /// The item that [`next`](Self::next) will give, if it has been fetched.

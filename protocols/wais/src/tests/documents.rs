@@ -31,7 +31,13 @@ async fn an_empty_document_is_not_a_missing_one() {
 
 #[tokio::test]
 async fn each_way_of_ending_on_a_chunk_boundary_is_an_end() {
-    for last in [vec![text(b""), end()], vec![end()], vec![text(b"")], vec![]] {
+    for last in [
+        vec![text(b""), end()],
+        vec![end()],
+        vec![text(b""), diagnostic("SF", "that is all")],
+        vec![text(b"")],
+        vec![],
+    ] {
         let script = vec![
             init(300),
             retrieve(0..300, &[text(&sample(300))]),
@@ -56,6 +62,10 @@ async fn a_failure_halfway_is_not_the_end() {
     let cases = [
         (
             diagnostic("SF", "Missing DocID in request"),
+            ErrorKind::NotFound,
+        ),
+        (
+            diagnostic("SF", "File not present in specified database"),
             ErrorKind::NotFound,
         ),
         (diagnostic("S2", "disk trouble"), ErrorKind::Unavailable),

@@ -20,7 +20,10 @@ fn a_description_reads_as_a_page() {
         "Database: high water\nURL: wais://tides.example:8210/high%20water\n\
          Maintainer: wais@tides.example\nKeywords: moon, sea\n\nAll \"tides\" (:tcp-port 1)\nsince 1900\n"
     );
-    assert!(source::format().render(b"plain words", &metadata).is_err());
+    assert_eq!(
+        source::format().render(b"plain words", &metadata).unwrap(),
+        "plain words"
+    );
 }
 
 #[test]

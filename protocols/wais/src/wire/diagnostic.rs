@@ -34,9 +34,11 @@ impl Diagnostic {
         })
     }
 
-    /// Whether it only says that the document ends. A missing one has the same code.
-    pub(crate) fn is_end_of_document(&self) -> bool {
-        self.code == OUT_OF_RANGE && !self.mentions("docid")
+    /// Whether it only says that the document ends. Every failed retrieval has the same code, so
+    /// unless text came with it, the words decide.
+    pub(crate) fn is_end_of_document(&self, came_with_text: bool) -> bool {
+        self.code == OUT_OF_RANGE
+            && (came_with_text || self.mentions("range") || self.message.trim_ascii().is_empty())
     }
 
     fn mentions(&self, words: &str) -> bool {
@@ -55,7 +57,8 @@ impl Diagnostic {
                 ErrorKind::Server,
                 "the words are all too common to search for",
             ),
-            b"SH" | b"T2" => (ErrorKind::AccessDenied, "access is denied"),
+            b"SV" => (ErrorKind::Unavailable, "the database is locked"),
+            b"SH" | b"T2" | b"T3" | b"T4" => (ErrorKind::AccessDenied, "access is denied"),
             b"SI" | b"SJ" => (
                 ErrorKind::Server,
                 "the record is too large for the server to send",

@@ -310,3 +310,17 @@ async fn another_protocol_or_a_message_past_a_limit_is_refused_at_once() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_listing_of_nothing_but_refusals_is_an_error() {
+    let script = [
+        init(),
+        search(2),
+        present(1, 2, "usmarc", records(&[surrogate(15), surrogate(15)])),
+        close(),
+    ];
+    assert_eq!(
+        open(&script, get(SEARCH)).await.unwrap_err().kind(),
+        ErrorKind::AccessDenied
+    );
+}
