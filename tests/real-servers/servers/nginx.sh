@@ -7,6 +7,7 @@ root $root;
 location /members/ { auth_basic members; auth_basic_user_file $PWD/passwd; }
 location /gzip/ { alias $root/; gzip on; gzip_types *; gzip_min_length 1; }
 location /slow/ { alias $root/; limit_rate 64k; }
+location /crowded/ { alias $root/; limit_rate 256k; limit_conn crowd 2; limit_conn_status 429; }
 location = /redirect { return 302 \$arg_to; }
 location = /loop { return 302 /loop; }
 location = /echo {
@@ -20,6 +21,7 @@ events {}
 http {
     access_log off;
     sendfile on;
+    limit_conn_zone \$server_port zone=crowd:64k;
     autoindex on;
     types { text/plain txt; text/html html; application/octet-stream bin; }
     client_body_temp_path body;

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-take_port plain explicit implicit ipv6
+take_port plain explicit implicit ipv6 crowded
 
 mkdir empty
 mapfile -t account < <(with_ftp_account)
@@ -22,8 +22,10 @@ start_vsftpd "$plain" "${on_ipv4[@]}"
 start_vsftpd "$explicit" "${on_ipv4[@]}" "${tls_only[@]}"
 start_vsftpd "$implicit" "${on_ipv4[@]}" "${tls_only[@]}" implicit_ssl=YES
 start_vsftpd "$ipv6" listen=NO listen_ipv6=YES listen_address6=::1
+start_vsftpd "$crowded" "${on_ipv4[@]}" max_clients=2
 
 export ANYGET_VSFTPD=ftp://127.0.0.1:$plain
 export ANYGET_VSFTPD_EXPLICIT=ftp://127.0.0.1:$explicit
 export ANYGET_VSFTPD_IMPLICIT=ftps://127.0.0.1:$implicit
 export ANYGET_VSFTPD_IPV6="ftp://[::1]:$ipv6"
+export ANYGET_VSFTPD_CROWDED=ftp://127.0.0.1:$crowded
