@@ -1,6 +1,5 @@
 //! File names from URLs and servers, made safe.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use anyget_core::{Metadata, Request, Url};
@@ -77,20 +76,22 @@ impl Name {
 
     /// Bytes in an unknown charset keep their escapes, which any file system can hold.
     fn from_segment(segment: &str, request: &Request) -> Option<Self> {
+        let segment = match is_web(request.url()) {
+            true => segment,
+            false => without_transfer_type(segment),
+        };
         let bytes = percent::decode(segment);
-        if let Some(charset) = request.charset()
-            && str::from_utf8(&bytes).is_err()
-        {
-            return Self::safe(&charset.decode(&bytes));
-        }
-        let mut decoded = String::with_capacity(segment.len());
-        for chunk in bytes.utf8_chunks() {
-            decoded.push_str(chunk.valid());
-            for byte in chunk.invalid() {
-                let _ = write!(decoded, "%{byte:02X}");
+        match (str::from_utf8(&bytes), request.charset()) {
+            (Ok(text), _) => Self::safe(text),
+            (Err(_), Some(charset)) => Self::safe(&charset.decode(&bytes)),
+            (Err(_), None) => {
+                let escaped = |&byte: &u8| match byte.is_ascii() {
+                    true => char::from(byte).to_string(),
+                    false => format!("%{byte:02X}"),
+                };
+                Self::safe(&bytes.iter().map(escaped).collect::<String>())
             }
         }
-        Self::safe(&decoded)
     }
 
     fn of_folder(request: &Request) -> Self {
@@ -117,6 +118,14 @@ impl Name {
 /// On the web the suggested name is the server's choice, and not the handler's reading of the URL.
 fn is_web(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
+}
+
+/// `;type=a` says how to fetch a file, and is no part of its name (RFC 1738).
+fn without_transfer_type(segment: &str) -> &str {
+    match segment.rsplit_once(';') {
+        Some((name, last)) if last.to_ascii_lowercase().starts_with("type=") => name,
+        _ => segment,
+    }
 }
 
 /// Control characters, line separators, and the marks that change the direction of text.

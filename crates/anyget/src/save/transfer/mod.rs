@@ -1,10 +1,11 @@
 //! One download, from its request to its name on the disk.
 
-use std::fs::File;
+mod write;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyget_core::{Error, ErrorKind, Metadata, Request, Result, Url};
+use anyget_core::{Error, ErrorKind, Request, Result, Url};
 
 use super::batch::Batch;
 use super::content::{self, Content};
@@ -12,10 +13,8 @@ use super::destination::{Place, file_behind};
 use super::held::Held;
 use super::name::Name;
 use super::part::Part;
-use super::proof::Proof;
-use super::pump::Pump;
 use super::slot::{Chooser, Slot};
-use super::{Destination, Event, Outcome, Restart, Retry, Saved, direct, file_error};
+use super::{Destination, Event, Outcome, Restart, Retry, Saved, direct};
 
 /// A download, with what it keeps from one try to the next.
 pub(super) struct Transfer<'a> {
@@ -212,82 +211,6 @@ impl<'a> Transfer<'a> {
             self.slot.chooser = chooser;
             // Locking it anew moves on to a number if the name is a file's.
             self.part = None;
-        }
-    }
-
-    /// Writes the content after what is held, and gives the file its name.
-    async fn write(&mut self, mut content: Content, held: Option<Held>) -> Result<Saved> {
-        let start = held.as_ref().map_or(0, |held| held.length);
-        let size = content.size();
-        self.report(Event::Started {
-            path: self.path(),
-            position: start,
-            size,
-        });
-        let pump = Pump::prime(&mut content.stream).await?;
-        if let Some(whole) = held.as_ref().filter(|held| held.is_under_name())
-            && pump.is_empty()
-            && size.is_none_or(|size| size == start)
-        {
-            self.set_date(whole.file(), &content.metadata)?;
-            return Ok(self.saved(start, Outcome::AlreadyWhole, content));
-        }
-
-        let mut part = match self.part.take() {
-            Some(part) => part,
-            None => self.slot.lock(self.batch)?,
-        };
-        let written = self
-            .fill(&mut part, pump, content.proof.clone(), held)
-            .await;
-        self.may_continue = true;
-        let finished = written.and_then(|length| {
-            if let Some(size) = size.filter(|&size| start > 0 && length < size) {
-                let message = format!("the content ended after {length} of {size} bytes");
-                return Err(Error::new(ErrorKind::CutShort, message));
-            }
-            self.set_date(part.file(), &content.metadata)?;
-            self.slot.finish(&mut part, self.batch).map(|()| length)
-        });
-        self.part = Some(part);
-        let outcome = match start {
-            0 => Outcome::Fetched,
-            _ => Outcome::Resumed,
-        };
-        Ok(self.saved(finished?, outcome, content))
-    }
-
-    async fn fill(
-        &self,
-        part: &mut Part,
-        pump: Pump<'_>,
-        proof: Proof,
-        held: Option<Held>,
-    ) -> Result<u64> {
-        match &held {
-            Some(held) if !held.is_under_name() => part.go_on(proof)?,
-            _ => part.start(proof)?,
-        }
-        if held.is_some() || !pump.has_all() {
-            part.store_proof()?;
-        }
-        if let Some(named) = held.as_ref().filter(|held| held.is_under_name()) {
-            named.copy_into(part).await?;
-        }
-        let start = held.map_or(0, |held| held.length);
-        let progress = |moved| {
-            let position = start + moved;
-            self.report(Event::Advanced { position });
-        };
-        Ok(start + pump.into_file(part.file(), part.path(), progress).await?)
-    }
-
-    fn set_date(&self, file: &File, metadata: &Metadata) -> Result<()> {
-        let wanted = self.batch.options.remote_time;
-        match metadata.modified().filter(|_| wanted) {
-            Some(time) => (file.set_modified(time.to_system_time()))
-                .map_err(|error| file_error("set the date of", self.path(), error)),
-            None => Ok(()),
         }
     }
 
