@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyget::save::{self, Retry, SaveOptions, Saved};
-use anyget::{Body, ByteStream, Response, Result, Url};
+use anyget::{AnchorUse, Body, ByteStream, Form, Reading, Response, Result, Url};
 use futures_util::StreamExt;
 
 use super::progress::Progress;
 use super::readable_entry::Layout;
 use super::targets::{Destination, Target};
 use super::{Outcome, Run, metadata};
+use crate::args::PresentationArgs;
 use crate::output::is_closed_pipe;
 
 pub(super) async fn save_all(run: Run<'_>, targets: Vec<Target>, outcome: &mut Outcome) {
@@ -58,17 +59,37 @@ fn options(run: Run<'_>) -> SaveOptions {
     let as_json = presentation.json;
     if run.args.request.head {
         options.with_conversion(move |response| async move { Ok(described(&response, as_json)) })
-    } else if presentation.text || presentation.charset.is_some() {
-        let lays_out = presentation.text && format.is_none();
-        options.with_conversion(move |response| async move {
-            match response.body() {
-                Body::Listing(_) if lays_out => laid_out(response),
-                _ => Ok(response),
+    } else if let Some(reading) = reading(presentation) {
+        let (client, lays_out) = (run.client.clone(), presentation.text && format.is_none());
+        options.with_conversion(move |response| {
+            let (client, reading) = (client.clone(), reading.clone());
+            async move {
+                match response.body() {
+                    Body::Stream(_) => Ok(client.read(response, &reading).await?.into_response()),
+                    Body::Listing(_) if lays_out => laid_out(response),
+                    _ => Ok(response),
+                }
             }
         })
     } else {
         options
     }
+}
+
+/// How streams are read, if a flag asks for more than their bytes. An anchor never cuts a file.
+fn reading(args: &PresentationArgs) -> Option<Reading> {
+    let form = match (args.text, args.charset) {
+        (true, _) => Form::Readable,
+        (false, Some(_)) => Form::Utf8,
+        (false, None) if args.require_anchor => Form::Bytes,
+        (false, None) => return None,
+    };
+    let anchor = match args.require_anchor {
+        true => AnchorUse::Locate,
+        false => AnchorUse::Ignore,
+    };
+    let reading = Reading::new().with_form(form).with_charset(args.charset);
+    Some((reading.with_anchor(anchor)).with_required_anchor(args.require_anchor))
 }
 
 /// What `-I` gives a pipe.

@@ -3,6 +3,7 @@
 mod documents;
 mod gateway;
 mod harness;
+mod saving;
 mod session;
 mod url;
 mod usage;

@@ -1,16 +1,20 @@
 //! A bar for each running transfer, above the count of files.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyget::save::Event;
 use anyget::text::printable;
-use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use indicatif::{
+    HumanDuration, MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState,
+    ProgressStyle,
+};
 use unicode_width::UnicodeWidthChar;
 
 const WITH_SIZE: &str =
-    "{msg} [{wide_bar}] {percent:>3}% {bytes:>11} {bytes_per_sec:>13} {eta:>3} left";
+    "{msg} [{wide_bar}] {percent:>3}% {bytes:>11} {bytes_per_sec:>13} {left:>8}";
 const WITHOUT_SIZE: &str = "{msg} {bytes:>11} {bytes_per_sec:>13}";
 const COUNT: &str = "{pos} of {len} files";
 /// How many columns a name gets.
@@ -98,8 +102,15 @@ impl Bars {
 fn bar(template: &str, length: Option<u64>) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("our own template");
     ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden())
-        .with_style(style.progress_chars("=> "))
+        .with_style(style.progress_chars("=> ").with_key("left", time_left))
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Blank until there is a rate to go by.
+fn time_left(state: &ProgressState, out: &mut dyn fmt::Write) {
+    if state.per_sec() > 0.0 {
+        let _ = write!(out, "{:#} left", HumanDuration(state.eta()));
+    }
 }
 
 /// The file's name, cut or padded to its columns.
