@@ -1,20 +1,11 @@
 //! Just enough XML to find a record's title. The record itself is passed on untouched.
 
+use anyget_text::decode_entities;
+
 use crate::marc::{Field, Marc};
 
 /// How many elements of a record are looked at.
 const MAX_ELEMENTS: usize = 10_000;
-
-/// The longest character reference that is read, as in `&#x0010FFFF;`.
-const MAX_REFERENCE_LEN: usize = 12;
-
-const ENTITIES: [(&str, char); 5] = [
-    ("&amp;", '&'),
-    ("&lt;", '<'),
-    ("&gt;", '>'),
-    ("&quot;", '"'),
-    ("&apos;", '\''),
-];
 
 /// A start tag, and the text up to the next tag.
 struct Start<'a> {
@@ -57,14 +48,14 @@ pub(crate) fn as_marc(xml: &str) -> Marc {
         match (start.name, marc.fields.last_mut()) {
             ("controlfield" | "datafield", _) => marc.fields.push(Field {
                 tag: start.attribute("tag").unwrap_or_default().into(),
-                head: unescape(start.text),
+                head: decode_entities(start.text).into(),
                 subfields: Vec::new(),
             }),
             ("subfield", Some(field)) => {
                 let code = start.attribute("code").and_then(|code| code.chars().next());
                 field
                     .subfields
-                    .extend(code.map(|code| (code, unescape(start.text))));
+                    .extend(code.map(|code| (code, decode_entities(start.text).into())));
             }
             _ => {}
         }
@@ -77,41 +68,9 @@ pub(crate) fn text_of(xml: &str, name: &str) -> Option<String> {
     let mut named = starts(xml).filter(|start| start.name.eq_ignore_ascii_case(name));
     let start = named.find(|start| !start.text.trim().is_empty())?;
     Some(
-        unescape(start.text)
+        decode_entities(start.text)
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" "),
     )
-}
-
-fn unescape(mut text: &str) -> String {
-    let mut plain = String::new();
-    while let Some(at) = text.find('&') {
-        plain.push_str(&text[..at]);
-        text = &text[at..];
-        let named = ENTITIES.iter().find(|(entity, _)| text.starts_with(entity));
-        let (character, length) = match (named, character_reference(text.as_bytes())) {
-            (Some((entity, character)), _) => (*character, entity.len()),
-            (None, Some((character, rest))) => (character, text.len() - rest.len()),
-            (None, None) => ('&', 1),
-        };
-        plain.push(character);
-        text = &text[length..];
-    }
-    plain + text
-}
-
-/// The character of the `&#N;` or `&#xN;` that starts `input`, and what follows it.
-pub(crate) fn character_reference(input: &[u8]) -> Option<(char, &[u8])> {
-    let rest = input.strip_prefix(b"&#")?;
-    let end = rest
-        .iter()
-        .take(MAX_REFERENCE_LEN)
-        .position(|&byte| byte == b';')?;
-    let digits = str::from_utf8(&rest[..end]).ok()?;
-    let code = match digits.strip_prefix(['x', 'X']) {
-        Some(hex) => u32::from_str_radix(hex, 16),
-        None => digits.parse(),
-    };
-    Some((char::from_u32(code.ok()?)?, &rest[end + 1..]))
 }

@@ -1,10 +1,12 @@
 //! Decodes MARC-8, which switches sets by escape sequences and writes an accent before its letter.
 
 use super::charsets::{Set, is_mark, is_second_half};
-use crate::xml::character_reference;
 
 const ESCAPE: u8 = 0x1b;
 const EAST_ASIAN_WIDTH: usize = 3;
+
+/// The longest character reference that is read, as in `&#x0010FFFF;`.
+const MAX_REFERENCE_LEN: usize = 12;
 
 /// The sets in force for the low and the high half of a byte. They last until the field ends.
 #[derive(Debug)]
@@ -85,4 +87,19 @@ impl Decoder {
             }
         }
     }
+}
+
+/// The character of the `&#N;` or `&#xN;` that starts `input`, and what follows it.
+fn character_reference(input: &[u8]) -> Option<(char, &[u8])> {
+    let rest = input.strip_prefix(b"&#")?;
+    let end = rest
+        .iter()
+        .take(MAX_REFERENCE_LEN)
+        .position(|&byte| byte == b';')?;
+    let digits = str::from_utf8(&rest[..end]).ok()?;
+    let code = match digits.strip_prefix(['x', 'X']) {
+        Some(hex) => u32::from_str_radix(hex, 16),
+        None => digits.parse(),
+    };
+    Some((char::from_u32(code.ok()?)?, &rest[end + 1..]))
 }
