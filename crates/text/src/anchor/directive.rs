@@ -129,6 +129,10 @@ impl Term {
         }
     }
 
+    fn is_idle(&self) -> bool {
+        self.matching.is_empty() && (self.handed.is_none() || self.role == Role::End)
+    }
+
     /// The starts of the matches that may yet come through this term.
     fn open_starts(&self) -> impl Iterator<Item = u64> {
         let handed = self.handed.filter(|_| self.role != Role::Start);
@@ -142,6 +146,10 @@ impl Term {
 #[derive(Debug)]
 pub(super) struct Matcher {
     terms: Vec<Term>,
+    /// The first letters of the two terms that can begin anywhere: the first term, and the end.
+    openers: [char; 2],
+    /// Whether only a word that begins with one of those can change anything. That is mostly so.
+    is_idle: bool,
     is_range: bool,
     pub(super) found: Option<Place>,
 }
@@ -166,7 +174,10 @@ impl Matcher {
             }
             terms.push(term);
         }
+        let end = terms.iter().find(|term| term.role == Role::End);
         Some(Self {
+            openers: [&terms[0], end.unwrap_or(&terms[0])].map(|term| term.letters[0]),
+            is_idle: true,
             terms,
             is_range: directive.end().is_some(),
             found: None,
@@ -175,9 +186,14 @@ impl Matcher {
 
     #[inline]
     pub(super) fn push(&mut self, letter: Letter) {
-        if self.found.is_some() {
-            return;
+        let may_open = letter.edge == Edge::Word && self.openers.contains(&letter.value);
+        if (may_open || !self.is_idle) && self.found.is_none() {
+            self.advance(letter);
         }
+    }
+
+    #[inline(never)]
+    fn advance(&mut self, letter: Letter) {
         let mut confirmed = None;
         for (index, term) in self.terms.iter_mut().enumerate() {
             // A range keeps its first start: any end that suits a later one suits it too.
@@ -187,6 +203,7 @@ impl Matcher {
             confirmed = term.confirm(letter);
             term.advance(letter, index == 0);
         }
+        self.is_idle = self.terms.iter().all(Term::is_idle);
         if let Some(Span { start, end }) = confirmed {
             self.found = Some(Place {
                 start,

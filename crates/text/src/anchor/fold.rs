@@ -29,7 +29,9 @@ pub(super) struct Folder {
 
 impl Folder {
     pub(super) fn fold(&mut self, c: char) -> &Folded {
-        self.cache.resize(CACHE_SLOTS, None);
+        if self.cache.is_empty() {
+            self.cache = vec![None; CACHE_SLOTS];
+        }
         let slot = &mut self.cache[c as usize % CACHE_SLOTS];
         slot.take_if(|folded| folded.original != c);
         slot.get_or_insert_with(|| Folded {

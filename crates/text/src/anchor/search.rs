@@ -106,7 +106,7 @@ struct Letters {
 }
 
 impl Letters {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, class: Class, folded: &[char], source: Range<u64>) {
         if folded.is_empty() {
             if class != Class::Extend {

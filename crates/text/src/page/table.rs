@@ -1,7 +1,9 @@
 //! Lining up the columns of a table.
 //!
 //! Rows are first written as running text. When the table ends, those that took a single line
-//! are padded into columns, if the columns fit. A table that only arranges a page stays prose.
+//! are padded into columns, as far as they fit. A table that only arranges a page stays prose.
+
+use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
@@ -17,6 +19,12 @@ struct Cell {
     span: usize,
     start: Spot,
     end: Spot,
+}
+
+impl Cell {
+    fn width(&self, layout: &Layout) -> usize {
+        layout.between(self.start, self.end).width()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -77,36 +85,54 @@ impl Table {
         if self.is_outer {
             return;
         }
-        let width = |cell: &Cell| layout.between(cell.start, cell.end).width();
-        let mut cells: Vec<_> = self.rows.iter().flatten().collect();
-        cells.sort_by_key(|cell| cell.column);
-        let columns = cells.iter().map(|cell| cell.column + cell.span).max();
-
-        // Each column starts clear of every cell to its left.
-        let mut starts = vec![0; columns.unwrap_or(0) + 1];
-        let mut reached = 0;
-        for cell in cells {
-            while reached < cell.column {
-                reached += 1;
-                starts[reached] = starts[reached].max(starts[reached - 1]);
-            }
-            let end = starts[cell.column] + width(cell);
-            if self.margin + end > layout.width {
-                return;
-            }
-            let next = &mut starts[cell.column + cell.span];
-            *next = (*next).max(end + COLUMN_GAP);
+        let room = layout.width - self.margin;
+        let mut starts = self.column_starts(layout, |widths| widths.len() - 1);
+        if !self
+            .rows
+            .iter()
+            .all(|row| padding(row, &starts, room, layout).is_some())
+        {
+            // A few long cells should not spoil the columns of all the other rows.
+            starts = self.column_starts(layout, |widths| (widths.len() - 1) * 9 / 10);
         }
-
-        let mut insertions = Vec::new();
-        for row in &self.rows {
-            let mut column = 0;
-            for cell in row {
-                let missing = starts[cell.column].saturating_sub(column);
-                insertions.push((layout.offset(cell.start), missing));
-                column += missing + width(cell) + COLUMN_GAP;
-            }
-        }
-        layout.insert_blanks(&insertions);
+        let rows = self.rows.iter();
+        let insertions = rows.filter_map(|row| padding(row, &starts, room, layout));
+        layout.insert_blanks(&insertions.flatten().collect::<Vec<_>>());
     }
+
+    /// Where each column starts. Of each column's widths, in rising order, `pick` chooses the
+    /// one to make room for.
+    fn column_starts(&self, layout: &Layout, pick: impl Fn(&[usize]) -> usize) -> Vec<usize> {
+        let mut widths: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for cell in self.rows.iter().flatten() {
+            let columns = (cell.column, cell.column + cell.span);
+            widths.entry(columns).or_default().push(cell.width(layout));
+        }
+        let columns = widths.keys().map(|&(_, next)| next).max().unwrap_or(0);
+        let mut starts = vec![0; columns + 1];
+        for ((column, next), mut widths) in widths {
+            widths.sort_unstable();
+            let end = starts[column] + widths[pick(&widths)] + COLUMN_GAP;
+            starts[next..]
+                .iter_mut()
+                .for_each(|start| *start = end.max(*start));
+        }
+        starts
+    }
+}
+
+/// The blanks to put in before each cell of a row, or `None` if the row would then be too wide.
+fn padding(
+    row: &[Cell],
+    starts: &[usize],
+    room: usize,
+    layout: &Layout,
+) -> Option<Vec<(usize, usize)>> {
+    let mut column = 0;
+    let pad = |cell: &Cell| {
+        let missing = starts[cell.column].saturating_sub(column);
+        column += missing + cell.width(layout) + COLUMN_GAP;
+        (column - COLUMN_GAP <= room).then_some((layout.offset(cell.start), missing))
+    };
+    row.iter().map(pad).collect()
 }

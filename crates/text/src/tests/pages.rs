@@ -108,6 +108,14 @@ fn tables_that_fit_get_columns() {
 }
 
 #[test]
+fn one_long_cell_does_not_spoil_a_table() {
+    check(
+        "<table><tr><td>a<td>long long long<tr><td>abc<td>b<tr><td>long long long<td>c</table>",
+        &["a    long long long", "abc  b", "long long long  c"],
+    );
+}
+
+#[test]
 fn links_know_their_label_and_target() {
     let page = page(
         "<base href=/b/>Some words before <a href=' x?a=1&amp;b\n'> a wrapped label </a>\

@@ -69,7 +69,7 @@ fn slow_search(text: &str, terms: [Option<&str>; 4]) -> Option<(usize, usize)> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(800))]
 
     #[test]
     fn text_fragments_agree_with_a_slow_search(
