@@ -7,6 +7,9 @@ use crate::{Charset, MediaType};
 /// How many of the first bytes are looked at.
 pub(super) const HEAD_LENGTH: usize = 1024;
 
+/// This many control characters don't count against what is declared to be text.
+const MAX_STRAYS: usize = 3;
+
 /// What a page with no media type starts with.
 const HTML_OPENINGS: [&str; 9] = [
     "<!doctype html",
@@ -38,19 +41,22 @@ impl Kind {
         let text = charset
             .unwrap_or_else(|| Charset::detect(head))
             .decode(head);
+        let is_declared_text = media_type.is_some_and(MediaType::is_text);
         // Old systems padded a text to a whole block with zeros.
-        let unpadded = Some(text.trim_end_matches('\0')).filter(|text| !text.is_empty());
-        let controls = |text: &str| text.bytes().filter(is_never_in_text).count();
-        let is_binary = match media_type {
-            Some(declared) if declared.is_text() => {
-                let text = unpadded.unwrap_or(&text);
-                controls(text) > 3.max(text.len() / 32)
-            }
-            _ if controls(&text) > 0 => true,
-            Some(declared) if charset.is_none() && *declared != MediaType::BINARY => {
-                str::from_utf8(head).is_err_and(|error| error.error_len().is_some())
-            }
-            _ => false,
+        let unpadded = match text.trim_end_matches('\0') {
+            rest if is_declared_text && !rest.is_empty() => rest,
+            _ => &text,
+        };
+        let controls = unpadded.bytes().filter(is_never_in_text).count();
+        let is_mostly_clean = controls <= unpadded.len() / 32;
+        // Any bytes can be read in some old charset, so only UTF-8 is evidence of text.
+        let is_surely_text = charset.is_some()
+            || !str::from_utf8(head).is_err_and(|error| error.error_len().is_some());
+        let is_binary = !match media_type {
+            _ if is_declared_text => is_mostly_clean || controls <= MAX_STRAYS,
+            _ if is_surely_text => is_mostly_clean,
+            Some(declared) if *declared != MediaType::BINARY => false,
+            _ => controls == 0,
         };
         let syntax = match media_type {
             Some(declared) if declared.is_html() => Some(Syntax::Html),

@@ -255,6 +255,9 @@ async fn binary_data_is_never_converted() {
         );
         assert_eq!(read(Form::Utf8).await.unwrap(), content);
     }
+    let stray = "One zero byte\0 does not make a file binary.";
+    let shown = text(metadata("", ""), stray, &form(Form::Readable)).await;
+    assert_eq!(shown, stray.replace('\0', "␀"));
     let misnamed = metadata("", "application/octet-stream");
     assert_eq!(
         text(misnamed, "READ ME", &form(Form::Readable)).await,
