@@ -64,7 +64,8 @@ async fn connect(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoint) -> Re
     let (code, words) = status.split_once(' ').unwrap_or((status, ""));
     match code.parse::<u32>() {
         Ok(200..=299) => Ok(()),
-        Ok(407) => Err(wants_login(proxy).with_reply(407, words)),
+        // tinyproxy answers a wrong password with 401.
+        Ok(code @ (401 | 407)) => Err(wants_login(proxy).with_reply(code, words)),
         Ok(code) => Err(no_way(proxy, target)
             .with_reply(code, words)
             .with_retryable(code >= 500)),
