@@ -83,6 +83,22 @@ async fn http09_is_taken_only_when_allowed() {
 #[tokio::test]
 async fn broken_replies_name_their_fault() {
     for (broken, kind, words) in [
+        ("HTTP/1.1  200 OK\r\n\r\n", ErrorKind::Protocol, "status"),
+        (
+            "HTTP/1.1 200 OK\r\nContent-Length: 2 bytes\r\n\r\nok",
+            ErrorKind::Protocol,
+            "content-length",
+        ),
+        (
+            "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\nok\n0\n\n",
+            ErrorKind::Protocol,
+            "chunks",
+        ),
+        (
+            "HTTP/1.0 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
+            ErrorKind::Protocol,
+            "transfer-encoding",
+        ),
         ("", ErrorKind::EmptyReply, "without a whole reply"),
         ("HTTP/1.1 2x0 OK\r\n\r\n", ErrorKind::Protocol, "status"),
         (

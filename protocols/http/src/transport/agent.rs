@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyget_core::{Error, ErrorKind, Result, TraceKind};
 use hyper::Version;
-use hyper::header::CONNECTION;
+use hyper::header::{CONNECTION, HOST};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 
 use super::failure::{self, Failure};
@@ -65,7 +65,12 @@ pub(super) async fn send(link: &Link<'_>, message: &Message) -> Result<reqwest::
 
     let mut request = reqwest::Request::new(message.method.clone(), message.url.clone());
     *request.headers_mut() = message.headers.clone();
+    if link.secure {
+        // reqwest names the host as the version demands, and nginx refuses to hear it twice.
+        request.headers_mut().remove(HOST);
+    }
     let may_be_stale = agent.shared.keeps_alive.load(Ordering::Relaxed);
+    trace_route(link);
     trace::sent(message, link.context);
     let answer = link
         .context
@@ -79,12 +84,26 @@ pub(super) async fn send(link: &Link<'_>, message: &Message) -> Result<reqwest::
         .shared
         .keeps_alive
         .store(keeps_alive(&answer), Ordering::Relaxed);
-    if let Some(peer) = answer.remote_addr() {
+    Ok(answer)
+}
+
+/// reqwest doesn't tell whether it dials or takes a kept connection, so this is said each time.
+fn trace_route(link: &Link<'_>) {
+    if link.context.is_tracing() {
         let way = link.route.proxy().map_or("at", |_| "through the proxy at");
-        let note = format_args!("connected to {} {way} {peer}", link.route.target());
+        let addresses: Vec<_> = link
+            .route
+            .addresses()
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        let note = format!(
+            "asking {} {way} {}",
+            link.route.target(),
+            addresses.join(" or ")
+        );
         link.context.trace(TraceKind::Note, note);
     }
-    Ok(answer)
 }
 
 fn keeps_alive(answer: &reqwest::Response) -> bool {

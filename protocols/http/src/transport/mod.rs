@@ -13,7 +13,7 @@ use anyget_core::{
     Context, Endpoint, Error, ErrorKind, Pool, PoolKey, ProxyKind, Request, Result, Route,
     TraceKind,
 };
-use hyper::header::PROXY_AUTHORIZATION;
+use hyper::header::{HOST, PROXY_AUTHORIZATION};
 
 use crate::message::Message;
 use crate::{HttpOptions, trace};
@@ -89,7 +89,7 @@ impl Link<'_> {
     /// Sends the message, and waits for the status and headers of the answer.
     pub(crate) async fn send(&self, message: &Message) -> Result<reqwest::Response> {
         let mut message = message.clone();
-        let by_reqwest = self.suits_reqwest(&message.url);
+        let by_reqwest = self.suits_reqwest(&message);
         match self
             .route
             .proxy()
@@ -122,9 +122,18 @@ impl Link<'_> {
         Ok(answer)
     }
 
-    /// Whether reqwest, given this URL and the route's addresses, does just what the route says.
-    fn suits_reqwest(&self, url: &reqwest::Url) -> bool {
-        let target = self.route.target();
+    /// Whether reqwest, given this message and the route's addresses, does just what the route says.
+    fn suits_reqwest(&self, message: &Message) -> bool {
+        let (url, target) = (&message.url, self.route.target());
+        // HTTP/2 would name the URL's host beside the caller's.
+        if self.secure
+            && message
+                .headers
+                .get(HOST)
+                .is_some_and(|host| host != url.authority())
+        {
+            return false;
+        }
         if let Some(proxy) = self.route.proxy() {
             return proxy.kind() == ProxyKind::Http && !self.secure && *target == self.origin;
         }
