@@ -4,3 +4,7 @@ mod downloads;
 mod ftp;
 #[allow(dead_code, reason = "each protocol's module uses a part of it")]
 mod lab;
+
+mod http;
+mod proxies;
+mod telnet;

@@ -1,0 +1,164 @@
+//! Every scheme through tinyproxy and microsocks.
+
+use crate::lab::{self, Run};
+use crate::telnet::typed;
+
+/// Each kind of proxy, in the form that wants a login.
+fn proxies(login: &str) -> [String; 3] {
+    let (http, socks) = (
+        lab::address("TINYPROXY_LOGIN"),
+        lab::address("MICROSOCKS_LOGIN"),
+    );
+    [
+        format!("http://{login}@{http}"),
+        format!("socks5://{login}@{socks}"),
+        format!("socks5h://{login}@{socks}"),
+    ]
+}
+
+fn through(proxy: &str, args: &[&str]) -> Run {
+    let mut command = lab::command();
+    command
+        .args(["-m", "60", "--cacert", &lab::ca(), "-x", proxy])
+        .args(args);
+    lab::run(command.stdin(typed("quit\n")))
+}
+
+/// The fetch gives `wanted` through each proxy, and makes no connection that goes round it.
+#[track_caller]
+fn assert_proxied(args: &[&str], wanted: &str) {
+    for proxy in proxies(&lab::login()) {
+        let run = through(&proxy, &[&["-v"], args].concat());
+        assert!(
+            run.text().contains(wanted),
+            "{args:?} through {proxy}: {}",
+            run.text()
+        );
+        let trace = run.exited(0);
+        let mut calls = trace
+            .lines()
+            .filter(|line| line.starts_with("* connected to ") || line.starts_with("* asking "))
+            .peekable();
+        assert!(
+            calls.peek().is_some() && calls.all(|line| line.contains("through the proxy")),
+            "{trace}"
+        );
+        assert!(!trace.contains(&lab::password()), "{trace}");
+    }
+}
+
+const HELLO: &str = "Hello from the lab.";
+
+#[test]
+fn http_and_https() {
+    for server in ["NGINX", "NGINX_TLS"] {
+        assert_proxied(&[&lab::url(server, "/hello.txt")], HELLO);
+    }
+}
+
+#[test]
+fn ftp_and_ftps_with_their_data_connections() {
+    assert_proxied(&[&lab::url("VSFTPD", "/hello.txt")], HELLO);
+    assert_proxied(&[&lab::url("VSFTPD", "/pub/")], "geret");
+    assert_proxied(
+        &["--ssl-reqd", &lab::url("VSFTPD_EXPLICIT", "/hello.txt")],
+        HELLO,
+    );
+    assert_proxied(&[&lab::url("VSFTPD_IMPLICIT", "/hello.txt")], HELLO);
+    assert_proxied(
+        &[&format!("file://{}/hello.txt", lab::address("VSFTPD"))],
+        HELLO,
+    );
+}
+
+#[test]
+fn gopher_and_gophers() {
+    for server in ["GOPHERNICUS", "GOPHERNICUS_TLS"] {
+        assert_proxied(&[&lab::url(server, "/0/hello.txt")], HELLO);
+    }
+}
+
+#[test]
+fn news_plain_upgraded_and_encrypted() {
+    let article = String::from_utf8(lab::article("rec.gardening", 1)).unwrap();
+    let id = article
+        .lines()
+        .find(|line| line.starts_with("Message-ID"))
+        .unwrap();
+    assert_proxied(&[&lab::url("INN", "/rec.gardening/1")], id);
+    assert_proxied(&["--ssl-reqd", &lab::url("INN", "/rec.gardening/1")], id);
+    assert_proxied(&[&lab::url("INN_TLS", "/rec.gardening/1")], id);
+}
+
+#[test]
+fn telnet() {
+    assert_proxied(&[&lab::url("TELNETD", "")], "Goodbye.");
+}
+
+#[test]
+fn z3950_and_the_hand_over_from_wais() {
+    let yaz = lab::address("YAZ");
+    assert_proxied(
+        &[&format!("z39.50s://{yaz}/Default/search?query=3")],
+        "hit\t",
+    );
+    assert_proxied(&[&format!("wais://{yaz}/Default?3")], "hit\t");
+}
+
+#[test]
+fn the_server_sees_the_proxy_and_the_name_that_was_asked_for() {
+    for (proxy, caller) in [("MICROSOCKS", "127.0.0.2"), ("TINYPROXY", "127.0.0.3")] {
+        for (scheme, server) in [("http", "NGINX"), ("https", "NGINX_TLS")] {
+            let rule = format!("::{}", lab::address(server));
+            let url = format!("{scheme}://www.example/echo");
+            let echo = through(&lab::url(proxy, ""), &["--connect-to", &rule, &url]).text();
+            assert!(
+                echo.contains(&format!("host: www.example\nclient: {caller}\n")),
+                "{echo}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_wrong_login_for_the_proxy_is_named_and_not_shown() {
+    for proxy in proxies("nobody:hush") {
+        for url in [lab::url("NGINX_TLS", "/"), lab::url("GOPHERNICUS", "/")] {
+            let message = through(&proxy, &[&url]).exited(67);
+            assert!(
+                message.contains("refused the login") && !message.contains("hush"),
+                "{message}"
+            );
+        }
+    }
+    let unknown = lab::url("TINYPROXY_LOGIN", "");
+    assert!(
+        through(&unknown, &[&lab::url("NGINX", "/")])
+            .exited(22)
+            .contains("the proxy wants a login")
+    );
+}
+
+#[test]
+fn variables_choose_the_proxy_and_its_exceptions() {
+    let (socks, http) = (lab::url("MICROSOCKS", ""), lab::url("TINYPROXY", ""));
+    for (variables, caller) in [
+        (&[("all_proxy", &*socks)][..], "127.0.0.2"),
+        (&[("ALL_PROXY", &socks), ("http_proxy", &http)], "127.0.0.3"),
+        (&[("ftp_proxy", &socks), ("HTTP_PROXY", &http)], "127.0.0.1"),
+        (
+            &[("http_proxy", &http), ("no_proxy", "a.example,127.0.0.0/8")],
+            "127.0.0.1",
+        ),
+    ] {
+        let mut command = lab::command();
+        command
+            .envs(variables.iter().copied())
+            .arg(lab::url("NGINX", "/echo"));
+        let echo = lab::run(&mut command).text();
+        assert!(
+            echo.contains(&format!("client: {caller}\n")),
+            "{variables:?}: {echo}"
+        );
+    }
+}
