@@ -95,7 +95,7 @@ async fn start(session: &mut Session, verb: &[u8]) -> Result<Answer<Option<DataS
             "no data sets",
             "no members",
             "file not found",
-            "empty",
+            "is empty",
         ];
         matches!(reply.code, 450 | 550) && reply.mentions(&phrases)
     };

@@ -14,7 +14,7 @@ fn listing(data: &str) -> String {
 async fn an_endless_reply_is_refused() {
     for dialogue in [
         "flood 2",
-        "flood ␊",
+        "flood ␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␍␊",
         "flood 120 Soon, or perhaps later␊",
         "< 220-Hello\nflood and so on, and so forth␊",
     ] {
