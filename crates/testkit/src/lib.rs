@@ -33,6 +33,8 @@ pub mod protocol;
 mod script;
 mod server;
 mod setup;
+#[cfg(test)]
+mod tests;
 mod text;
 mod torture;
 mod transcript;

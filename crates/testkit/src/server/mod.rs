@@ -8,10 +8,12 @@ mod socket;
 mod wire;
 
 use std::io;
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use tokio::runtime::{self, Handle};
 use tokio::sync::oneshot;
 use tokio::task::{self, LocalSet};
@@ -109,11 +111,16 @@ async fn accept_all<P: Serve>(door: Arc<Door>, shared: Arc<Shared>, site: Arc<Mu
         let mut wire = Wire::new(Socket::new(stream), &shared, visit.number);
         let site = Arc::clone(&site);
         task::spawn_local(async move {
-            let others = visit.others;
+            let talk = AssertUnwindSafe(converse(&site, &mut wire, visit.others)).catch_unwind();
             let outcome = tokio::select! {
-                outcome = converse(&site, &mut wire, others) => outcome,
+                outcome = talk => outcome,
                 () = visit.hung_up() => return drop(wire),
             };
+            let outcome = outcome.unwrap_or_else(|_| {
+                // The test harness would never hear of a panic on this thread.
+                wire.complain("panicked while it served a client".to_owned());
+                Err(io::ErrorKind::Other.into())
+            });
             wire.record_rest();
             drop(visit);
             match outcome {

@@ -109,9 +109,9 @@ impl<'a> Session<'a> {
                     "230 Logged in"
                 }
             },
-            "ACCT" => "230 Logged in",
             // Without a required login, a fault may have answered USER or PASS for us.
             _ if !self.is_logged_in && shared.wants_login() => "530 Log in first",
+            "ACCT" => "230 Logged in",
             _ => return None,
         };
         Some(reply.to_owned())

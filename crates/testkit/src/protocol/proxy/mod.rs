@@ -60,3 +60,22 @@ async fn relay(wire: &mut Wire, mut target: TcpStream) -> io::Result<()> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_loopback_is_found() {
+        let find = |host| {
+            Hosts::default()
+                .find(host, 80)
+                .map(|address| address.to_string())
+        };
+        assert_eq!(find("LocalHost").unwrap(), "127.0.0.1:80");
+        assert_eq!(find("[::1]").unwrap(), "[::1]:80");
+        for host in ["192.0.2.1", "[2001:db8::1]", "0.0.0.0", "www.example", ""] {
+            assert_eq!(find(host), None, "{host}");
+        }
+    }
+}

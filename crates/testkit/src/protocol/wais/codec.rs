@@ -76,7 +76,7 @@ pub(super) fn apdu(kind: u8, head: &[&[u8]], information: &[u8]) -> Vec<u8> {
     .concat()
 }
 
-pub(super) fn element(tag: u32, value: impl AsRef<[u8]>) -> Vec<u8> {
+pub(crate) fn element(tag: u32, value: impl AsRef<[u8]>) -> Vec<u8> {
     let value = value.as_ref();
     [
         &compressed(tag.into())[..],
@@ -86,7 +86,7 @@ pub(super) fn element(tag: u32, value: impl AsRef<[u8]>) -> Vec<u8> {
     .concat()
 }
 
-pub(super) fn number(tag: u32, value: u64) -> Vec<u8> {
+pub(crate) fn number(tag: u32, value: u64) -> Vec<u8> {
     let value = u32::try_from(value).unwrap_or(u32::MAX);
     let unused = (value.leading_zeros() / 8).min(3) as usize;
     element(tag, &value.to_be_bytes()[unused..])
