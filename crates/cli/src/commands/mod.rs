@@ -1,7 +1,9 @@
 //! The subcommands: each is a module with its `Args` and its `run`.
 
+mod demo;
 mod gateway;
 mod manual;
+mod mock;
 mod url;
 
 use std::process::ExitCode;
@@ -10,6 +12,14 @@ use anyget::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
+    /// Start mock servers on loopback, and open one URL of every scheme
+    Demo,
+    /// Serve a folder over every protocol on loopback, to test any client
+    ///
+    /// Files are served over HTTP, FTP and gopher, as the articles of the group mock.files, and in
+    /// the WAIS and Z39.50 database "files". Telnet greets and echoes. Once all listen, one line
+    /// of JSON gives their URLs. A signal stops it.
+    Mock(Box<mock::Args>),
     /// Parse, normalize, resolve, encode, decode, check or expand URLs
     Url(url::Args),
     /// Serve every scheme to old browsers, as their proxy or as a web site
@@ -26,6 +36,8 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) async fn run(self) -> Result<ExitCode> {
         match self {
+            Self::Demo => demo::run().await,
+            Self::Mock(args) => mock::run(*args).await,
             Self::Url(args) => url::run(args).await,
             Self::Gateway(args) => gateway::run(args).await,
             Self::Completions { shell } => manual::completions(shell),

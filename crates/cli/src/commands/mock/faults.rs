@@ -1,0 +1,110 @@
+//! The flags that make the mocks misbehave.
+
+use std::time::Duration;
+
+use anyget::{Error, ErrorKind, Result};
+use anyget_testkit::Fault;
+
+use crate::args::values::{byte_count, seconds};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Faults, for every protocol")]
+pub(super) struct FaultArgs {
+    /// Refuse all connections
+    #[arg(long)]
+    refuse: bool,
+
+    /// Reset the first N connections of each scheme
+    #[arg(long, value_name = "N")]
+    fail_first: Option<u64>,
+
+    /// Turn clients away while N are connected
+    #[arg(long, value_name = "N")]
+    busy_above: Option<usize>,
+
+    /// Close each connection after so many bytes
+    #[arg(long, value_name = "BYTES", value_parser = byte_count)]
+    cut_after: Option<u64>,
+
+    /// Reset each connection after so many bytes
+    #[arg(long, value_name = "BYTES", value_parser = byte_count)]
+    reset_after: Option<u64>,
+
+    /// Fall silent after so many bytes
+    #[arg(long, value_name = "BYTES", value_parser = byte_count)]
+    stall_after: Option<u64>,
+
+    /// Send a line that never ends after so many bytes
+    #[arg(long, value_name = "BYTES", value_parser = byte_count)]
+    endless_line_after: Option<u64>,
+
+    /// Send one byte at a time, this far apart
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    trickle: Option<Duration>,
+
+    /// Add a round-trip delay to every reply
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    delay: Option<Duration>,
+
+    /// Answer requests that start with REQUEST by REPLY and CR LF; may be repeated
+    #[arg(long, num_args = 2, value_names = ["REQUEST", "REPLY"])]
+    replace: Vec<String>,
+
+    /// Keep the faults that count bytes or seconds to requests that start so, such as RETR
+    #[arg(long, value_name = "REQUEST")]
+    fault_on: Option<String>,
+
+    /// Let those faults and --replace strike only N times for each scheme
+    #[arg(long, value_name = "N")]
+    fault_times: Option<u64>,
+}
+
+impl FaultArgs {
+    pub(super) fn all(&self) -> Result<Vec<Fault>> {
+        let in_replies = [
+            self.cut_after.map(Fault::cut_after),
+            self.reset_after.map(Fault::reset_after),
+            self.stall_after.map(Fault::stall_after),
+            self.endless_line_after.map(Fault::endless_line_after),
+            self.trickle.map(|pause| Fault::trickle(1, pause)),
+            self.delay.map(Fault::delay),
+        ];
+        let mut faults: Vec<_> = in_replies.into_iter().flatten().collect();
+        narrow(
+            &mut faults,
+            "--fault-on",
+            self.fault_on.as_deref(),
+            Fault::on,
+        )?;
+        for [request, reply] in self.replace.as_chunks().0 {
+            faults.push(Fault::replace(request, format!("{reply}\r\n")));
+        }
+        narrow(&mut faults, "--fault-times", self.fault_times, Fault::times)?;
+
+        faults.extend(self.refuse.then(Fault::refuse));
+        faults.extend(self.fail_first.map(Fault::fail_first));
+        faults.extend(self.busy_above.map(Fault::busy_above));
+        Ok(faults)
+    }
+}
+
+fn narrow<T: Copy>(
+    faults: &mut [Fault],
+    flag: &str,
+    value: Option<T>,
+    change: fn(Fault, T) -> Fault,
+) -> Result<()> {
+    let Some(value) = value else {
+        return Ok(());
+    };
+    if faults.is_empty() {
+        let message = format!("{flag} has no fault to apply to");
+        return Err(
+            Error::new(ErrorKind::Usage, message).with_hint("add one, such as --cut-after 100")
+        );
+    }
+    for fault in faults {
+        *fault = change(fault.clone(), value);
+    }
+    Ok(())
+}
