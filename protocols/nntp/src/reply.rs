@@ -50,11 +50,6 @@ impl Reply {
         matches!(self.code, 420 | 423 | 430)
     }
 
-    /// Whether the server lacks or withholds the command, so that another is worth a try.
-    pub(crate) fn is_unsupported(&self) -> bool {
-        matches!(self.code, 202 | 403 | 500..)
-    }
-
     /// The error for a reply that is not the one hoped for.
     pub(crate) fn error(&self) -> Error {
         let error = match self.code {

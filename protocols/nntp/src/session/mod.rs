@@ -76,7 +76,7 @@ impl Session {
         let reply = self.ask(verb, arguments).await?;
         if reply.is_missing() {
             Ok(Offer::Nothing)
-        } else if reply.is_unsupported() || reply.code == 480 {
+        } else if reply.code >= 400 {
             // Other refusals may be meant for these arguments alone.
             if reply.code == 500 {
                 self.lacking.push(verb);

@@ -79,7 +79,7 @@ impl Session {
         let mut reply = self
             .exchange(&[b"AUTHINFO USER ", login.user()].concat())
             .await?;
-        let is_unwanted = matches!(reply.code, 482 | 483) || reply.is_unsupported();
+        let is_unwanted = matches!(reply.code, 403 | 482 | 483 | 500..);
         if reply.code == 381 {
             let password = login.password().filter(|password| !password.is_empty());
             let password = password.ok_or_else(|| {

@@ -129,7 +129,7 @@ async fn a_mailbox_needs_nothing_but_group_and_article() {
     let replies = format!("423 gap|220 3|{HEADER}||a|.");
     let dialogue = [
         ("GROUP g", "211 2 1 3 g"),
-        ("LISTGROUP g 2-3", "500 what?"),
+        ("LISTGROUP g 2-3", "411 no group 'g 2-3'"),
         ("OVER 2-3", "500 what?"),
         ("XOVER 2-3", "500 what?"),
         ("ARTICLE 2|ARTICLE 3", &replies),

@@ -69,6 +69,8 @@ async fn there_are_many_ways_to_say_nothing() {
 async fn over_gives_way_to_xover_and_that_to_head() {
     let group = ("GROUP g", "211 2 1 3 g");
     for refusal in [
+        "400 hm",
+        "480 who?",
         "500 what?",
         "501 syntax",
         "502 not for you",

@@ -1,7 +1,7 @@
 //! Over real sockets, against the kit's mock.
 
 use anyget_core::{Context, ErrorKind, Handler, Login, Request, Result};
-use anyget_testkit::{Article, Fault, NntpMock};
+use anyget_testkit::{Article, Conformance, Fault, NntpMock};
 
 use super::read;
 use crate::{NntpHandler, NntpOptions};
@@ -46,6 +46,23 @@ impl Reader {
             .unwrap();
         assert!(article.ends_with(&format!("||body {number}|")), "{article}");
     }
+}
+
+#[tokio::test]
+async fn it_conforms() {
+    let mock = NntpMock::start();
+    let article = "Subject: one\r\nMessage-ID: <1@x>\r\n\r\n.dot\r\n";
+    mock.article("g", Article::raw(article))
+        .article("g", Article::new("two", "body\n"));
+    Conformance::new(NntpHandler::new())
+        .server(&mock)
+        .stream(&mock.url("/g/1"), article)
+        .stream(&mock.url("/1@x"), article)
+        .listing(&mock.url("/g"), ["one", "two"])
+        .listing(&mock.url("/*"), ["g"])
+        .missing(&mock.url("/g/3"))
+        .run()
+        .await;
 }
 
 #[tokio::test]
