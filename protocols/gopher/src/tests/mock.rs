@@ -1,7 +1,7 @@
 //! Over real sockets, against the kit's mock.
 
 use anyget_core::{Context, Handler, Request, Response, Result};
-use anyget_testkit::{Fault, GopherMock, Menu};
+use anyget_testkit::{Conformance, Fault, GopherMock, Menu};
 
 use super::{content, entries};
 use crate::GopherHandler;
@@ -36,6 +36,20 @@ async fn walk(mock: &GopherMock, context: &Context) {
         entries(open(search.as_str(), context).await).await.unwrap()[0].name(),
         "a+b c"
     );
+}
+
+#[tokio::test]
+async fn it_conforms() {
+    let mock = GopherMock::start();
+    mock.file("/d/a.bin", "\0\r\n.\r\n").text("/t", ".dot\n");
+    Conformance::new(GopherHandler::new())
+        .server(&mock)
+        .stream(&mock.url("/9/d/a.bin"), "\0\r\n.\r\n")
+        .stream(&mock.url("/0/t"), ".dot\r\n")
+        .listing(&mock.url("/1/d"), ["a.bin"])
+        .missing(&mock.url("/0/none"))
+        .run()
+        .await;
 }
 
 #[tokio::test]
