@@ -137,7 +137,8 @@ fn ask_for_words(request: &Request, target: &Target) -> Response {
 
 fn metadata(request: &Request, target: &Target) -> Metadata {
     // The URL's own last segment may have the type in front, as in `/0notes.txt`.
+    let name = target.file_name(request.charset());
     Metadata::new(request.url())
-        .with_name(target.file_name(request.charset()))
+        .with_name(name.or_else(|| Some(request.url().host()?.to_string())))
         .with_attribute("gopher_type", target.item.label())
 }

@@ -27,6 +27,7 @@ async fn an_empty_file_is_no_error() {
 async fn metadata_comes_from_the_type_and_the_selector() {
     for (path, sent, media_type, name) in [
         ("/0notes.html", "notes.html", "text/plain", "notes.html"),
+        ("/0/", "/", "text/plain", "h.example"),
         ("/I/art/cat.png", "/art/cat.png", "image/png", "cat.png"),
         (
             "/9C:%5CDOS%5CGAME",
