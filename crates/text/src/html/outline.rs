@@ -45,6 +45,7 @@ impl<V: Viewer> Outline<V> {
         }
     }
 
+    #[cfg(feature = "render")]
     pub(crate) fn finish(&mut self) {
         self.close_to(0);
     }
