@@ -4,7 +4,7 @@ use std::io::Read;
 use std::process::Stdio;
 
 use anyget::Charset;
-use anyget_testkit::{Fault, FtpMock, GopherMock, HttpMock, Reply};
+use anyget_testkit::{Article, Fault, FtpMock, GopherMock, HttpMock, NntpMock, Reply};
 
 #[cfg(unix)]
 use crate::harness::in_terminal;
@@ -165,4 +165,25 @@ fn a_terminal_gets_no_control_sequence_or_binary_data() {
             "{shown}"
         );
     }
+}
+
+#[test]
+fn an_article_is_searched_as_it_is_shown() {
+    let news = NntpMock::start();
+    let article = Article::new("Menu", "Un caf=E9 noir.\r\n")
+        .header("Content-Type", "text/plain; charset=iso-8859-1")
+        .header("Content-Transfer-Encoding", "quoted-printable");
+    news.article("rec.food", article);
+    let url = format!("nntp://{}/rec.food/1#:~:text=", news.address());
+    assert_eq!(anyget([url.clone() + "noir"]).text().trim_end(), "noir.");
+    assert_eq!(anyget(["--text", &(url + "cafe")]).text(), "café noir.\n");
+}
+
+#[test]
+fn saved_text_is_whole() {
+    let (http, folder) = (site(), tempfile::tempdir().unwrap());
+    let (url, path) = (http.url("/page.html") + "#HDR 2 8", folder.path().join("a"));
+    anyget(["--text", "-o", path.to_str().unwrap(), &url]).bytes();
+    let text = "Web\n===\n\nIntro.\n\nScouts\n\nBSA stands for Boy Scouts.\n";
+    assert_eq!(std::fs::read_to_string(path).unwrap(), text);
 }
