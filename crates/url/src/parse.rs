@@ -48,9 +48,12 @@ pub(crate) fn tidy<'a>(text: &'a str, base_scheme: &str) -> Result<Cow<'a, str>,
         return Ok(Cow::Borrowed(text));
     }
     let bare = text.replace(['\t', '\r', '\n'], "");
-    let scheme = scheme::split(&bare).map_or(base_scheme, |(scheme, _)| scheme);
+    let is_web = |text: &str| {
+        let scheme = scheme::split(text).map_or(base_scheme, |(scheme, _)| scheme);
+        scheme::is_web(&lower_case(scheme))
+    };
     // Off the web a tab can mean something: in gopher it starts the search words.
-    Ok(Cow::Owned(if scheme::is_web(&lower_case(scheme)) {
+    Ok(Cow::Owned(if is_web(&bare) || is_web(text) {
         bare
     } else {
         text.replace(['\r', '\n'], "")

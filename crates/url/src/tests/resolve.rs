@@ -93,3 +93,11 @@ fn a_base_without_a_hierarchy_takes_no_relative_path() {
     let error = url("mailto:ann@h").join("g").unwrap_err();
     assert_eq!(error.kind(), ParseErrorKind::Base);
 }
+
+#[test]
+fn on_the_web_a_tab_does_not_hide_a_scheme() {
+    let base = url("http://h.example/");
+    assert_eq!(base.join("mail\tto:a@b").unwrap().as_str(), "mailto:a@b");
+    let search = base.join("gopher://h.example/7/s\ta").unwrap();
+    assert_eq!(search.path(), "/7/s%09a");
+}
