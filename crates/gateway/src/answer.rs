@@ -150,20 +150,7 @@ fn refusal(status: StatusCode, message: &str, dialect: Dialect) -> Reply {
 fn failure(error: &Error, mode: Mode, dialect: Dialect) -> Reply {
     match status::of(error) {
         // Without a challenge, which only a proxy may give, 401 is not a valid answer.
-        StatusCode::UNAUTHORIZED => {
-            let message = format!(
-                "{}; write the login into the address, as in ftp://user:password@host/",
-                error.message()
-            );
-            let mut advice = Error::new(error.kind(), message).with_reply(
-                error.server_code(),
-                error.server_words().unwrap_or_default(),
-            );
-            if let Some(url) = error.url() {
-                advice = advice.with_url(url);
-            }
-            error_page(StatusCode::FORBIDDEN, &advice, mode, dialect)
-        }
+        StatusCode::UNAUTHORIZED => error_page(StatusCode::FORBIDDEN, error, mode, dialect),
         status => error_page(status, error, mode, dialect),
     }
 }

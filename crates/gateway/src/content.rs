@@ -1,8 +1,11 @@
 //! From an opened URL to what the browser gets.
 
 use anyget::text::Page;
-use anyget::{ByteStream, Bytes, Charset, Error, ErrorKind, Listing, MediaType, Metadata, Result};
-use futures_util::{StreamExt, stream};
+use anyget::{
+    AnchorUse, ByteStream, Bytes, Charset, Error, ErrorKind, Form, Listing, MediaType, Metadata,
+    Reading, Response, Result,
+};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::sync::Semaphore;
 
 use crate::inert::{SNIFFED_BYTES, could_run};
@@ -58,7 +61,7 @@ impl Presenter {
             return Ok(download(&metadata, stream));
         }
         if media_type == MediaType::TEXT && self.dialect.charset.is_some() {
-            return self.converted_text(metadata, &start, stream).await;
+            return self.converted_text(metadata, stream).await;
         }
         let telling = media_type == MediaType::TEXT && !start.is_ascii();
         let content_type = match metadata
@@ -72,24 +75,26 @@ impl Presenter {
         Ok(reply.about(&metadata, "inline"))
     }
 
-    async fn converted_text(
-        self,
-        metadata: Metadata,
-        start: &[u8],
-        stream: ByteStream,
-    ) -> Result<Reply> {
-        let charset = self.dialect.page_charset();
-        let mut decoder = metadata
-            .charset()
-            .unwrap_or(Charset::detect(start))
-            .decoder();
-        let text = stream
-            .map(move |chunk| Ok(charset.encode_text(&decoder.decode(&chunk?, false)).into()));
+    async fn converted_text(self, metadata: Metadata, stream: ByteStream) -> Result<Reply> {
+        let reading = Reading::new()
+            .with_form(Form::Utf8)
+            .with_anchor(AnchorUse::Ignore);
+        let response = Response::new(metadata.with_converted(false), stream);
+        let document = self.links.client.read(response, &reading).await?;
+        let metadata = document.metadata().clone();
+        // Servers call many a binary file plain text, and reading leaves those as they are.
+        if !metadata.is_converted() {
+            return Ok(download(&metadata.with_size(None), document.into_stream()));
+        }
+        let (charset, mut utf8) = (self.dialect.page_charset(), Charset::UTF_8.decoder());
+        let text = document.into_stream();
+        let text =
+            text.map_ok(move |chunk| charset.encode_text(&utf8.decode(&chunk, false)).into());
         let mut text = ByteStream::from_stream(text);
         // Near letters can spell a tag that was not there before.
         let start = peek(&mut text).await?;
         if self.links.mode == Mode::Site && could_run(&MediaType::TEXT, &start) {
-            return Ok(download(&metadata.with_size(None), text));
+            return Ok(download(&metadata, text));
         }
         let content_type = self.dialect.content_type("text/plain", charset);
         Ok(Reply::new(&content_type, text).about(&metadata, "inline"))
@@ -128,9 +133,13 @@ impl Presenter {
         if let Some(format) = links.client.registry().format(media_type) {
             return pages::plain_text(&format.render(content, metadata)?, url, links);
         }
-        let charset = metadata
-            .charset()
-            .unwrap_or_else(|| Charset::of_html(content));
+        // A byte order mark beats what the server says.
+        let is_marked = matches!(
+            content,
+            [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]
+        );
+        let declared = metadata.charset().filter(|_| !is_marked);
+        let charset = declared.unwrap_or_else(|| Charset::of_html(content));
         let html = &charset.decode(content);
         match links.mode {
             _ if !media_type.is_html() => pages::plain_text(html, url, links),
@@ -184,7 +193,7 @@ fn too_large_to_show(error: Error) -> Error {
     match error.kind() {
         ErrorKind::TooLarge => Error::new(
             ErrorKind::TooLarge,
-            format!("this is too large to show (over {limit} MiB), but /save?url= can save it"),
+            format!("this is too large to show (over {limit} MiB)"),
         ),
         _ => error,
     }

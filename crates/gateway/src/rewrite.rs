@@ -137,9 +137,13 @@ impl Rewriter<'_> {
                 && !names[..index].iter().any(|earlier| earlier == name)
                 && let Some(value) = attribute(element, name)
             {
+                // Of two with one name, some browsers take the last.
+                if names[index + 1..].iter().any(|later| later == name) {
+                    element.remove_attribute(name);
+                }
                 match is_link {
                     true => self.set_link(element, name, &value)?,
-                    false if value.is_ascii() => {}
+                    false if value.is_ascii() && element.has_attribute(name) => {}
                     false => set(element, name, &value)?,
                 }
             }

@@ -1,6 +1,6 @@
 //! Menus, folders, newsgroups and hits, written as their entries arrive.
 
-use anyget::{Entry, EntryKind, Error, Metadata, Precision, Timestamp, Url};
+use anyget::{Entry, EntryKind, Error, MediaType, Metadata, Precision, Timestamp, Url};
 
 use super::{FOOT, anchor, explanation, head, search_form, threads};
 use crate::links::Links;
@@ -53,6 +53,14 @@ impl ListingPage {
 
     pub(crate) fn entry(&mut self, entry: Entry) -> String {
         self.count += 1;
+        let is_searched = matches!(entry.kind(), EntryKind::Hit | EntryKind::Group);
+        match is_searched && self.count == 1 {
+            true => self.own_search_box() + &self.item(entry),
+            false => self.item(entry),
+        }
+    }
+
+    fn item(&mut self, entry: Entry) -> String {
         let links = &self.links;
         let form = entry.url().filter(|_| entry.kind() == EntryKind::Search);
         if let Some(form) = form.and_then(|url| search_form(entry.name(), url, links)) {
@@ -83,7 +91,9 @@ impl ListingPage {
         html += &match cut {
             Err(error) => format!("<H3>This list is incomplete</H3>\n{}", explanation(&error)),
             Ok(true) => self.what_is_left_out(),
-            Ok(false) if self.count == 0 => "<P>There is nothing here.</P>\n".to_owned(),
+            Ok(false) if self.count == 0 => {
+                self.own_search_box() + "<P>There is nothing here.</P>\n"
+            }
             Ok(false) => String::new(),
         };
         html + FOOT
@@ -99,6 +109,14 @@ impl ListingPage {
             left if left == block => String::new(),
             left => [tags(left).1, tags(block).0].concat(),
         }
+    }
+
+    /// A box to search this very place, if it can be searched.
+    fn own_search_box(&self) -> String {
+        let url = self.metadata.url();
+        let can_search = self.links.client.search_url(url, "words").is_ok();
+        let form = search_form("Search for:", url, &self.links).filter(|_| can_search);
+        form.unwrap_or_default()
     }
 
     fn way_up(&self) -> String {
@@ -155,6 +173,7 @@ fn menu_item(entry: &Entry, links: &Links) -> String {
         (EntryKind::Info, _) => "",
         (EntryKind::Directory, _) => "menu",
         (EntryKind::Session, _) => "login",
+        (EntryKind::File, _) if entry.media_type().is_some_and(MediaType::is_html) => "page",
         (EntryKind::File, Some(family @ ("text" | "image" | "audio" | "video"))) => family,
         (kind, _) => kind.as_str(),
     };

@@ -4,7 +4,7 @@ mod listing;
 mod text;
 mod threads;
 
-use anyget::{Error, Url};
+use anyget::{Error, ErrorKind, Url};
 use hyper::StatusCode;
 
 pub(crate) use listing::{ListingPage, MAX_ARTICLES, MAX_HITS};
@@ -13,6 +13,7 @@ use threads::threads;
 
 use crate::links::{Links, Mode, own_link};
 use crate::markup::escape;
+use crate::status;
 use crate::visit::{QUERY_FIELD, WORDS_FIELD};
 
 const FOOT: &str = "<HR>\n<ADDRESS>anyget gateway</ADDRESS>\n</BODY></HTML>\n";
@@ -112,7 +113,21 @@ pub(crate) fn error(status: StatusCode, error: &Error, mode: Mode) -> String {
     if let Some(url) = error.url() {
         page += &format!("<P><CODE>{}</CODE></P>\n", escape(&url.readable()));
     }
-    page + &explanation(error) + FOOT
+    let advice = advice(error).map(|advice| format!("<P>{advice}</P>\n"));
+    page + &explanation(error) + &advice.unwrap_or_default() + FOOT
+}
+
+fn advice(error: &Error) -> Option<&'static str> {
+    Some(match error.kind() {
+        _ if status::of(error) == StatusCode::UNAUTHORIZED => {
+            "You can write the login into the address, as in ftp://user:password@host/."
+        }
+        ErrorKind::AddressRefused => {
+            "Whoever runs the gateway can permit it, with --allow-target or --allow-port."
+        }
+        ErrorKind::TooLarge => "The gateway's /save?url= gives it as a download.",
+        _ => return None,
+    })
 }
 
 /// The library's hints are left out: they speak of settings that a visitor does not have.

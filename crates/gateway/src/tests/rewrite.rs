@@ -68,6 +68,7 @@ fn what_an_old_browser_would_print_or_run_is_dropped() {
             "<b>a</b>",
         ),
         ("<a href=' Java&#9;Script:x()' href=javascript:y()>", "<a>"),
+        ("<a href=#a HREF=javascript:y()>", "<a href=\"#a\">"),
         ("<a href=file:///etc/motd><img src=data:,x>", "<a><img>"),
     ]);
 }
