@@ -1,13 +1,16 @@
 //! Hits as entries of a listing.
 
 use anyget_core::{Charset, Entry, EntryKind, MediaType, Timestamp};
-use anyget_url::{MAX_URL_LENGTH, Url};
+use anyget_url::Url;
 
 use crate::wire::Hit;
 use crate::{doc_id, source, target, text};
 
 /// The type of a hit that names none.
 const DEFAULT_TYPE: &[u8] = b"TEXT";
+
+/// The longest id that gets a URL. Encoded, it still leaves the URL within its own limit.
+const MAX_ID_LEN: usize = 8192;
 
 /// Where a hit of the type `URL` may lead: never to a local file or a session.
 const LINKABLE_SCHEMES: [&str; 7] = ["ftp", "gopher", "http", "https", "news", "nntp", "wais"];
@@ -32,8 +35,8 @@ impl Hit {
                 .into();
         }
         let url = linked_url(wais_type, &headline).or_else(|| {
-            let url = target::document_url(database, wais_type, &self.id);
-            (!self.id.is_empty() && url.as_str().len() <= MAX_URL_LENGTH).then_some(url)
+            let has_id = (1..=MAX_ID_LEN).contains(&self.id.len());
+            has_id.then(|| target::document_url(database, wais_type, &self.id))
         });
         let mut entry = Entry::new(kind, name)
             .with_name_bytes(&self.headline)

@@ -135,7 +135,8 @@ impl Link {
     fn suggests_version_3(&self, error: &Error) -> bool {
         match self.connection.buffered().first() {
             Some(first) => VERSION_3_STARTS.contains(first),
-            None => matches!(error.kind(), ErrorKind::EmptyReply | ErrorKind::Broken),
+            // A reset is more likely a fault on the way, which a retry may get past.
+            None => error.kind() == ErrorKind::EmptyReply,
         }
     }
 

@@ -20,6 +20,9 @@ const REPLY_OVERHEAD: u64 = 1000;
 /// A server that can't send this much at once is given up on.
 const SMALLEST_CHUNK: u64 = 256;
 
+/// How much is asked for at each step of looking for a document's end.
+const PROBE_SIZE: u64 = 4096;
+
 /// Servers read offsets into 32 bits with a sign, and so take a larger one for another.
 const LARGEST_OFFSET: u64 = i32::MAX as u64;
 
@@ -33,6 +36,10 @@ pub(crate) async fn open(
 ) -> Result<Response> {
     let mut fetcher = Fetcher::new(link, database, document);
     let mut size = fetcher.confirm_stated_length().await?;
+    let wants_tail = request.range().is_some_and(|range| range.first().is_none());
+    if size.is_none() && (wants_tail || request.is_metadata_only()) {
+        size = fetcher.measure().await?;
+    }
     let mut range = wanted_bytes(request.range(), size);
     let mut first = fetcher.chunk(range.clone()).await?;
     if range.start > 0 && matches!(first, Chunk::Beyond(_)) {
@@ -170,6 +177,27 @@ impl Fetcher {
             } if text.len() == 1 => Some(length),
             _ => None,
         })
+    }
+
+    /// Finds the size, which only a search would tell, by doubling an offset and then bisecting.
+    async fn measure(&mut self) -> Result<Option<u64>> {
+        let (mut at_least, mut at_most) = (0u64, None);
+        while at_most.is_none_or(|at_most| at_least < at_most) {
+            let offset = at_most.map_or(at_least * 2, |at_most| at_least.midpoint(at_most));
+            if offset + PROBE_SIZE > LARGEST_OFFSET {
+                return Ok(None);
+            }
+            match self.chunk(offset..offset + PROBE_SIZE).await? {
+                Chunk::Text { text, is_last } if !text.is_empty() => {
+                    at_least = offset + text.len() as u64;
+                    if is_last {
+                        break;
+                    }
+                }
+                _ => at_most = Some(offset),
+            }
+        }
+        Ok(Some(at_least))
     }
 
     /// As much of the start of `range` as one reply holds.

@@ -181,12 +181,25 @@ async fn a_stated_length_counts_only_once_the_server_confirms_it() {
 }
 
 #[tokio::test]
-async fn metadata_alone_takes_one_chunk() {
-    let script = vec![init(300), retrieve(0..300, &[text(&sample(300))])];
-    let (_, bytes) = fetch(script, get(DOCUMENT).with_metadata_only(true))
+async fn the_size_is_sought_for_metadata_and_for_a_tail() {
+    let full = [text(&sample(300))];
+    let probes = vec![
+        init(300),
+        retrieve(0..300, &full),
+        retrieve(600..900, &full),
+        retrieve(1800..2100, &[end()]),
+        retrieve(1350..1650, &[text(b"")]),
+        retrieve(1125..1425, &[text(b"abcde"), end()]),
+    ];
+    let script = [probes.clone(), vec![retrieve(0..300, &full)]].concat();
+    let (metadata, bytes) = fetch(script, get(DOCUMENT).with_metadata_only(true))
         .await
         .unwrap();
-    assert_eq!(bytes, b"");
+    assert_eq!((metadata.size(), bytes.len()), (Some(1130), 0));
+
+    let script = [probes, vec![retrieve(1128..1428, &[text(b"de"), end()])]].concat();
+    let (metadata, bytes) = fetch(script, ranged("-2")).await.unwrap();
+    assert_eq!((metadata.offset(), &bytes[..]), (1128, &b"de"[..]));
 }
 
 #[tokio::test]

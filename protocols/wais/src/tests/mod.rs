@@ -1,5 +1,6 @@
 mod captures;
 mod documents;
+mod mock;
 mod properties;
 mod script;
 mod searches;

@@ -237,3 +237,18 @@ async fn the_records_of_a_reply_are_bounded() {
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
 }
+
+#[tokio::test]
+async fn the_parts_of_a_hit_are_bounded() {
+    let with_id = |length| hit_with(&[b'a'; 5000], |hit| hit.bytes(116, vec![0; length]));
+    let found = find(&[with_id(8192), with_id(8193), with_id(0)])
+        .await
+        .unwrap();
+    assert_eq!(found[0].name().len(), 4096);
+    assert!(
+        found
+            .iter()
+            .map(|hit| hit.url().is_some())
+            .eq([true, false, false])
+    );
+}

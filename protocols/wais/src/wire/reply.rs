@@ -13,6 +13,9 @@ pub(crate) const MAX_RECORDS: usize = 20_000;
 /// The most types that are kept for one hit.
 const MAX_TYPES: usize = 16;
 
+/// How much is kept of a headline, a type or a name.
+const MAX_LABEL_LEN: usize = 4096;
+
 const INIT_RESPONSE: u8 = 21;
 const SEARCH_RESPONSE: u8 = 23;
 
@@ -93,8 +96,8 @@ impl InitReply {
         while let Some((tag, value)) = header.element()? {
             match tag {
                 tag::MAXIMUM_RECORD_SIZE => reply.message_size = Some(number(value)?),
-                tag::IMPLEMENTATION_NAME => reply.name = body.slice_ref(value),
-                tag::IMPLEMENTATION_VERSION => reply.version = body.slice_ref(value),
+                tag::IMPLEMENTATION_NAME => reply.name = label(value, body),
+                tag::IMPLEMENTATION_VERSION => reply.version = label(value, body),
                 _ => {}
             }
         }
@@ -139,7 +142,7 @@ impl Hit {
         while let Some((tag, value)) = reader.element()? {
             match tag {
                 tag::DOC_ID => hit.id = body.slice_ref(value),
-                tag::HEADLINE => hit.headline = body.slice_ref(value),
+                tag::HEADLINE => hit.headline = label(value, body),
                 tag::SCORE => hit.score = Some(number(value)?),
                 tag::DOCUMENT_LENGTH => hit.length = Some(number(value)?),
                 tag::LINES => hit.lines = Some(number(value)?),
@@ -152,12 +155,16 @@ impl Hit {
     }
 }
 
+fn label(value: &[u8], body: &Bytes) -> Bytes {
+    body.slice_ref(&value[..value.len().min(MAX_LABEL_LEN)])
+}
+
 fn decode_types(list: &[u8], body: &Bytes) -> Result<Vec<Bytes>, WireError> {
     let mut types = Vec::new();
     let mut reader = Reader::new(list);
     while let Some((tag, value)) = reader.element()? {
         if tag == tag::TYPE && !value.is_empty() && types.len() < MAX_TYPES {
-            types.push(body.slice_ref(value));
+            types.push(label(value, body));
         }
     }
     Ok(types)
