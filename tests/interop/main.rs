@@ -10,3 +10,4 @@ mod http;
 mod nntp;
 mod proxies;
 mod telnet;
+mod z3950;

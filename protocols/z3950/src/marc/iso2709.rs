@@ -6,6 +6,9 @@ const FIELD_END: u8 = 0x1e;
 const LEADER_LEN: usize = 24;
 const TAG_LEN: usize = 3;
 
+/// The longest record that is read. The standard allows a tenth of it, but is often ignored.
+const MAX_RECORD_LEN: usize = 1 << 20;
+
 /// The most fields that a record may have. One of the standard's 99,999 bytes holds fewer.
 const MAX_FIELDS: usize = 10_000;
 
@@ -21,6 +24,9 @@ impl<'a> Layout<'a> {
     /// Finds the fields by their terminators, and takes only their order from the directory:
     /// its lengths are often wrong in records that were converted to another charset.
     pub(super) fn parse(record: &'a [u8]) -> Option<Self> {
+        if record.len() > MAX_RECORD_LEN {
+            return None;
+        }
         let (leader, rest) = record.split_first_chunk::<LEADER_LEN>()?;
         let directory_len = rest.iter().position(|&byte| byte == FIELD_END)?;
         let (directory, data) = (&rest[..directory_len], &rest[directory_len + 1..]);

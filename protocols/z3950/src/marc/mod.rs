@@ -16,9 +16,6 @@ pub(crate) const MEDIA_TYPE: MediaType = MediaType::from_static("application/mar
 
 const SUBFIELD_START: u8 = 0x1f;
 
-/// The most subfields that are read of one field. The standard's 9,999 bytes hold no more.
-const MAX_SUBFIELDS: usize = 5000;
-
 /// A record whose text is decoded. It displays as its leader and a line for each field.
 #[derive(Debug, Default)]
 pub(crate) struct Marc {
@@ -137,7 +134,7 @@ impl Field {
                 .normalize(&text)
                 .into_owned()
         };
-        let mut pieces = content.splitn(MAX_SUBFIELDS + 1, |&byte| byte == SUBFIELD_START);
+        let mut pieces = content.split(|&byte| byte == SUBFIELD_START);
         let head = decode(pieces.next().unwrap_or_default());
         let subfields = pieces
             .filter_map(<[u8]>::split_first)
@@ -189,7 +186,10 @@ fn render(content: &[u8], metadata: &Metadata) -> Result<String> {
         let marc = Marc::parse(&record[start..], metadata.charset()).ok_or_else(|| {
             Error::new(
                 ErrorKind::Protocol,
-                format!("record {} is not well-formed MARC", index + 1),
+                format!(
+                    "record {} is not well-formed MARC, or is too large",
+                    index + 1
+                ),
             )
             .with_hint("save it to see its bytes")
         })?;

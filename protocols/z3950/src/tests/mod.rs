@@ -1,5 +1,6 @@
 mod ber;
 mod dialogues;
+mod mock;
 mod properties;
 mod queries;
 mod records;

@@ -137,3 +137,19 @@ fn xml_and_text_have_titles_too() {
     );
     assert_eq!(summary("usmarc", "junk"), Summary::default());
 }
+
+#[test]
+fn only_so_much_of_a_record_is_read() {
+    let with_note = |length| {
+        format!(
+            "00000nam a2200037   4500500999900000\x1e{}\x1e",
+            "a".repeat(length)
+        )
+    };
+    assert!(render(with_note(1_000_000).as_bytes()).is_ok());
+    assert!(render(with_note(1 << 20).as_bytes()).is_err());
+    let title_after = |filler: String| summary("xml", filler + "<title>t</title>").title;
+    assert!(title_after("<b/>".repeat(9999)).is_some());
+    assert!(title_after("<b/>".repeat(10_000)).is_none());
+    assert!(title_after(" ".repeat(256 * 1024)).is_none());
+}
