@@ -1,5 +1,7 @@
 //! Every scheme through tinyproxy and microsocks.
 
+use anyget_testkit::{Document, WaisMock};
+
 use crate::lab::{self, Run};
 use crate::telnet::typed;
 
@@ -93,6 +95,13 @@ fn news_plain_upgraded_and_encrypted() {
 #[test]
 fn telnet() {
     assert_proxied(&[&lab::url("TELNETD", "")], "Goodbye.");
+}
+
+#[test]
+fn wais() {
+    let mock = WaisMock::start();
+    mock.document("lab", Document::new("Roses", "On pruning roses."));
+    assert_proxied(&[&mock.url("/lab?roses")], "hit\tRoses");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use anyget_core::{
     Body, ByteRange, Capability, Context, Entry, EntryKind, ErrorKind, Handler, MediaType, Request,
     Response, Result, Url,
 };
+use anyget_testkit::Conformance;
 use tempfile::{TempDir, tempdir};
 
 use crate::FileHandler;
@@ -40,6 +41,20 @@ fn folder_with(name: &str, content: &[u8]) -> TempDir {
 
 fn pattern(length: usize) -> Vec<u8> {
     (0..length).map(|at| (at % 251) as u8).collect()
+}
+
+#[tokio::test]
+async fn it_conforms() {
+    let folder = folder_with("a.bin", &pattern(LARGE));
+    fs::write(folder.path().join("b.txt"), "Hello").unwrap();
+    let url = |name| request(&folder.path().join(name)).url().to_string();
+    Conformance::new(FileHandler::new())
+        .stream(&url("a.bin"), pattern(LARGE))
+        .stream(&url("b.txt"), "Hello")
+        .listing(&url(""), ["a.bin", "b.txt"])
+        .missing(&url("absent"))
+        .run()
+        .await;
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! The handler against servers that say exactly what a test tells them to.
 
 mod codings;
+mod mocks;
 mod parsers;
 mod ranges;
 mod replies;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use anyget_core::{Context, ErrorKind, Handler, Request, Response};
+use anyget_core::{Context, ErrorKind, Handler, Request, Response, WindowSize};
+use anyget_testkit::{Conformance, TelnetMock};
 use socket2::SockRef;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
@@ -84,4 +85,32 @@ fn a_terminal_type_is_short_printable_ascii() {
         let error = TelnetOptions::new().with_terminal_type(name).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Usage);
     }
+}
+
+#[tokio::test]
+async fn it_conforms() {
+    let mock = TelnetMock::start();
+    mock.greeting("Name? ");
+    Conformance::new(TelnetHandler::new())
+        .server(&mock)
+        .session(&mock.url(""), "Name? ")
+        .run()
+        .await;
+}
+
+#[tokio::test]
+async fn the_mock_learns_the_user_and_the_window() {
+    let mock = TelnetMock::start();
+    mock.greeting("Name? ");
+    let request = format!("telnet://ann@{}", mock.address()).parse().unwrap();
+    let response = TelnetHandler::new().open(request, &Context::new()).await;
+    let mut session = response.unwrap().into_session().unwrap();
+    session.wait_for("Name? ", PATIENCE).await.unwrap();
+    session.send("hello\n").await.unwrap();
+    session.wait_for("hello", PATIENCE).await.unwrap();
+    session.resize(WindowSize::new(132, 43)).await.unwrap();
+    session.send("quit\n").await.unwrap();
+    read_all(&mut session).await.1.unwrap();
+    mock.assert_received("SB NEW-ENVIRON USER=ann")
+        .assert_received("SB NAWS 132 43");
 }
