@@ -140,6 +140,12 @@ fn a_wrong_login_for_the_proxy_is_named_and_not_shown() {
             );
         }
     }
+    let [tinyproxy, ..] = proxies("nobody:hush");
+    assert!(
+        through(&tinyproxy, &[&lab::url("NGINX", "/")])
+            .exited(22)
+            .contains("and the proxy's")
+    );
     let unknown = lab::url("TINYPROXY_LOGIN", "");
     assert!(
         through(&unknown, &[&lab::url("NGINX", "/")])

@@ -42,7 +42,13 @@ impl HttpHandler {
             drop(answer);
             answer = link.send(&message).await?;
         }
-        reply::interpret(answer, &message, request, options, context)
+        let response = reply::interpret(answer, &message, request, options, context);
+        response.map_err(|error| match error.server_code() {
+            Some(401) if link.logs_in_to_proxy(&message) => error.with_hint(
+                "check the server's login and the proxy's, which some proxies refuse so",
+            ),
+            _ => error,
+        })
     }
 }
 

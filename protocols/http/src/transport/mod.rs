@@ -122,6 +122,15 @@ impl Link<'_> {
         Ok(answer)
     }
 
+    /// Whether the message carries a login for a proxy, whose answer then looks like the server's.
+    pub(crate) fn logs_in_to_proxy(&self, message: &Message) -> bool {
+        self.suits_reqwest(message)
+            && self
+                .route
+                .proxy()
+                .is_some_and(|proxy| proxy.login().is_some())
+    }
+
     /// Whether reqwest, given this message and the route's addresses, does just what the route says.
     fn suits_reqwest(&self, message: &Message) -> bool {
         let (url, target) = (&message.url, self.route.target());
