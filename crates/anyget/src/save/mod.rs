@@ -67,7 +67,7 @@ impl Client {
 
     /// Saves many URLs in parallel, and gives their results in the same order.
     ///
-    /// A failure stops no other download. Of those that want the same name, the first gets it, and
+    /// A failure stops no other download. Of those that want the same name, one gets it, and
     /// the others get `NAME.1`, `NAME.2` and so on. A server that says it is busy gets fewer at once.
     pub async fn save_all(
         &self,

@@ -34,7 +34,7 @@ pub(super) async fn save_all(run: Run<'_>, targets: Vec<Target>, outcome: &mut O
     let results = progress.kept_moving(saving).await;
 
     tell_of_surprises(run, &urls, &results);
-    progress.summarize(&results);
+    progress.summarize(&urls, &results);
     for (position, result) in positions.into_iter().zip(results) {
         match result {
             Err(error) if !is_closed_pipe(&error) => outcome.count(position, &error),

@@ -294,7 +294,8 @@ fn a_file_that_can_not_grow_fails_with_23_and_harms_nothing() {
 #[test]
 fn a_terminal_gets_bars_and_a_summary_unless_silenced() {
     let (web, folder) = (HttpMock::start(), Folder::new());
-    web.file("/slow", long_text());
+    web.file("/slow", long_text())
+        .redirect("/gone", "/elsewhere");
     let (slow, gone) = (web.url("/slow"), web.url("/gone"));
     let args = [
         "--output-dir",

@@ -9,7 +9,7 @@ use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
 use anyget::save::{Event, Outcome, Saved};
-use anyget::{Error, Result};
+use anyget::{Error, Result, Url};
 use indicatif::HumanBytes;
 
 use super::Run;
@@ -90,11 +90,13 @@ impl Progress {
     }
 
     /// Closes a batch with its count, and names the failures again, since they have scrolled away.
-    pub(super) fn summarize(&self, results: &[Result<Saved>]) {
+    pub(super) fn summarize(&self, urls: &[Url], results: &[Result<Saved>]) {
         if !self.is_watched || results.len() < 2 {
             return;
         }
-        let errors: Vec<_> = results.iter().filter_map(|r| r.as_ref().err()).collect();
+        let errors: Vec<_> = (urls.iter().zip(results))
+            .filter_map(|(url, result)| Some((url, result.as_ref().err()?)))
+            .collect();
         let is_written =
             |file: &&Saved| matches!(file.outcome(), Outcome::Fetched | Outcome::Resumed);
         let written = || results.iter().flatten().filter(is_written);
@@ -113,8 +115,8 @@ impl Progress {
             line += &format!("; {} failed:", errors.len());
         }
         self.console.note(line);
-        for error in errors {
-            let url = error.url().map(|url| url.readable()).unwrap_or_default();
+        for (url, error) in errors {
+            let url = url.without_password().readable();
             (self.console).note(format_args!("  {url}: {}", error.message()));
         }
     }
