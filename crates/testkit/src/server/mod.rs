@@ -126,7 +126,7 @@ async fn accept_all<P: Serve>(door: Arc<Door>, shared: Arc<Shared>, site: Arc<Mu
             match outcome {
                 Ok(()) => wire.socket.close().await,
                 Err(_) => wire.socket.cut().await,
-            }
+            };
         });
     }
 }

@@ -15,6 +15,9 @@ const READ_SIZE: usize = 16 * 1024;
 /// How long a closed connection is still read. Unread input would turn the close into a reset.
 const LINGER: Duration = Duration::from_secs(5);
 
+/// Ends when the client has closed its side too.
+type Lingering = tokio::task::JoinHandle<()>;
+
 #[derive(Default)]
 pub(crate) enum Socket {
     Plain(TcpStream),
@@ -72,22 +75,22 @@ impl Socket {
     }
 
     /// Ends the connection properly.
-    pub(crate) async fn close(&mut self) {
+    pub(crate) async fn close(&mut self) -> Lingering {
         if let Self::Tls(stream) = self {
             let _ = stream.shutdown().await;
         }
-        self.cut().await;
+        self.cut().await
     }
 
     /// Ends the connection beneath TLS.
-    pub(crate) async fn cut(&mut self) {
+    pub(crate) async fn cut(&mut self) -> Lingering {
         let mut socket = std::mem::take(self);
         if let Ok(stream) = socket.tcp() {
             let _ = stream.shutdown().await;
-            tokio::task::spawn_local(async move {
-                let _ = tokio::time::timeout(LINGER, socket.stall()).await;
-            });
         }
+        tokio::task::spawn_local(async move {
+            let _ = tokio::time::timeout(LINGER, socket.stall()).await;
+        })
     }
 
     /// Resets the connection, and gives the error that ends the conversation.

@@ -8,6 +8,7 @@ fn fetch(control: &mut Client, command: &str) -> String {
     let mut data = control.passive();
     assert_holds(&control.ask(command), "150");
     let content = data.rest();
+    drop(data);
     assert_holds(&control.line(), "226");
     content
 }

@@ -15,6 +15,10 @@ use crate::{Tls, lock};
 /// How long a client has to make or take the data connection.
 const DATA_TIMEOUT: Duration = Duration::from_secs(30);
 
+/// How long the 226 waits for the client to close the data connection. lynx loses a 226 that
+/// arrives together with the 150, and then hangs.
+const CLOSING_TIME: Duration = Duration::from_millis(500);
+
 pub(super) enum DataPort {
     Passive(TcpListener),
     Active(SocketAddr),
@@ -96,7 +100,7 @@ impl Session<'_> {
             .pour(chunks, &mut data, is_file && self.is_ascii)
             .await?
         {
-            data.close().await;
+            let _ = tokio::time::timeout(CLOSING_TIME, data.close().await).await;
             "226 Transfer complete\r\n"
         } else {
             data.cut().await;
