@@ -7,6 +7,7 @@ mod downloads;
 mod ftp;
 mod gopher;
 mod http;
+mod mock_clients;
 mod nntp;
 mod proxies;
 mod telnet;
