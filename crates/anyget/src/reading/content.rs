@@ -138,6 +138,9 @@ pub(super) async fn gather(mut stream: ByteStream) -> Result<Vec<u8>> {
                 "it is larger than the 32 MiB that can be shown as text",
             ));
         }
+        // Doubling alone could ask for twice the limit.
+        let room = (content.len() + chunk.len()).next_power_of_two();
+        content.reserve_exact(room - content.len());
         content.extend_from_slice(&chunk);
     }
     Ok(content)
