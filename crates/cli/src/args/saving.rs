@@ -16,7 +16,7 @@ pub(crate) struct SavingArgs {
     #[arg(short = 'O', long)]
     pub(crate) remote_name: bool,
 
-    /// Like -O, but into DIR, which also gets the files of -o
+    /// Like -O, but into DIR, which is made if need be and also gets the files of -o
     #[arg(long, value_name = "DIR")]
     pub(crate) output_dir: Option<PathBuf>,
 
@@ -28,7 +28,7 @@ pub(crate) struct SavingArgs {
     #[arg(long)]
     pub(crate) no_clobber: bool,
 
-    /// Make the folders that are missing
+    /// Make the folders that the paths of -o lack
     #[arg(long)]
     pub(crate) create_dirs: bool,
 

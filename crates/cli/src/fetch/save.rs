@@ -15,6 +15,10 @@ use crate::args::PresentationArgs;
 use crate::output::is_closed_pipe;
 
 pub(super) async fn save_all(run: Run<'_>, targets: Vec<Target>, outcome: &mut Outcome) {
+    if let Some(folder) = &run.args.saving.output_dir {
+        // If this fails, each download says why it can't write there.
+        let _ = std::fs::create_dir_all(folder);
+    }
     let positions: Vec<_> = targets.iter().map(|target| target.position).collect();
     let urls = targets.iter().map(|target| target.request.url().clone());
     let urls: Vec<_> = urls.collect();

@@ -64,11 +64,25 @@ fn each_o_pairs_with_a_url_and_the_rest_keep_their_names() {
         .file("/b", "B")
         .file("/c d.txt", "C\nD\n");
     let (a, b, c) = (web.url("/a"), web.url("/b"), web.url("/c%20d.txt#line=1"));
-    let flags = ["--output-dir", "new", "--create-dirs", "-o", "x", "-o", "-"];
+    let flags = [
+        "--output-dir",
+        "new",
+        "--create-dirs",
+        "-o",
+        "sub/x",
+        "-o",
+        "-",
+    ];
     let ran = folder.anyget(&[&flags[..], &[&a, &b, &c]].concat());
     assert_eq!((ran.text(), &*ran.stderr), ("B", ""));
-    assert_eq!(folder.read("new/x"), "A");
+    assert_eq!(folder.read("new/sub/x"), "A");
     assert_eq!(folder.read("new/c d.txt"), "C\nD\n");
+
+    folder.anyget(&["--output-dir", "made/here", &a]).bytes();
+    assert_eq!(folder.read("made/here/a"), "A");
+    folder
+        .anyget(&["-o", "absent/a", &a])
+        .assert_failed(23, "--create-dirs");
 }
 
 #[test]
