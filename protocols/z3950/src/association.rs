@@ -42,7 +42,7 @@ impl Association {
                 None => Error::new(ErrorKind::Login, "the server refused the session"),
             };
             return Err(match (error.kind(), login) {
-                (ErrorKind::Login, None) => error.with_hint("it may want a user and password"),
+                (ErrorKind::Login, None) => error.with_hint("it may want a user and password (-u)"),
                 _ => error,
             });
         }

@@ -2,8 +2,11 @@
 
 mod demo;
 mod documents;
+mod failures;
+mod flags;
 mod gateway;
 mod harness;
+mod limits;
 mod mock;
 mod saving;
 mod session;
