@@ -1,1 +1,0 @@
-//! Small programs built on anyget.
