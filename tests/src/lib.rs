@@ -1,1 +1,0 @@
-//! End-to-end tests, tests on real servers and the benchmark of anyget.
