@@ -13,6 +13,7 @@ use crate::content::{self, Presenter};
 use crate::http::request_line::{Method, RequestLine};
 use crate::http::{MAX_HEAD_LENGTH, Opening};
 use crate::links::{Links, Mode, check_served};
+use crate::progress::watched;
 use crate::reply::{Dialect, Reply};
 use crate::visit::{OwnNames, Visit, Wish};
 use crate::{Gateway, pages, status};
@@ -71,14 +72,15 @@ impl Visitor<'_> {
             Err(_) if !line.target.starts_with('/') => Mode::Proxy,
             _ => Mode::Site,
         };
+        let context = self.gateway.client.context();
         let reply = match visit {
             Ok(Visit::Home) => {
                 let address =
                     SocketAddr::new(self.reached.ip().to_canonical(), self.reached.port());
                 Ok(dialect.page(&pages::home(&address.to_string())))
             }
-            Ok(Visit::Open(wish)) => self.show(wish, headers, dialect).await,
-            Ok(Visit::Save(url)) => self.save(url).await,
+            Ok(Visit::Open(wish)) => watched(context, self.show(wish, headers, dialect)).await,
+            Ok(Visit::Save(url)) => watched(context, self.save(url)).await,
             Ok(Visit::ForeignHost(host)) => {
                 let message = format!("this gateway is not called {host} (see --host-name)");
                 return refusal(StatusCode::FORBIDDEN, &message, dialect);
@@ -137,7 +139,8 @@ impl Visitor<'_> {
 
     fn request(&self, url: &Url) -> Result<Request> {
         check_served(&self.gateway.client, url).map_err(|error| error.with_url(url))?;
-        Ok(Request::from(url))
+        // The options keep the client's own headers, which may hold a login, from going along.
+        Ok(Request::from(url).with_options(HttpOptions::new()))
     }
 }
 

@@ -31,7 +31,7 @@ impl Gateway {
 
     /// Opens URLs with this client's handlers, timeouts and trust.
     ///
-    /// Its netrc, proxies and address rule are not used: they were not meant for visitors.
+    /// Its netrc, proxies, HTTP options and address rule are not used: they are not for visitors.
     #[must_use]
     pub fn with_client(self, client: Client) -> Self {
         Self { client, ..self }

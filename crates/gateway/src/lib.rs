@@ -29,6 +29,7 @@ mod inert;
 mod links;
 mod markup;
 mod pages;
+mod progress;
 mod reply;
 mod rewrite;
 mod server;

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use anyget::{AddressRule, Client, Context, Netrc, Url};
-use anyget_testkit::{FtpMock, GopherMock, HttpMock, Setup, TelnetMock};
+use anyget::{AddressRule, ByteStream, Client, Context, ErrorKind, Netrc, Url};
+use anyget_testkit::{Fault, FtpMock, GopherMock, HttpMock, Setup, TelnetMock};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, timeout};
@@ -10,6 +10,8 @@ use super::{Browser, fetch_link, gateway};
 use crate::Gateway;
 use crate::answer::Visitor;
 use crate::http::{MAX_HEAD_LENGTH, REPLY_TIMEOUT, REQUEST_TIMEOUT, converse};
+use crate::progress::watched;
+use crate::reply::Reply;
 use crate::server::MAX_CONNECTIONS;
 
 #[tokio::test]
@@ -249,4 +251,24 @@ async fn an_idle_browser_is_dropped() {
         assert_eq!(start.elapsed().as_secs(), limit.as_secs(), "{sent}");
         assert!(browser.read_to_end(&mut Vec::new()).await.unwrap() <= 64);
     }
+}
+
+#[tokio::test]
+async fn a_page_that_trickles_is_given_up() {
+    let gopher = GopherMock::start();
+    gopher.file("/a.html", vec![b'a'; 100_000]);
+    gopher.fault(Fault::trickle(1, Duration::from_millis(10)));
+    let context = Context::new().with_idle_timeout(Duration::from_millis(250));
+    let browser = Browser::at(gateway().with_client(Client::new().with_context(context))).await;
+    browser.get(&gopher.url("/h/a.html")).await.is(504);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_body_that_gives_nothing_is_given_up() {
+    let silent = ByteStream::from_stream(futures_util::stream::pending());
+    let replying = async { Ok(Reply::new("text/html", silent)) };
+    let mut reply = watched(&Context::new(), replying).await.unwrap();
+    let error = reply.body.next_chunk().await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Timeout);
+    assert!(error.message().ends_with("120 s"), "{error}");
 }
