@@ -5,6 +5,7 @@ mod lab;
 
 mod downloads;
 mod ftp;
+mod gateway;
 mod gopher;
 mod http;
 mod mock_clients;
