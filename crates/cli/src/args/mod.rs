@@ -85,6 +85,6 @@ impl Cli {
 /// Our own `--help` switches clap's off in every subcommand, so they get it back.
 fn with_plain_help(command: clap::Command) -> clap::Command {
     let help = Arg::new("help").short('h').long("help").help("Print help");
-    let help = help.action(ArgAction::Help).help_heading("Options");
+    let help = help.action(ArgAction::Help).help_heading(None);
     command.arg(help).mut_subcommands(with_plain_help)
 }
