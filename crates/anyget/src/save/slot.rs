@@ -114,7 +114,7 @@ impl Slot {
                 Part::lock(&self.path)
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let hint = format!("make the folder {} first", folder.display());
+                let hint = format!("make the folder {} first (--create-dirs)", folder.display());
                 return Err(file_error("write", &self.path, error).with_hint(hint));
             }
             other => other,
