@@ -2,7 +2,6 @@
 
 use std::fs::{File, OpenOptions};
 use std::path::Path;
-use std::sync::Arc;
 
 use anyget_core::Result;
 
@@ -49,7 +48,7 @@ async fn write(transfer: &Transfer<'_>, mut content: Content) -> Result<Saved> {
     });
     let progress = |position| transfer.report(Event::Advanced { position });
     let pump = Pump::prime(&mut content.stream).await?;
-    let size = pump.through_thread(Arc::new(file), path, progress).await?;
+    let size = pump.write_beside(file.into(), path, progress).await?;
     Ok(transfer.saved(size, Outcome::Fetched, content))
 }
 

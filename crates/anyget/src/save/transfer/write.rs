@@ -81,7 +81,13 @@ impl Transfer<'_> {
             let position = start + moved;
             self.report(Event::Advanced { position });
         };
-        Ok(start + pump.into_file(part.file(), part.path(), progress).await?)
+        let (file, path) = (part.file(), part.path());
+        // Decrypting HTTP/2 keeps this thread busy, so there a second one pays.
+        let written = match self.url().scheme() == "https" && !pump.has_all() {
+            true => pump.write_beside(file.clone(), path, progress).await,
+            false => pump.write_here(file, path, progress).await,
+        };
+        Ok(start + written?)
     }
 
     fn set_date(&self, file: &File, metadata: &Metadata) -> Result<()> {
