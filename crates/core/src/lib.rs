@@ -58,7 +58,7 @@ pub use net::route::{IpVersion, Route};
 #[cfg(feature = "tls")]
 pub use net::tls::Trust;
 pub use registry::Registry;
-pub use request::{ByteRange, Login, Request};
+pub use request::{ByteRange, Login, Request, encode_words};
 pub use response::attributes::{Attributes, Value};
 pub use response::entry::{Entry, EntryKind};
 pub use response::listing::Listing;

@@ -1,6 +1,6 @@
 //! What a URL asks for (RFC 4266).
 
-use anyget_core::{Charset, Error, ErrorKind, MediaType, Result, Url, check_command};
+use anyget_core::{Charset, MediaType, Result, Url, check_command, encode_words};
 use anyget_url::percent;
 
 use crate::item::{Class, ItemType};
@@ -56,12 +56,9 @@ impl Target {
 
     /// The line to send. Words that are UTF-8 go in the server's charset, if that is known.
     pub(crate) fn request_line(&self, charset: Option<Charset>) -> Result<Vec<u8>> {
-        let words = match (charset, str::from_utf8(&self.words)) {
-            (Some(charset), Ok(words)) => encode_words(words, charset)?,
-            _ => self.words.clone(),
-        };
+        let words = encode_words(&self.words, charset)?;
         let mut line = self.selector.clone();
-        for field in [&words, &self.plus] {
+        for field in [&*words, &self.plus] {
             if !field.is_empty() {
                 line.push(b'\t');
                 line.extend_from_slice(field);
@@ -136,16 +133,6 @@ pub(crate) fn search_url(url: &Url, words: &str) -> Option<Url> {
         path = path + "%09" + &percent::encode_path(field);
     }
     Some(url.with_query(None).with_path(path.trim_end_matches("%09")))
-}
-
-fn encode_words(words: &str, charset: Charset) -> Result<Vec<u8>> {
-    match words.chars().find(|&c| !charset.can_encode(c)) {
-        Some(lacking) => {
-            let message = format!("\"{lacking}\" can't be searched for in {charset}");
-            Err(Error::new(ErrorKind::Usage, message).with_hint("name another charset"))
-        }
-        None => Ok(charset.encode(words).into_owned()),
-    }
 }
 
 /// Reads `field#040notes`, if each `#` starts one of the octal escapes that Gophernicus writes.

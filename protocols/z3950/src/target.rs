@@ -106,7 +106,7 @@ pub(crate) fn hit_url(search: &Url, position: u32) -> Url {
 pub(crate) fn parse_query(words: &[u8], charset: Option<Charset>) -> Result<Query> {
     let query = Query::parse(words).map_err(bad)?;
     Ok(match charset {
-        Some(charset) => query.encoded_in(charset),
+        Some(charset) => query.encoded_in(charset)?,
         None => query,
     })
 }

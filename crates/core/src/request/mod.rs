@@ -3,6 +3,7 @@
 mod login;
 mod options;
 mod range;
+mod words;
 
 use std::any::Any;
 use std::str::FromStr;
@@ -13,6 +14,7 @@ use anyget_url::Url;
 pub use login::Login;
 use options::Options;
 pub use range::ByteRange;
+pub use words::encode_words;
 
 use crate::{EntryKind, Error, Redirect, Result, Timestamp};
 

@@ -3,7 +3,7 @@
 mod lexer;
 mod pqf;
 
-use anyget_core::Charset;
+use anyget_core::{Charset, encode_words};
 
 use crate::ber::{Oid, Tag, Writer};
 
@@ -91,9 +91,9 @@ impl Query {
     }
 
     /// The same query with its terms in `charset`. Those that are not UTF-8 are taken to be so.
-    pub(crate) fn encoded_in(mut self, charset: Charset) -> Self {
-        self.root.encode_in(charset);
-        self
+    pub(crate) fn encoded_in(mut self, charset: Charset) -> anyget_core::Result<Self> {
+        self.root.encode_in(charset)?;
+        Ok(self)
     }
 
     fn bib1(root: Node) -> Self {
@@ -141,18 +141,17 @@ fn all_of(terms: &[Node]) -> Node {
 }
 
 impl Node {
-    fn encode_in(&mut self, charset: Charset) {
+    fn encode_in(&mut self, charset: Charset) -> anyget_core::Result<()> {
         match self {
             Self::Term(_, Term::General(bytes) | Term::String(bytes)) => {
-                if let Ok(text) = str::from_utf8(bytes) {
-                    *bytes = charset.encode(text).into_owned();
-                }
+                *bytes = encode_words(bytes, Some(charset))?.into_owned();
             }
             Self::Join(_, operands) => operands
                 .iter_mut()
-                .for_each(|operand| operand.encode_in(charset)),
+                .try_for_each(|operand| operand.encode_in(charset))?,
             Self::Term(..) | Self::ResultSet(_) => {}
         }
+        Ok(())
     }
 
     fn write(&self, out: &mut Writer) {

@@ -42,9 +42,13 @@ fn spellings_of_one_query_agree() {
 fn a_charset_changes_terms_and_not_the_notation() {
     // In Shift JIS the second byte of this character is a backslash.
     assert_eq!(
-        parse("@attr 1=4 表").encoded_in(Charset::SHIFT_JIS),
+        parse("@attr 1=4 表")
+            .encoded_in(Charset::SHIFT_JIS)
+            .unwrap(),
         parse(r"@attr 1=4 \x95\x5c")
     );
+    let error = parse("tide 한글").encoded_in(Charset::CP437).unwrap_err();
+    assert!(error.message().starts_with("\"한\" can't be"), "{error}");
 }
 
 #[test]
