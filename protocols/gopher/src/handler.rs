@@ -121,7 +121,7 @@ pub(crate) async fn exchange(mut connection: Connection, request: &Request) -> R
     } else if request.is_raw() {
         reply.into_raw()
     } else {
-        reply.into_content(target.item.class())
+        reply.into_content()
     };
     Ok(Response::new(metadata, stream))
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), anyget_core::Error>(())
 //! ```
 
+mod closing;
 mod handler;
 mod item;
 mod link;

@@ -107,15 +107,16 @@ fn refused(words: Option<Vec<u8>>) -> Verdict {
     })
 }
 
-/// Whether a line goes on to a selector, a host and a port. The host of a row of figures is one too.
+/// Whether a line goes on to a selector, a host and a port, and is not a table's row that starts
+/// with a figure.
 fn has_item_fields(line: &[u8]) -> bool {
     let is_figure = |field: &[u8]| field.iter().all(|b| b.is_ascii_digit() || *b == b'.');
     let fields: Vec<_> = line
         .split(|&b| b == b'\t')
         .map(<[u8]>::trim_ascii)
         .collect();
-    matches!(fields[..], [text, _, _, port] | [text, _, _, port, b"+"]
-        if !is_figure(text) && is_figure(port))
+    matches!(fields[..], [text, _, host, port] | [text, _, host, port, b"+"]
+        if (!is_figure(text) || host == b"error.host") && is_figure(port))
 }
 
 fn is_gophernicus_error(text: &[u8]) -> bool {
@@ -181,6 +182,7 @@ mod tests {
                 "Gone",
             ),
             (format!("{NOT_FOUND} (null)\r\n{FOOTER}"), NOT_FOUND),
+            ("3404\t\terror.host\t1\r\n".into(), "404"),
             (format!("{ACCESS_DENIED}\r\n"), ACCESS_DENIED),
             (page(NOT_FOUND), NOT_FOUND),
             (

@@ -5,6 +5,7 @@ use anyget_core::{
     async_trait,
 };
 
+use crate::closing::Tail;
 use crate::item::Class;
 use crate::menu::{self, MenuParser};
 use crate::plus::{self, Extent, Header, MAX_HEADER};
@@ -19,6 +20,8 @@ pub(crate) struct Reply {
     extent: Option<Extent>,
     /// The Gopher+ header as it came.
     header: Bytes,
+    /// The end of what has been read, if this is a reply that a lone dot may close.
+    tail: Option<Tail>,
 }
 
 impl Reply {
@@ -31,6 +34,7 @@ impl Reply {
                 connection,
                 extent: Some(header.extent),
                 header: line,
+                tail: (header.extent == Extent::UntilDot).then_some(Tail::START),
             };
             return match header.success {
                 true => Ok(reply),
@@ -46,7 +50,10 @@ impl Reply {
             };
             match start.judge() {
                 Verdict::Content => break,
-                Verdict::Undecided => is_whole = !connection.fill().await?,
+                Verdict::Undecided => {
+                    let tail = Tail::START.followed_by(connection.buffered());
+                    is_whole = !tail.fill(&mut connection).await?;
+                }
                 Verdict::Refused(refusal) => return Err(refusal.into()),
             }
         }
@@ -54,6 +61,7 @@ impl Reply {
             connection,
             extent: None,
             header: Bytes::new(),
+            tail: (target.item.class() != Class::Binary).then_some(Tail::START),
         })
     }
 
@@ -73,15 +81,14 @@ impl Reply {
         stream
     }
 
-    /// The content of a document of this class.
-    pub(crate) fn into_content(self, class: Class) -> ByteStream {
-        match self.extent {
-            None if class == Class::Binary => ByteStream::new(self),
-            None | Some(Extent::UntilDot) => ByteStream::new(Text {
+    /// The content of a document.
+    pub(crate) fn into_content(self) -> ByteStream {
+        match self.tail {
+            Some(_) => ByteStream::new(Text {
                 reply: self,
                 decoder: Some(TextDecoder::new()),
             }),
-            Some(Extent::UntilClose | Extent::Length(_)) => ByteStream::new(self),
+            None => ByteStream::new(self),
         }
     }
 
@@ -93,7 +100,7 @@ impl Reply {
     }
 
     async fn into_complaint(self) -> Error {
-        let mut text = self.into_content(Class::Text);
+        let mut text = self.into_content();
         let mut complaint = Vec::new();
         // The header has said that it failed, so a failure to hear why changes nothing.
         while complaint.len() < MAX_REFUSAL
@@ -141,6 +148,12 @@ impl Source for Reply {
     async fn next(&mut self) -> Result<Option<Bytes>> {
         if self.is_complete() {
             return Ok(None);
+        }
+        if let Some(tail) = &mut self.tail {
+            if self.connection.buffered().is_empty() && !tail.fill(&mut self.connection).await? {
+                return self.count(None);
+            }
+            *tail = tail.followed_by(self.connection.buffered());
         }
         let chunk = self.connection.read_chunk().await?;
         self.count(chunk)

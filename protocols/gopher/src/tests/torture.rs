@@ -1,11 +1,14 @@
 //! Good replies split, cut and stalled at every byte, and replies without end.
 
+use std::io;
 use std::time::Duration;
 
 use anyget_core::{Body, Connection, Context, ErrorKind, Result};
-use tokio::io::{AsyncRead, AsyncReadExt, duplex, join, repeat, sink};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, duplex, join, repeat, sink};
+use tokio_test::io::Builder;
 
 use super::{request, summary};
+use crate::closing::PATIENCE;
 use crate::handler::exchange;
 
 /// A path, its reply, the result, and whether the reply shows where it should end.
@@ -90,6 +93,74 @@ async fn a_stall_is_a_timeout() {
             );
         }
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_closing_dot_ends_a_reply_that_the_server_leaves_open() {
+    for (path, reply, result) in [
+        ("/0a", "..a\r\n.\r\n", Ok(".a\r\n")),
+        ("/0a", ".\n", Ok("")),
+        ("/ha", "3 ways\n.\n", Ok("3 ways\n")),
+        ("/0a%09%09+", "+-1\r\na\r\n.\r\n", Ok("a\r\n")),
+        (
+            "/0a%09%09+",
+            "--1\r\n1 No\r\n.\r\n",
+            Err(ErrorKind::NotFound),
+        ),
+        ("/9a", "3No\t\th\t1\r\n.\r\n", Err(ErrorKind::NotFound)),
+        ("/0a", "a sentence.\r\n", Err(ErrorKind::Timeout)),
+        ("/9a", "a\r\n.\r\n", Err(ErrorKind::Timeout)),
+        ("/0a%09%09+", "+-2\r\na\r\n.\r\n", Err(ErrorKind::Timeout)),
+    ] {
+        for at in 0..reply.len() {
+            let (first, rest) = reply.as_bytes().split_at(at);
+            let (_server, silence) = duplex(1);
+            let start = tokio::time::Instant::now();
+            let fetched = fetch(path, first.chain(rest).chain(silence)).await;
+            assert_eq!(
+                fetched.as_deref().map_err(|e| e.kind()),
+                result,
+                "{reply:?}"
+            );
+            assert_eq!(
+                start.elapsed() == PATIENCE,
+                result != Err(ErrorKind::Timeout)
+            );
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_raw_menu_ends_at_its_dot_even_if_the_idle_timeout_is_short() {
+    let (mut server, client) = duplex(64);
+    server.write_all(b"iHi\r\n.\r\n").await.unwrap();
+    let context = Context::new().with_idle_timeout(PATIENCE / 2);
+    let request = request("/1").with_raw(true);
+    let response = exchange(Connection::new(client, &context), &request).await;
+    assert_eq!(super::content(response).await.unwrap(), b"iHi\r\n.\r\n");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_lone_dot_before_a_short_pause_is_text() {
+    let reply = Builder::new()
+        .read(b"a\n.\n")
+        .wait(PATIENCE / 2)
+        .read(b"b\n")
+        .build();
+    assert_eq!(fetch("/0a", reply).await.unwrap(), "a\n.\nb\n");
+}
+
+#[tokio::test]
+async fn a_reset_is_an_error_only_before_the_closing_dot() {
+    let reset_after = |text: &[u8]| {
+        let reset = io::ErrorKind::ConnectionReset.into();
+        fetch("/0a", Builder::new().read(text).read_error(reset).build())
+    };
+    assert_eq!(reset_after(b"a\n.\n").await.unwrap(), "a\n");
+    assert_eq!(
+        reset_after(b"a\n").await.unwrap_err().kind(),
+        ErrorKind::Broken
+    );
 }
 
 #[tokio::test]

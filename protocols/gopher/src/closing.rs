@@ -1,0 +1,42 @@
+//! Ends a reply at its closing dot when the server keeps the connection open.
+//!
+//! A lone dot with more text after it is content, so the dot alone does not end a text. The
+//! server's close does, or else its silence.
+
+use std::time::Duration;
+
+use anyget_core::{Connection, ErrorKind, Result, TraceKind};
+
+/// How long a server may be silent after a lone dot before the dot counts as the end. It is long
+/// enough for a lost packet to be sent again.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
+
+/// The last bytes of a reply so far.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Tail([u8; 4]);
+
+impl Tail {
+    /// A reply begins at the start of a line.
+    pub(crate) const START: Self = Self([b'\n'; 4]);
+
+    pub(crate) fn followed_by(self, bytes: &[u8]) -> Self {
+        let last = &bytes[bytes.len().saturating_sub(self.0.len())..];
+        last.iter()
+            .fold(self, |Self([_, a, b, c]), &byte| Self([a, b, c, byte]))
+    }
+
+    /// Waits for more of the reply. False at its end.
+    pub(crate) async fn fill(self, connection: &mut Connection) -> Result<bool> {
+        if !self.0.ends_with(b"\n.\r\n") && !self.0.ends_with(b"\n.\n") {
+            return connection.fill().await;
+        }
+        match tokio::time::timeout(PATIENCE, connection.fill()).await {
+            Ok(Err(error)) if matches!(error.kind(), ErrorKind::Timeout | ErrorKind::Broken) => {}
+            Ok(result) => return result,
+            Err(_) => {}
+        }
+        let note = "nothing follows the lone dot, so it is taken as the end";
+        connection.context().trace(TraceKind::Note, note);
+        Ok(false)
+    }
+}
