@@ -14,8 +14,12 @@ use crate::session::lease::Lease;
 use crate::session::{Offer, Session};
 use crate::target;
 
-/// How much memory the descriptions may take. It is enough for 250,000 groups.
+/// How much memory the descriptions may take. It is enough for 250,000 groups, and any further
+/// ones are listed without.
 const MAX_DESCRIPTIONS: usize = 40 << 20;
+/// How much of the list of descriptions is read, counted as if it were held. No entry can be given
+/// until that list ends, so it needs a bound.
+const MAX_DESCRIPTIONS_READ: usize = 512 << 20;
 /// What it takes to hold one description, beyond its line.
 const DESCRIPTION_OVERHEAD: usize = 96;
 
@@ -74,13 +78,17 @@ async fn read_descriptions(session: &mut Session, pattern: &Pattern) -> Result<D
         session.ask_optional(VERB, &[], 215).await?;
     }
     let mut descriptions = Descriptions::new();
-    let mut size = 0;
+    let (mut read, mut held) = (0, 0);
     while let Some(line) = session.line().await? {
-        size += line.len() + DESCRIPTION_OVERHEAD;
-        if size > MAX_DESCRIPTIONS {
-            let message = "the groups' descriptions take more than 40 MiB";
+        let size = line.len() + DESCRIPTION_OVERHEAD;
+        read += size;
+        if read > MAX_DESCRIPTIONS_READ {
+            let message = "the groups' descriptions run to more than 512 MiB";
             return Err(Error::new(ErrorKind::Limit, message)
                 .with_hint("narrow the pattern, or do without them (--raw)"));
+        }
+        if held > MAX_DESCRIPTIONS {
+            continue;
         }
         let line = line.trim_ascii();
         let name = fields(line).next().unwrap_or_default();
@@ -88,6 +96,7 @@ async fn read_descriptions(session: &mut Session, pattern: &Pattern) -> Result<D
         // The oldest servers ignore the word after LIST, and send the list of groups.
         if !description.is_empty() && water_marks(line).is_none() && pattern.matches(name) {
             descriptions.insert(name.into(), description.into());
+            held += size;
         }
     }
     Ok(descriptions)

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use anyget_core::{Context, ErrorKind, Login, Pool, Request, Result};
-use tokio::io::{AsyncRead, AsyncReadExt, duplex, join, repeat, sink};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, duplex, join, repeat, sink};
 use tokio::time::timeout;
 
 use super::{key, mbox, open_on, read, request, wire};
@@ -119,6 +119,28 @@ async fn only_a_finished_exchange_leaves_its_connection_in_the_pool() {
 }
 
 #[tokio::test]
+async fn descriptions_that_do_not_fit_are_left_out_but_must_end() {
+    let line = |n| format!("g{n} {}\n", "x".repeat(1_000_000));
+    let descriptions: String = (1..=44).map(line).collect();
+    let replies = format!("200\n200\n215\n{descriptions}.\n215\ng1 1 1 y\ng44 1 1 y\n.\n");
+    let server = join(Cursor::new(replies), sink());
+    let response = open_on(server, &request("*"), &Context::new(), &Pool::new()).await;
+    let listing = response.unwrap().into_listing().unwrap();
+    let groups = listing.into_entries().await.unwrap();
+    let described = groups
+        .iter()
+        .map(|g| g.attributes().get("description").is_some());
+    assert!(described.eq([true, false]));
+
+    let (mut server, endless) = duplex(1 << 20);
+    let line = line(1);
+    tokio::spawn(async move { while server.write_all(line.as_bytes()).await.is_ok() {} });
+    let replies = bytes(b"200\n200\n215\n").chain(endless);
+    let error = fetch(&request("*"), replies).await.unwrap_err();
+    assert!(error.message().contains("descriptions"), "{error}");
+}
+
+#[tokio::test]
 async fn what_the_server_controls_is_bounded() {
     let lines = |count, line: fn(u64) -> String| (1..=count).map(line).collect::<String>();
     let wide = |_| "x".repeat(100_000) + "\n";
@@ -130,11 +152,6 @@ async fn what_the_server_controls_is_bounded() {
             request("a@x"),
             format!("220\n{}", lines(11, wide)),
             "header",
-        ),
-        (
-            request("*"),
-            format!("215\n{}", lines(420, wide)),
-            "descriptions",
         ),
         (
             mbox("g"),
