@@ -222,7 +222,14 @@ impl Fetcher {
                         "the server sent more text than was asked for",
                     ));
                 }
-                Some(chunk) => return Ok(chunk),
+                // The original clients never ask past a known length, so servers may take that ill.
+                Some(Chunk::Text { text, is_last }) => {
+                    let reached = start + text.len() as u64;
+                    let is_last = is_last
+                        || (reached < end && Some(reached) == self.document.likely_length());
+                    return Ok(Chunk::Text { text, is_last });
+                }
+                Some(beyond) => return Ok(beyond),
                 // The reply did not fit the server's buffer, whatever size it had promised.
                 None if asked > SMALLEST_CHUNK => self.chunk_size = SMALLEST_CHUNK.max(asked / 4),
                 None => {
@@ -251,9 +258,15 @@ impl Source for Remainder {
         let Some(mut fetcher) = self.fetcher.take() else {
             return Ok(None);
         };
-        let (text, is_last) = match fetcher.chunk(self.rest.clone()).await? {
-            Chunk::Text { text, is_last } => (text, is_last),
-            Chunk::Beyond(_) => (Bytes::new(), true),
+        let (text, is_last) = match fetcher.chunk(self.rest.clone()).await {
+            Ok(Chunk::Text { text, is_last }) => (text, is_last),
+            Ok(Chunk::Beyond(_)) => (Bytes::new(), true),
+            Err(error) if error.kind() == ErrorKind::EmptyReply => {
+                let position = self.rest.start;
+                let message = format!("the server closed at byte {position} of the document");
+                return Err(Error::new(ErrorKind::CutShort, message));
+            }
+            Err(error) => return Err(error),
         };
         self.rest.start += text.len() as u64;
         match self.size {

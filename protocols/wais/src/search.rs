@@ -2,7 +2,7 @@
 
 use anyget_core::{
     ByteStream, Charset, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata, Request,
-    Response, Result,
+    Response, Result, encode_words,
 };
 use bytes::Bytes;
 
@@ -28,10 +28,14 @@ pub(crate) async fn hits(
     request: &Request,
 ) -> Result<Response> {
     let limit = request.limit_for(EntryKind::Hit);
-    // One more than the limit shows whether the limit cut.
-    let wanted = limit.and_then(|limit| u32::try_from(limit).ok()?.checked_add(1));
+    // One more than the limit shows whether the limit cut, which only a listing can say.
+    let wanted = match request.is_raw() {
+        true => request.limit(),
+        false => limit.map(|limit| limit.saturating_add(1)),
+    };
+    let wanted = wanted.and_then(|wanted| u32::try_from(wanted).ok());
     let wanted = wanted.unwrap_or(MAX_HITS).min(MAX_HITS);
-    let words = text::encode(words, request.charset());
+    let words = encode_words(words, request.charset())?;
     let (reply, records) = search(link, target, &words, wanted).await?;
     let records = records.ok_or_else(|| {
         Error::new(

@@ -72,6 +72,11 @@ impl Target {
 }
 
 impl Document {
+    /// The length by the URL's word, or else by the id's.
+    pub(crate) fn likely_length(&self) -> Option<u64> {
+        self.stated_length.or_else(|| doc_id::length(&self.id))
+    }
+
     /// Reads `TYPE/ID`, or `TYPE/LENGTH/FIELDS` as lynx and libwww write it.
     fn parse(path: &str, query: Option<&str>) -> Result<Self> {
         let malformed = |message| {

@@ -58,6 +58,32 @@ async fn a_short_chunk_is_not_the_end() {
 }
 
 #[tokio::test]
+async fn a_short_chunk_that_reaches_the_known_length_is_the_end() {
+    let id = b"\x03\x0810 312 f";
+    let step = |range, content: &[u8]| {
+        let request = request::retrieve(b"db", id, b"TEXT", range);
+        (request, records(&[text(content)]))
+    };
+    let request = get("wais://wais.example/db/TEXT/%03%0810%20312%20f");
+    let whole = sample(302);
+    let script = vec![
+        init(308),
+        step(0..300, &whole[..300]),
+        step(300..600, &whole[300..]),
+    ];
+    assert_eq!(fetch(script, request.clone()).await.unwrap().1, whole);
+
+    // A full chunk proves nothing, as the document may have grown.
+    let script = vec![
+        init(310),
+        step(0..302, &whole),
+        step(302..604, b"ab"),
+        step(304..606, b""),
+    ];
+    assert_eq!(fetch(script, request).await.unwrap().1.len(), 304);
+}
+
+#[tokio::test]
 async fn a_failure_halfway_is_not_the_end() {
     let cases = [
         (

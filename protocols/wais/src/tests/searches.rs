@@ -133,6 +133,19 @@ async fn a_named_charset_serves_both_ways() {
 }
 
 #[tokio::test]
+async fn words_that_the_charset_lacks_are_not_searched_for() {
+    let request = get("wais://wais.example/db?한글").with_charset(Charset::CP437);
+    let error = open(vec![init(300)], request).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Usage);
+}
+
+#[test]
+fn the_init_reads_as_one_whole_ber_element() {
+    let init = request::init();
+    assert_eq!((init[0], usize::from(init[1])), (0x30, init.len() - 2));
+}
+
+#[tokio::test]
 async fn a_diagnostic_is_an_error_in_the_servers_words() {
     let error = find(&[diagnostic("S1", "query syntax error: \x1b[2J(tide\n")])
         .await
@@ -147,6 +160,15 @@ async fn raw_is_the_replys_own_bytes() {
     let step = search(b"tide", 10_000, &[hit("a", 1)]);
     let response = open(vec![init(300), step.clone()], get(SEARCH).with_raw(true)).await;
     assert_eq!(content(response).await.unwrap().1, step.1[25..]);
+
+    // A default limit would cut it unseen, and a stated one is exact.
+    let raw = get(SEARCH)
+        .with_raw(true)
+        .with_limit_for(EntryKind::Hit, 50);
+    for (request, max_hits) in [(raw.clone(), 10_000), (raw.with_limit(2), 2)] {
+        let script = vec![init(300), search(b"tide", max_hits, &[])];
+        open(script, request).await.unwrap();
+    }
 }
 
 #[tokio::test]

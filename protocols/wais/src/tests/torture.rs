@@ -31,7 +31,10 @@ async fn torture(script: Script, url: &str, expected: &[u8]) {
 
             match outcome(start(), url).await {
                 Ok(result) => assert_eq!((step, at, result), (0, 0, None)),
-                Err(error) if at == 0 => assert_eq!(error.kind(), ErrorKind::EmptyReply),
+                // The third exchange is in the middle of a document.
+                Err(error) if at == 0 && step < 2 => {
+                    assert_eq!(error.kind(), ErrorKind::EmptyReply)
+                }
                 Err(error) => assert_eq!(error.kind(), ErrorKind::CutShort),
             }
 

@@ -24,9 +24,10 @@ pub(crate) fn init() -> Vec<u8> {
         .number(tag::PREFERRED_MESSAGE_SIZE, OFFERED_SIZE)
         .number(tag::MAXIMUM_RECORD_SIZE, OFFERED_SIZE)
         // A WAIS server only logs this. A Z39.50 server built on YAZ takes our ASCII for HTTP,
-        // and would stay silent for want of an empty line.
-        .bytes(tag::AUTHENTICATION, "anyget\r\n\r\n")
-        .bytes(tag::IMPLEMENTATION_NAME, "anyget");
+        // and would stay silent for want of an empty line. Any other reads the packet's first `00`
+        // as a BER element of 50 bytes, which is our length: with fewer it would wait, and with
+        // more its close would be a reset.
+        .bytes(tag::AUTHENTICATION, "\r\n\r\n");
     message(header, Writer::default())
 }
 
