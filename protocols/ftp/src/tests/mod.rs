@@ -3,6 +3,7 @@ mod folders;
 mod limits;
 mod line;
 mod listing;
+mod logging;
 mod login;
 mod mock;
 mod names;
