@@ -33,9 +33,9 @@ mod printable;
 mod tests;
 
 pub use anchor::{Finder, Place, Syntax};
-#[doc(hidden)]
-pub use charset::Sniffer;
 pub use charset::{Charset, Decoder, UnknownCharset};
+#[doc(hidden)]
+pub use charset::{NameCharsets, Sniffer};
 pub use html::decode_entities;
 #[cfg(feature = "render")]
 pub use page::{Link, Page, PageTooLarge};

@@ -6,9 +6,10 @@ use std::fs::{self, ReadDir};
 use std::path::{Path, PathBuf};
 
 use anyget_core::{
-    ByteStream, Bytes, Charset, Entry, EntryKind, Listing, MediaType, Metadata, Request, Response,
-    Result, Source, Url, async_trait,
+    ByteStream, Bytes, Entry, EntryKind, Listing, MediaType, Metadata, Request, Response, Result,
+    Source, Url, async_trait,
 };
+use anyget_text::NameCharsets;
 use anyget_url::percent;
 
 use crate::disk::{blocking, modified, unreadable};
@@ -26,8 +27,7 @@ pub(crate) fn open(path: &Path, metadata: Metadata, request: &Request) -> Result
         names: VecDeque::new(),
         path: path.to_owned(),
         url: request.url().without_fragment().with_query(None),
-        charset: request.charset(),
-        guessed_charset: Charset::WINDOWS_1252,
+        charsets: NameCharsets::new(request.charset()),
     };
     let entries = Entries {
         folder: (!request.is_metadata_only()).then_some(folder),
@@ -47,9 +47,7 @@ struct Folder {
     names: VecDeque<OsString>,
     path: PathBuf,
     url: Url,
-    charset: Option<Charset>,
-    /// For names that aren't UTF-8, when the caller names no charset.
-    guessed_charset: Charset,
+    charsets: NameCharsets,
 }
 
 impl Folder {
@@ -67,15 +65,8 @@ impl Folder {
             self.names.push_back(entry.map_err(unreadable)?.file_name());
         }
         self.names.make_contiguous().sort_unstable();
-        // One name is too little to tell a charset by.
-        let foreign = self.names.iter().filter(|name| name.to_str().is_none());
-        let sample: Vec<_> = foreign
-            .take(BATCH)
-            .map(|name| name.as_encoded_bytes())
-            .collect();
-        if !sample.is_empty() {
-            self.guessed_charset = Charset::detect(&[sample.join(&b'\n'), vec![b'\n']].concat());
-        }
+        self.charsets
+            .study(self.names.iter().map(|name| name.as_encoded_bytes()));
         Ok(())
     }
 
@@ -97,7 +88,7 @@ impl Folder {
         let url = self
             .url
             .with_path(&format!("{base}/{}{slash}", percent::encode_segment(bytes)));
-        let mut entry = Entry::new(kind, self.readable(bytes))
+        let mut entry = Entry::new(kind, self.charsets.decode(bytes))
             .with_name_bytes(bytes)
             .with_url(url);
         let Some(facts) = facts else { return entry };
@@ -111,7 +102,7 @@ impl Folder {
         {
             entry = entry.with_attribute(
                 "target",
-                self.readable(target.as_os_str().as_encoded_bytes()),
+                self.charsets.decode(target.as_os_str().as_encoded_bytes()),
             );
         }
         #[cfg(unix)]
@@ -120,16 +111,6 @@ impl Folder {
             entry = entry.with_attribute("permissions", permissions(mode));
         }
         entry.with_modified(modified(&facts))
-    }
-
-    fn readable(&self, name: &[u8]) -> String {
-        match (self.charset, str::from_utf8(name)) {
-            (None, Ok(name)) => name.to_owned(),
-            (charset, _) => charset
-                .unwrap_or(self.guessed_charset)
-                .decode(name)
-                .into_owned(),
-        }
     }
 }
 

@@ -272,6 +272,16 @@ mod linux {
     }
 
     #[tokio::test]
+    async fn one_folder_may_mix_charsets() {
+        let folder = tempdir().unwrap();
+        for name in [&b"caf\xe9.txt"[..], b"\xc7\xd1\xb1\xdb.txt"] {
+            fs::write(folder.path().join(OsStr::from_bytes(name)), "x").unwrap();
+        }
+        let [french, korean] = list(request(folder.path())).await.try_into().unwrap();
+        assert_eq!([french.name(), korean.name()], ["café.txt", "한글.txt"]);
+    }
+
+    #[tokio::test]
     async fn a_pipe_waits_for_its_writer_and_the_wait_can_be_cancelled() {
         let folder = tempdir().unwrap();
         let path = folder.path().join("pipe");

@@ -4,9 +4,14 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::Charset;
+use super::shape::Shape;
 
 /// The statistics settle long before this many bytes, and are slow to gather.
 const MAX_SAMPLE: usize = 64 * 1024;
+
+/// With fewer bytes beyond ASCII than these, a text's shape says more than the statistics do.
+const FEW_ACCENTS: usize = 5;
+const FEW_HANGUL_BYTES: usize = 32;
 
 pub(super) fn detect(sample: &[u8]) -> Charset {
     if let Some((encoding, _)) = Encoding::for_bom(sample) {
@@ -26,9 +31,21 @@ pub(super) fn detect(sample: &[u8]) -> Charset {
     if is_dos_art(sample) {
         return Charset::CP437;
     }
+    if let Some(charset) = by_shape(sample) {
+        return charset;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, false);
     Charset::web(detector.guess(None, Utf8Detection::Deny))
+}
+
+fn by_shape(sample: &[u8]) -> Option<Charset> {
+    let beyond_ascii = sample.iter().filter(|byte| !byte.is_ascii()).count();
+    match (beyond_ascii < FEW_HANGUL_BYTES).then(|| Shape::of(sample))? {
+        Shape::Latin | Shape::Sparse if beyond_ascii < FEW_ACCENTS => Some(Charset::WINDOWS_1252),
+        Shape::Hangul => Some(Charset::EUC_KR),
+        _ => None,
+    }
 }
 
 /// In UTF-16, Western text and markup have a zero in every other byte.

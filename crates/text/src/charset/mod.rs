@@ -3,7 +3,9 @@
 mod decoder;
 mod detect;
 mod dos;
+mod names;
 mod pieces;
+mod shape;
 mod sniffer;
 
 use std::borrow::Cow;
@@ -14,6 +16,7 @@ use encoding_rs::{EncoderResult, Encoding};
 
 pub use decoder::Decoder;
 use dos::CodePage;
+pub use names::NameCharsets;
 pub(crate) use pieces::{Piece, Pieces};
 pub use sniffer::Sniffer;
 
@@ -91,7 +94,8 @@ impl Charset {
 
     /// The likeliest charset of `sample`, which may be the first part of a longer text.
     ///
-    /// ASCII counts as UTF-8. A sentence is usually enough to go by; one short word is not.
+    /// ASCII counts as UTF-8. A sentence is usually enough to go by. A word or two are taken for
+    /// Western European or Korean if they can be, and are otherwise often misjudged.
     pub fn detect(sample: &[u8]) -> Self {
         detect::detect(sample)
     }

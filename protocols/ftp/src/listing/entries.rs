@@ -6,11 +6,11 @@ use anyget_core::{
     Charset, Entry, EntryKind, Error, ErrorKind, MAX_LINE_LENGTH, MediaType, Result, Url, Value,
     check_command,
 };
+use anyget_text::NameCharsets;
 use anyget_url::{MAX_URL_LENGTH, percent};
 use bytes::BytesMut;
 use jiff::tz::Offset;
 
-use super::names::Names;
 use super::{Item, Kind, Parser, Style};
 
 /// How many lines are parsed ahead of the reader, for their names to show the charset.
@@ -19,7 +19,7 @@ const LINES_AHEAD: usize = 256;
 /// Takes a listing in pieces of any size.
 pub(crate) struct Entries {
     parser: Parser,
-    names: Names,
+    names: NameCharsets,
     /// Ends in a slash.
     folder: Url,
     text: BytesMut,
@@ -33,7 +33,7 @@ impl Entries {
     pub(crate) fn new(style: Style, folder: Url, charset: Option<Charset>) -> Self {
         Self {
             parser: Parser::new(style, Offset::UTC.to_datetime(jiff::Timestamp::now())),
-            names: Names::new(charset),
+            names: NameCharsets::new(charset),
             folder,
             text: BytesMut::new(),
             unfinished: 0,

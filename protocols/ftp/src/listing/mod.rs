@@ -5,7 +5,6 @@
 mod dos;
 mod entries;
 mod facts;
-mod names;
 mod unix;
 mod vms;
 
