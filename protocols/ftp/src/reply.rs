@@ -1,5 +1,7 @@
 //! Replies (RFC 959 section 4.2), as pure code over lines of bytes.
 
+use anyget_core::Charset;
+
 use crate::date::{Modified, time_val};
 use crate::scan::{Words, number, split_once};
 
@@ -55,7 +57,7 @@ impl Reply {
     /// The server's own words.
     pub(crate) fn words(&self) -> String {
         let words = [&self.preamble[..], &self.text].join(&b' ');
-        String::from_utf8_lossy(words.trim_ascii()).into_owned()
+        readable(words.trim_ascii())
     }
 
     /// Whether the words include any of `phrases`, which are in lower case.
@@ -112,6 +114,14 @@ impl Reply {
 
     fn file_status(&self) -> Option<&[u8]> {
         Words::new(&self.text).next().filter(|_| self.code == 213)
+    }
+}
+
+/// Servers speak their own language, in a charset that they don't name.
+pub(crate) fn readable(text: &[u8]) -> String {
+    match str::from_utf8(text) {
+        Ok(text) => text.to_owned(),
+        Err(_) => Charset::detect(text).decode(text).into_owned(),
     }
 }
 

@@ -7,10 +7,13 @@ use anyget_core::{Context, Error, ErrorKind, Result, TraceKind};
 use bytes::BytesMut;
 
 use super::ledger::{Ledger, is_transfer};
-use crate::reply::{Assembler, NoCode, Reply};
+use crate::reply::{Assembler, NoCode, Reply, readable};
 
 /// The most that a server may say before it has answered a command: 1 MiB.
 const MAX_REPLY: usize = 1024 * 1024;
+
+/// Inside a word, a secret this short is there by chance, and hiding it would give it away.
+const SHORT_SECRET: usize = 4;
 
 /// Telnet's escape, which RFC 959 wants doubled in a command.
 const IAC: u8 = 0xff;
@@ -150,7 +153,11 @@ impl Wire {
             ),
             false => Error::new(ErrorKind::EmptyReply, "the server closed without a reply"),
         };
-        error.with_reply(None, String::from_utf8_lossy(&last_words))
+        let error = error.with_reply(None, readable(&last_words));
+        match self.ledger.awaited() {
+            Some(b"EPSV") => error.with_hint("if it can't bear EPSV, give --disable-epsv"),
+            _ => error,
+        }
     }
 
     fn receive(&mut self, line: &[u8]) -> Result<()> {
@@ -158,7 +165,7 @@ impl Wire {
         self.trace(TraceKind::Received, line.trim_ascii_end());
         let reply = self.assembler.push(&line).map_err(|NoCode| {
             Error::new(ErrorKind::Protocol, "the reply is not FTP")
-                .with_reply(None, String::from_utf8_lossy(&line))
+                .with_reply(None, readable(&line))
                 .with_hint("check the scheme and port")
         })?;
         match reply {
@@ -196,8 +203,10 @@ impl Wire {
         let mut hidden = code.to_vec();
         while let Some(at) = memchr::memmem::find(rest, secret) {
             hidden.extend_from_slice(&rest[..at]);
-            hidden.extend_from_slice(b"***");
             rest = &rest[at + secret.len()..];
+            let mut neighbours = hidden.last().into_iter().chain(rest.first());
+            let is_chance = secret.len() <= SHORT_SECRET && neighbours.any(u8::is_ascii_alphabetic);
+            hidden.extend_from_slice(if is_chance { secret } else { b"***" });
         }
         hidden.extend_from_slice(rest);
         hidden.into()

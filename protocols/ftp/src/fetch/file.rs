@@ -54,11 +54,12 @@ pub(super) async fn open(
         size: (!is_text).then(|| command("SIZE", name)),
         modified: command("MDTM", name),
     };
+    let expects_data = !request.is_metadata_only() && request.if_modified_since().is_none();
     session.foresee(
         representation,
         &target.folders,
         &questions.all(),
-        !request.is_metadata_only(),
+        expects_data,
     );
     let represented = session.represent(representation).await?;
     session
@@ -85,9 +86,7 @@ pub(super) async fn open(
             false => Form::Bytes(facts.size.map(|size| size.saturating_sub(offset))),
         },
     };
-    let is_plain = !request.is_metadata_only()
-        && request.range().is_none()
-        && request.if_modified_since().is_none();
+    let is_plain = expects_data && request.range().is_none();
     let (facts, started) = if is_plain && session.has_foreseen(&questions.modified) {
         // Nothing hangs on the facts, so the transfer need not wait for them.
         let started = retrieve(session, name, 0).await?;

@@ -33,12 +33,17 @@ pub(crate) async fn fetch(
     target: &Target,
     request: &Request,
 ) -> Result<Opened> {
-    let mut opened = match (&target.name, target.type_code) {
+    let outcome = match (&target.name, target.type_code) {
         (Some(name), TypeCode::Image | TypeCode::Ascii) => {
-            file::open(session, target, name, request).await?
+            file::open(session, target, name, request).await
         }
-        _ => folder::open(session, target, request).await?,
+        _ => folder::open(session, target, request).await,
     };
+    if !outcome.as_ref().is_ok_and(|opened| opened.data.is_some()) {
+        // A failure here costs only the connection.
+        let _ = session.release_port().await;
+    }
+    let mut opened = outcome?;
     if request.is_metadata_only() && opened.data.take().is_some() {
         session.spoil();
     }

@@ -162,6 +162,21 @@ impl Session {
         }
     }
 
+    /// Calls a port that was asked for ahead and is not needed after all, and hangs up.
+    ///
+    /// Small servers read no further command until that call has come.
+    pub(crate) async fn release_port(&mut self) -> Result<()> {
+        let command = self.passive.command();
+        if self.is_sound
+            && !self.passive.server_is_serial
+            && self.has_foreseen(command)
+            && let Some(port) = self.ask(command).await?.passive_port()
+        {
+            let _ = tokio::time::timeout(EPSV_PATIENCE, self.passive.dialler.dial(port)).await;
+        }
+        Ok(())
+    }
+
     /// Whether the last refusal was that of REST.
     pub(crate) fn refused_restart(&self) -> bool {
         self.wire.lock().was_at(b"REST")

@@ -117,6 +117,7 @@ impl Session {
             if let Err(reply) = self.change_folder(step).await? {
                 // What was sent ahead has been asked in the wrong folder.
                 self.abandon_replies();
+                self.release_port().await?;
                 return Ok(Err(reply));
             }
         }

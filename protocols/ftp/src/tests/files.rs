@@ -55,10 +55,9 @@ async fn all_before_the_transfer_takes_one_round_trip() {
 async fn a_closed_folder_is_passed_by_the_joined_path() {
     // The first answers are about another folder's file, and must not be believed.
     let dialogue = format!(
-        "> CWD a\n< 550 No\n> CWD b\n< 250 Ok\n> SIZE f\n< 213 99\n> MDTM f\n< 550 No\n{EPSV}
-         > CWD /home\n< 250 Ok\n> CWD a/b\n< 250 Ok\n{}{}",
-        facts("f"),
-        retrieval("f")
+        "> CWD a\n< 550 No\n> CWD b\n< 250 Ok\n> SIZE f\n< 213 99\n> MDTM f\n< 550 No\n{EPSV}accept
+         > CWD /home\n< 250 Ok\n> CWD a/b\n< 250 Ok\n{}",
+        file("f")
     );
     gives_hello("/a/b/f", &dialogue).await;
 }
@@ -245,6 +244,24 @@ async fn refusals_are_told_apart() {
         );
         assert!(error.to_string().contains(reply), "{error}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_servers_words_are_read_in_their_charset() {
+    let dialogue = format!(
+        "{}{EPSV}> RETR f\n< 550 Non trouvé\n> CWD f\n< 550 No",
+        facts("f")
+    );
+    let error = failure("/f", &dialogue).await.to_string();
+    assert!(error.contains("550 Non trouvé"), "{error}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn hanging_up_on_epsv_gets_a_hint() {
+    let error = failure("/f", &(facts("f") + "> EPSV\nclose"))
+        .await
+        .to_string();
+    assert!(error.contains("--disable-epsv"), "{error}");
 }
 
 #[tokio::test(start_paused = true)]

@@ -95,6 +95,17 @@ async fn a_password_stays_hidden_even_if_the_server_repeats_it() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_short_password_is_not_picked_out_of_the_servers_words() {
+    let stage = Stage::new(&format!(
+        "{GREETING}> USER ann\n< 331 Password?\n> PASS in\n< 530 Login incorrect: 'in'"
+    ))
+    .await;
+    let request = stage.request("/f").with_login(Login::new("ann", "in"));
+    let error = stage.read(request).await.unwrap_err().to_string();
+    assert!(error.contains("530 Login incorrect: '***'"), "{error}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn line_ends_are_refused_before_dialling() {
     let stage = Stage::playing(&[], None).await;
     for bad in ["%0D", "%0a", "%00"] {

@@ -2,7 +2,7 @@
 
 use anyget_core::{ErrorKind, Login};
 
-use super::script::{ANONYMOUS, EPSV, GREETING, SET_UP, Stage, facts, file, logged_in, retrieval};
+use super::script::{ANONYMOUS, EPSV, GREETING, SET_UP, Stage, facts, file, logged_in};
 
 async fn fetches(dialogues: &[&str], paths: &[&str]) {
     let stage = Stage::playing(dialogues, None).await;
@@ -92,11 +92,9 @@ async fn only_vsftpd_is_asked_for_a_port_during_a_transfer() {
 
 #[tokio::test(start_paused = true)]
 async fn a_refusal_leaves_the_connection_good() {
-    let missing = format!("> CWD a\n< 550 No\n> SIZE f\n< 213 99\n> MDTM f\n< 550 No\n{EPSV}");
-    let stage = Stage::new(&logged_in(
-        &(missing + &cwd(&["/home"]) + &facts("f") + &retrieval("f")),
-    ))
-    .await;
+    let missing =
+        format!("> CWD a\n< 550 No\n> SIZE f\n< 213 99\n> MDTM f\n< 550 No\n{EPSV}accept\n");
+    let stage = Stage::new(&logged_in(&(missing + &cwd(&["/home"]) + &file("f")))).await;
     assert_eq!(
         stage.get("/a/f").await.unwrap_err().kind(),
         ErrorKind::NotFound

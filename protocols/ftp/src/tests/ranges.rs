@@ -2,7 +2,7 @@
 
 use anyget_core::{ByteRange, ErrorKind, Timestamp};
 
-use super::script::{EPSV, Stage, facts, logged_in, retrieval};
+use super::script::{EPSV, Stage, facts, file, logged_in, retrieval};
 
 #[tokio::test(start_paused = true)]
 async fn a_range_starts_where_the_server_can() {
@@ -63,10 +63,7 @@ async fn a_server_that_only_pretends_to_restart_is_caught() {
 
 #[tokio::test(start_paused = true)]
 async fn past_the_end_a_range_fails_and_a_resumption_starts_again() {
-    let stage = Stage::new(&logged_in(
-        &(facts("f") + EPSV + &facts("f") + &retrieval("f")),
-    ))
-    .await;
+    let stage = Stage::new(&logged_in(&(facts("f") + EPSV + "accept\n" + &file("f")))).await;
     let error = stage
         .read(stage.request("/f").with_range(ByteRange::starting_at(6)))
         .await
@@ -101,10 +98,7 @@ async fn offsets_pass_32_bits() {
 
 #[tokio::test(start_paused = true)]
 async fn metadata_and_unchanged_files_need_no_transfer() {
-    let stage = Stage::new(&logged_in(
-        &(facts("f") + &facts("f") + EPSV + &facts("f") + &retrieval("f")),
-    ))
-    .await;
+    let stage = Stage::new(&logged_in(&(facts("f") + &facts("f") + &file("f")))).await;
     let head = stage
         .open(stage.request("/f").with_metadata_only(true))
         .await

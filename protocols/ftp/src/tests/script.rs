@@ -5,6 +5,7 @@
 //! | `> TEXT` | expects this command |
 //! | `< TEXT` | replies; `{port}` and `{high,low}` stand for a new data port, `{dead}` for a closed one |
 //! | `data TEXT` | sends this on the data connection and closes it |
+//! | `accept` | reads no command until the data port is called |
 //! | `flood TEXT`, `flood-data TEXT` | sends this again and again |
 //! | `pause` | lets time pass until the next command |
 //! | `wait` | lets time pass, and says no more |
@@ -250,6 +251,7 @@ async fn play(
                     .say(&mut ports.last().unwrap().accept().await?.0, &bytes)
                     .await?
             }
+            "accept" => drop(ports.last().unwrap().accept().await?),
             "flood" => flood(control.get_mut(), &bytes).await?,
             "flood-data" => flood(&mut ports.last().unwrap().accept().await?.0, &bytes).await?,
             "pause" => while_time_passes(control.fill_buf()).await.map(drop)?,
