@@ -13,8 +13,9 @@ use crate::transport::Transport;
 
 /// Opens `http:` URLs, and `https:` URLs with the `tls` feature.
 ///
-/// It keeps connections for the next request, and prepares nothing before the first.
-#[derive(Debug, Default)]
+/// It keeps connections for the next request, and prepares nothing before the first. Clones share
+/// those connections.
+#[derive(Clone, Debug, Default)]
 pub struct HttpHandler {
     options: HttpOptions,
     transport: Transport,

@@ -3,7 +3,7 @@
 use anyget_core::{ByteRange, Error, ErrorKind, Login, Request, Result, Url};
 use hyper::header::{
     ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, HOST, HeaderName, HeaderValue, IF_MODIFIED_SINCE,
-    RANGE, USER_AGENT,
+    IF_NONE_MATCH, RANGE, USER_AGENT,
 };
 use hyper::{HeaderMap, Method};
 
@@ -67,6 +67,11 @@ impl Message {
     pub(crate) fn set_range(&mut self, range: Option<ByteRange>) {
         self.range = range;
         self.set(RANGE, range.map(|range| format!("bytes={range}")));
+    }
+
+    /// Whether "not modified" would be an answer.
+    pub(crate) fn is_conditional(&self) -> bool {
+        self.headers.contains_key(IF_MODIFIED_SINCE) || self.headers.contains_key(IF_NONE_MATCH)
     }
 
     /// The path and query.

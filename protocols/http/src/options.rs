@@ -9,7 +9,7 @@ use hyper::header::{AUTHORIZATION, COOKIE, HeaderName, HeaderValue, USER_AGENT};
 ///
 /// Give them to [`HttpHandler::with_options`](crate::HttpHandler::with_options), or to one request
 /// in place of those. `Debug` shows no header's value.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct HttpOptions {
     /// A header without a value is one that must not be sent.
     pub(crate) headers: Vec<(HeaderName, Option<HeaderValue>)>,

@@ -26,11 +26,11 @@ pub(crate) fn interpret(
     let metadata = describe(&answer, request.url());
     let headers = answer.headers();
     match answer.status().as_u16() {
-        304 => Ok(Response::new(
+        304 if message.is_conditional() => Ok(Response::new(
             metadata.with_unchanged(true),
             ByteStream::empty(),
         )),
-        300..=399 if headers.contains_key(LOCATION) => Ok(Response::new(
+        300..=399 if headers.get(LOCATION).is_some_and(|url| !url.is_empty()) => Ok(Response::new(
             metadata,
             Redirect::to(location(headers, request.url())?),
         )),

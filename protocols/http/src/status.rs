@@ -20,6 +20,10 @@ pub(crate) fn failure(answer: &reqwest::Response, message: &Message) -> Error {
             ErrorKind::Protocol,
             "the server left HTTP for another protocol",
         ),
+        304 => Error::new(
+            ErrorKind::Protocol,
+            "the server sent no content, though no date or ETag was given",
+        ),
         300..=399 => Error::new(
             ErrorKind::Protocol,
             "the server redirects, but names no URL",

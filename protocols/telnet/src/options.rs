@@ -9,7 +9,7 @@ const MAX_TERMINAL_TYPE_LENGTH: usize = 40;
 ///
 /// Give them to [`TelnetHandler::with_options`](crate::TelnetHandler::with_options), or to one
 /// request in place of those.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TelnetOptions {
     pub(crate) terminal_type: String,
 }

@@ -127,6 +127,16 @@ async fn broken_replies_name_their_fault() {
             "names no URL",
         ),
         (
+            "HTTP/1.1 302 Found\r\nLocation: \r\n\r\n",
+            ErrorKind::Protocol,
+            "names no URL",
+        ),
+        (
+            "HTTP/1.1 304 Not Modified\r\n\r\n",
+            ErrorKind::Protocol,
+            "no content",
+        ),
+        (
             "HTTP/1.1 302 Found\r\nLocation: http://[bad/\r\n\r\n",
             ErrorKind::BadUrl,
             "redirects to",

@@ -210,3 +210,29 @@ async fn a_response_dropped_halfway_takes_its_connection_with_it() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_server_may_reply_before_it_is_asked() {
+    use std::io::Write;
+
+    for way in WAYS {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let address = listener.local_addr().unwrap();
+        let context = Context::new().with_connect_to(format!("::{address}").parse().unwrap());
+        // It takes its turn after each of the client's, so that its reply is always there first.
+        let mut callers = Vec::new();
+        let mut fetch =
+            std::pin::pin!(async { whole(open(way.request("/"), &context).await).await });
+        let outcome = std::future::poll_fn(|cx| {
+            let step = fetch.as_mut().poll(cx);
+            if let Ok((mut caller, _)) = listener.accept() {
+                caller.write_all(OK).unwrap();
+                callers.push(caller);
+            }
+            cx.waker().wake_by_ref();
+            step
+        });
+        assert_eq!(outcome.await.unwrap().1, b"ok", "{way:?}");
+    }
+}

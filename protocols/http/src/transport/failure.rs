@@ -13,6 +13,8 @@ type Cause = dyn StdError + 'static;
 pub(super) enum Failure {
     /// The server may just have closed a kept connection, so the request deserves another try.
     Stale(Error),
+    /// The server spoke before the request went out, and hyper threw its words away.
+    Early(Error),
     Final(Error),
 }
 
@@ -22,6 +24,15 @@ impl Failure {
         error: impl StdError + Send + Sync + 'static,
         may_be_stale: bool,
     ) -> Self {
+        // hyper has no method for this.
+        if root_reason(&error).contains("unexpected message") {
+            let ours = Error::new(
+                ErrorKind::Protocol,
+                "the server replied before it was asked",
+            )
+            .with_hint("check the scheme and port");
+            return Self::Early(ours.with_source(error));
+        }
         let ours = exchange_error(&error).with_source(error);
         match ours.kind() {
             ErrorKind::EmptyReply | ErrorKind::Broken if may_be_stale => Self::Stale(ours),
@@ -31,7 +42,7 @@ impl Failure {
 
     pub(super) fn into_error(self) -> Error {
         match self {
-            Self::Stale(error) | Self::Final(error) => error,
+            Self::Stale(error) | Self::Early(error) | Self::Final(error) => error,
         }
     }
 }

@@ -6,6 +6,7 @@
 mod agent;
 pub(crate) mod failure;
 mod tunnel;
+mod turn;
 
 use std::net::SocketAddr;
 
@@ -24,13 +25,13 @@ use failure::Failure;
 const MAX_HEADERS: usize = 1000;
 
 /// The connections of a handler. Those that take HTTP/0.9 are kept apart from the rest.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Transport {
     modern: Pools,
     ancient: Pools,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Pools {
     agents: Pool<Agent>,
     tunnels: Pool<tunnel::Sender>,
@@ -114,6 +115,19 @@ impl Link<'_> {
                     "the server closed a kept connection; asking again",
                 );
                 attempt(true).await
+            }
+            // With a proxy, the message may hold a login that the server must not get.
+            Err(Failure::Early(error)) if self.route.proxy().is_none() => {
+                self.context.trace(
+                    TraceKind::Note,
+                    "the server replied before it was asked; asking again",
+                );
+                match tunnel::send(self, &message, true).await {
+                    Err(Failure::Final(again)) if again.kind() == ErrorKind::Connect => {
+                        Err(error.into())
+                    }
+                    outcome => outcome,
+                }
             }
             outcome => outcome,
         };

@@ -6,6 +6,7 @@ use hyper_util::rt::TokioIo;
 use reqwest::Body;
 
 use super::failure::Failure;
+use super::turn::WriteFirst;
 use super::{Link, MAX_HEADERS};
 use crate::message::Message;
 use crate::trace;
@@ -66,7 +67,7 @@ async fn connect(link: &Link<'_>) -> Result<Sender, Failure> {
         .ignore_invalid_headers_in_responses(true)
         .max_headers(MAX_HEADERS)
         .http09_responses(link.http09)
-        .handshake(TokioIo::new(connection))
+        .handshake(TokioIo::new(WriteFirst::new(connection)))
         .await
         .map_err(|error| Failure::in_exchange(error, false))?;
     // It ends with the connection, and its errors reach whoever waits for a reply.
