@@ -16,7 +16,7 @@ use crate::links::{Links, Mode, check_served};
 use crate::progress::watched;
 use crate::reply::{Dialect, Reply};
 use crate::visit::{OwnNames, Visit, Wish};
-use crate::{Gateway, pages, status};
+use crate::{Gateway, archive, pages, status};
 
 /// The browser at the other end of one connection.
 pub(crate) struct Visitor<'a> {
@@ -104,13 +104,19 @@ impl Visitor<'_> {
         };
         // On our own origin, a browser would send one server's login with every other's URL.
         let login = basic_login(headers).filter(|_| mode == Mode::Proxy);
-        let request = self.request(&url)?.with_login(login);
-        let request = request
-            // Some servers compress unasked, and old browsers can't undo it.
-            .with_options(HttpOptions::new().with_compression(true))
+        let request = self
+            .request(&url)?
+            .with_login(login)
             .with_limit_for(EntryKind::Article, pages::MAX_ARTICLES)
             .with_limit_for(EntryKind::Hit, pages::MAX_HITS);
-        let response = match client.open(request).await {
+        // Some servers compress unasked, and old browsers can't undo it.
+        let unpacking = HttpOptions::new().with_compression(true);
+        let mut opened = client.open(request.clone().with_options(unpacking)).await;
+        if archive::was_unpacked(&opened) {
+            drop(opened);
+            opened = client.open(request).await;
+        }
+        let response = match opened {
             Err(error) if mode == Mode::Proxy && wants_login(&error, &url) => {
                 return Ok(challenge(&error, &url, dialect));
             }

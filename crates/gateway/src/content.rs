@@ -1,16 +1,21 @@
 //! From an opened URL to what the browser gets.
 
+use std::time::Duration;
+
 use anyget::text::Page;
 use anyget::{
     AnchorUse, ByteStream, Bytes, Charset, Error, ErrorKind, Form, Listing, MediaType, Metadata,
     Reading, Response, Result,
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
+use hyper::StatusCode;
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use crate::inert::{SNIFFED_BYTES, could_run};
 use crate::links::{Links, Mode};
 use crate::pages::{self, ListingPage};
+use crate::repair;
 use crate::reply::{Dialect, Reply};
 use crate::rewrite::{Source, rewrite};
 
@@ -19,6 +24,9 @@ pub(crate) const MAX_DOCUMENT_LENGTH: usize = 16 << 20;
 
 /// The columns of a foreign page's text. It fits an 80-column browser that indents.
 const TEXT_WIDTH: usize = 72;
+
+/// How long a proxy waits for more of a slow stream's start, to guess its type and charset.
+const PEEK_PATIENCE: Duration = Duration::from_secs(1);
 
 /// Adapting takes a core and several times the document's size, so few are adapted at once.
 static ADAPTING: Semaphore = Semaphore::const_new(4);
@@ -49,7 +57,12 @@ impl Presenter {
     }
 
     pub(crate) async fn stream(self, metadata: Metadata, mut stream: ByteStream) -> Result<Reply> {
-        let start = peek(&mut stream).await?;
+        // This tells a browser to stay on its page, as after a click beside an image map's areas.
+        if self.links.mode == Mode::Proxy && metadata.attributes().number("status") == Some(204) {
+            let reply = Reply::new(MediaType::TEXT.as_str(), ByteStream::empty());
+            return Ok(reply.with_status(StatusCode::NO_CONTENT));
+        }
+        let start = peek(&mut stream, self.links.mode).await?;
         let media_type = metadata.media_type().cloned();
         let media_type = media_type.unwrap_or_else(|| likely_type(&start));
         let is_risky = self.links.mode == Mode::Site && could_run(&media_type, &start);
@@ -92,7 +105,7 @@ impl Presenter {
             text.map_ok(move |chunk| charset.encode_text(&utf8.decode(&chunk, false)).into());
         let mut text = ByteStream::from_stream(text);
         // Near letters can spell a tag that was not there before.
-        let start = peek(&mut text).await?;
+        let start = peek(&mut text, self.links.mode).await?;
         if self.links.mode == Mode::Site && could_run(&MediaType::TEXT, &start) {
             return Ok(download(&metadata, text));
         }
@@ -140,9 +153,15 @@ impl Presenter {
         );
         let declared = metadata.charset().filter(|_| !is_marked);
         let charset = declared.unwrap_or_else(|| Charset::of_html(content));
-        let html = &charset.decode(content);
+        let mut text = charset.decode(content);
+        if !media_type.is_html() {
+            return pages::plain_text(&text, url, links);
+        }
+        if *media_type != MediaType::HTML {
+            text = repair::end_empty_elements(&text).into();
+        }
+        let html = &repair::end_comments(&text);
         match links.mode {
-            _ if !media_type.is_html() => pages::plain_text(html, url, links),
             Mode::Proxy => rewrite(&Source { html, url, charset }, links),
             Mode::Site => {
                 let page = Page::render(html, url, TEXT_WIDTH)
@@ -163,13 +182,20 @@ fn length(metadata: &Metadata) -> Option<u64> {
     metadata.size().filter(|_| !metadata.is_converted())
 }
 
-/// The first bytes, which stay in the stream.
-async fn peek(stream: &mut ByteStream) -> Result<Bytes> {
-    let mut start = Vec::new();
-    while start.len() < SNIFFED_BYTES
-        && let Some(chunk) = stream.next_chunk().await?
-    {
-        start.extend_from_slice(&chunk);
+/// The first bytes, which stay in the stream. A site must see all that a browser would sniff.
+async fn peek(stream: &mut ByteStream, mode: Mode) -> Result<Bytes> {
+    let mut start = Vec::from(stream.next_chunk().await?.unwrap_or_default());
+    let filling = async {
+        while (1..SNIFFED_BYTES).contains(&start.len())
+            && let Some(chunk) = stream.next_chunk().await?
+        {
+            start.extend_from_slice(&chunk);
+        }
+        Ok::<_, Error>(())
+    };
+    match mode {
+        Mode::Site => filling.await?,
+        Mode::Proxy => timeout(PEEK_PATIENCE, filling).await.unwrap_or(Ok(()))?,
     }
     let start = Bytes::from(start);
     stream.unread(start.clone());

@@ -60,7 +60,8 @@ impl Gateway {
         self
     }
 
-    /// Sends all text in this charset. With none, pages are in UTF-8 and plain text is unchanged.
+    /// Sends pages and plain text in this charset. With none, pages are in UTF-8 and plain text
+    /// is unchanged.
     #[must_use]
     pub fn with_charset(self, charset: impl Into<Option<BrowserCharset>>) -> Self {
         let charset = charset.into();

@@ -21,6 +21,7 @@
 //! ```
 
 mod answer;
+mod archive;
 mod charset;
 mod content;
 mod gateway;
@@ -30,6 +31,7 @@ mod links;
 mod markup;
 mod pages;
 mod progress;
+mod repair;
 mod reply;
 mod rewrite;
 mod server;

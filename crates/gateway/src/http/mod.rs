@@ -46,11 +46,19 @@ pub(crate) async fn converse(
     let (mut reader, mut writer) = (BufReader::new(reader), Patient::new(writer, REPLY_TIMEOUT));
     let mut line = Vec::new();
     let mut first = (&mut reader).take(MAX_HEAD_LENGTH as u64);
-    if timeout(REQUEST_TIMEOUT, first.read_until(b'\n', &mut line)).await?? == 0 {
+    let reading = async {
+        // RFC 9112 asks a server to skip empty lines before a request.
+        while first.read_until(b'\n', &mut line).await? > 0 && line.trim_ascii().is_empty() {
+            line.clear();
+        }
+        io::Result::Ok(())
+    };
+    timeout(REQUEST_TIMEOUT, reading).await??;
+    if line.is_empty() {
         return Ok(());
     }
     let opening = match RequestLine::parse(&line) {
-        _ if line.len() == MAX_HEAD_LENGTH && !line.ends_with(b"\n") => Opening::TooLong,
+        _ if first.limit() == 0 && !line.ends_with(b"\n") => Opening::TooLong,
         Some(request) => Opening::Request(request),
         None => Opening::NotHttp,
     };

@@ -5,6 +5,9 @@ use super::{Browser, fetch_link, gateway, trusting};
 use crate::BrowserCharset;
 use crate::content::MAX_DOCUMENT_LENGTH;
 
+/// `abc`, compressed.
+const GZIP: &[u8] = b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x4b\x4c\x4a\x06\0\xc2\x41\x24\x35\x03\0\0\0";
+
 fn typed(content_type: &str, body: impl AsRef<[u8]>) -> Reply {
     Reply::new(200)
         .header("Content-Type", content_type)
@@ -71,17 +74,83 @@ async fn content_cut_short_does_not_end_like_whole_content() {
 
 #[tokio::test]
 async fn unasked_compression_is_undone() {
-    let gzip = b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x4b\x4c\x4a\x06\0\xc2\x41\x24\x35\x03\0\0\0";
     let web = HttpMock::start();
     web.reply(
         "/a",
-        typed("text/plain", gzip).header("Content-Encoding", "gzip"),
+        typed("text/plain", GZIP).header("Content-Encoding", "gzip"),
     );
     let got = Browser::new().await.get(&web.url("/a")).await;
     assert_eq!(
         (got.text().as_str(), got.header("Content-Encoding")),
         ("abc", None)
     );
+}
+
+#[tokio::test]
+async fn a_compressed_file_keeps_its_bytes() {
+    let (web, browser) = (HttpMock::start(), Browser::new().await);
+    let coded = |media_type, coding| typed(media_type, GZIP).header("Content-Encoding", coding);
+    let named = coded("text/plain", "gzip").header("Content-Disposition", "inline; filename=a.tgz");
+    web.reply("/a.tar.gz", coded("application/x-tar", "x-gzip"))
+        .reply("/a.ps.Z", coded("application/postscript", "x-compress"))
+        .reply("/named", named)
+        .redirect("/latest", "/a.ps.Z")
+        .reply("/a.html.gz", coded("text/html", "gzip"));
+    for path in ["/a.tar.gz", "/a.ps.Z", "/named", "/latest"] {
+        assert_eq!(
+            browser.get(&web.url(path)).await.is(200).body,
+            GZIP,
+            "{path}"
+        );
+    }
+    assert_eq!(browser.get(&web.url("/a.html.gz")).await.text(), "abc");
+}
+
+#[tokio::test]
+async fn a_missing_end_does_not_lose_the_rest_of_a_page() {
+    let (web, browser) = (HttpMock::start(), Browser::new().await);
+    for (media_type, page) in [
+        ("text/html", "<!-- a > hidden --><!-- hidden ><P>Shown"),
+        (
+            "application/xhtml+xml",
+            "<title/><script src='hidden'/><p>Shown</p>",
+        ),
+    ] {
+        web.reply("/a", typed(media_type, page));
+        let url = web.url("/a");
+        for got in [browser.get(&url).await, browser.fetch(&url).await] {
+            got.has("Shown").lacks("hidden");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_proxy_passes_on_a_slow_first_line() {
+    let reply = "HTTP/1.0 200 OK\r\nContent-Type: text/plain\r\n\r\nWait";
+    let web = ScriptedMock::play(
+        "http",
+        Script::new().read_until("\r\n\r\n").send(reply).stall(),
+    );
+    let browser = Browser::new().await;
+    let mut socket = tokio::net::TcpStream::connect(browser.0).await.unwrap();
+    let request = format!("GET {}\r\n", web.url("/"));
+    socket.write_all(request.as_bytes()).await.unwrap();
+    let mut start = [0; 4];
+    socket.read_exact(&mut start).await.unwrap();
+    assert_eq!(&start, b"Wait");
+}
+
+#[tokio::test]
+async fn no_content_leaves_the_browser_on_its_page() {
+    let web = HttpMock::start();
+    web.reply("/map", Reply::new(204));
+    Browser::new().await.get(&web.url("/map")).await.is(204);
+}
+
+#[tokio::test]
+async fn empty_lines_before_a_request_are_skipped() {
+    let browser = Browser::new().await;
+    browser.send("\r\n\nGET / HTTP/1.0\r\n\r\n").await.is(200);
 }
 
 #[tokio::test]
