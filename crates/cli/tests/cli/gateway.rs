@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 
-use anyget_testkit::HttpMock;
+use anyget_testkit::{HttpMock, Setup};
 
 use crate::harness::{anyget, command};
 
@@ -73,6 +73,25 @@ fn by_default_loopback_is_no_target() {
 }
 
 #[test]
+fn allow_port_opens_that_port_and_no_address() {
+    let on_port = |port| HttpMock::start_with(Setup::new().port(port)).ok();
+    let web = [6669, 6668, 6667, 6566, 4045].into_iter().find_map(on_port);
+    let web = web.expect("one of these ports is free");
+    web.file("/a.txt", "Reached");
+    let ports = format!("--allow-port=1719,{}", web.port());
+    let target = "--allow-target=127.0.0.1";
+    for (flags, words, connections) in [
+        (&[target, "--allow-port=1719"][..], "another service", 0),
+        (&[&ports], "not on the public Internet", 0),
+        (&[target, &ports], "\r\n\r\nReached", 1),
+    ] {
+        let reply = Running::start(|command| command.args(flags)).get(&web.url("/a.txt"), "");
+        assert!(reply.contains(words), "{reply}");
+        assert_eq!(web.connections(), connections);
+    }
+}
+
+#[test]
 fn allow_names_who_is_served() {
     let gateway = Running::start(|command| command.args(["--allow", "192.0.2.0/24,::1"]));
     assert!(gateway.get("/", "").starts_with("HTTP/1.0 403 "));
@@ -87,6 +106,7 @@ fn bad_settings_say_what_to_do() {
         ("--listen", "nowhere", 2, "such as 127.0.0.1:8070"),
         ("--listen", &taken, 7, "another address or port"),
         ("--allow-target", "10.0.0.0/33", 2, "is not a network"),
+        ("--allow-port", "70000", 2, "65535"),
         ("--charset", "utf-16", 2, "latin1, macroman, ascii"),
     ] {
         anyget(["gateway", flag, value]).assert_failed(code, words);
