@@ -182,6 +182,8 @@ impl<P> Mock<P> {
     }
 
     /// Hands each later request to `listener` and keeps none, so that a long run stays small.
+    ///
+    /// Expectations and assertions about requests then fail, as they have nothing to look at.
     pub fn watch(&self, listener: impl Fn(&Received) + Send + Sync + 'static) -> &Self {
         self.server.shared.state().listener = Some(Arc::new(listener));
         self
@@ -244,9 +246,12 @@ impl<P> Mock<P> {
     fn check(&self, expectations: &[Expectation]) -> &Self {
         let mut state = self.server.shared.wait_while(|state| {
             let is_pending = |wanted: &Expectation| wanted.is_pending(&state.transcript);
-            expectations.iter().any(is_pending)
+            state.listener.is_none() && expectations.iter().any(is_pending)
         });
         let mut complaints = std::mem::take(&mut state.complaints);
+        if state.listener.is_some() && !expectations.is_empty() {
+            complaints.push("is watched, and so keeps no requests to check".to_owned());
+        }
         let complaint = |wanted: &Expectation| wanted.complaint(&state.transcript);
         complaints.extend(expectations.iter().filter_map(complaint));
         if !complaints.is_empty() {

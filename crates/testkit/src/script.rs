@@ -59,6 +59,8 @@ impl Script {
     }
 
     /// Waits for exactly these bytes. Any others end the connection and fail the test.
+    ///
+    /// A client may close first. [`Mock::expect`](crate::Mock::expect) demands that they come.
     #[must_use]
     pub fn expect(self, bytes: impl AsRef<[u8]>) -> Self {
         self.then(Step::Read(Wanted::Exactly(bytes.as_ref().to_vec())))
@@ -120,7 +122,7 @@ impl Wanted {
     /// What is wrong with the measured input, if anything.
     pub(crate) fn complaint(&self, input: &[u8]) -> Option<String> {
         let shown = |bytes: &[u8]| match str::from_utf8(bytes) {
-            Ok(text) if redacted(text).contains(" ***") => format!("{:?}", redacted(&lossy(bytes))),
+            Ok(text) if redacted(text).contains("***") => format!("{:?}", redacted(&lossy(bytes))),
             _ => format!("\"{}\"", bytes.escape_ascii()),
         };
         match self {

@@ -2,16 +2,19 @@
 
 use std::fmt;
 
-use crate::text::{escaped, lossy, starts_ignoring_case, without_line_end};
+use crate::text::{escaped, lossy, without_line_end};
 
-/// What follows one of these at the start of a line is a password.
-const SECRET_MARKS: [&str; 6] = [
-    "PASS ",
-    "ACCT ",
-    "AUTHINFO PASS ",
+/// What follows these words at the start of a line is a password.
+const SECRET_MARKS: [&str; 9] = [
+    "PASS",
+    "ACCT",
+    "AUTHINFO PASS",
+    "AUTHINFO SIMPLE",
+    "AUTHINFO GENERIC",
+    "AUTHINFO SASL",
     "Authorization:",
     "Proxy-Authorization:",
-    "password ",
+    "password",
 ];
 
 /// One request that a mock received. `Display` and `Debug` hide passwords.
@@ -73,14 +76,35 @@ impl Received {
 }
 
 pub(crate) fn redacted(text: &str) -> String {
-    let hide = |line: &str| {
-        let starts = |mark: &&&str| starts_ignoring_case(line.as_bytes(), mark.as_bytes());
-        match SECRET_MARKS.iter().find(starts) {
-            Some(mark) => format!("{} ***", line[..mark.len()].trim_end()),
-            None => line.to_owned(),
-        }
+    let hide = |line: &str| match SECRET_MARKS.iter().find_map(|mark| after(mark, line)) {
+        Some(secret) => format!("{} ***", &line[..line.len() - secret.len()]),
+        None => line
+            .split(' ')
+            .map(redacted_url)
+            .collect::<Vec<_>>()
+            .join(" "),
     };
     text.lines().map(hide).collect::<Vec<_>>().join("\n")
+}
+
+/// What follows the words of the mark. A client under test may get the blanks wrong.
+fn after<'a>(mark: &str, line: &'a str) -> Option<&'a str> {
+    mark.split(' ').try_fold(line, |rest, word| {
+        let (start, rest) = rest.trim_start().split_at_checked(word.len())?;
+        let is_whole = word.ends_with(':') || rest.starts_with(char::is_whitespace);
+        (is_whole && start.eq_ignore_ascii_case(word)).then_some(rest)
+    })
+}
+
+/// The word, without the password if it is a URL, as a proxy gets them.
+fn redacted_url(word: &str) -> String {
+    let hidden = || {
+        let (scheme, rest) = word.split_once("://")?;
+        let at = rest.split('/').next()?.rfind('@')?;
+        let (user, _) = rest[..at].split_once(':')?;
+        Some(format!("{scheme}://{user}:***{}", &rest[at..]))
+    };
+    hidden().unwrap_or_else(|| word.to_owned())
 }
 
 impl fmt::Display for Received {

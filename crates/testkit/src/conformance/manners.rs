@@ -71,6 +71,10 @@ impl Subject {
         // By the time of another exchange, the mock has read all of those.
         self.gives(sample).await?;
         let state = server.shared.state();
+        ensure(
+            state.listener.is_none(),
+            "the mock is watched, and so keeps no requests to check",
+        )?;
         // The summary of a binary message is one line, whatever bytes it carries.
         let mut lines = state
             .transcript

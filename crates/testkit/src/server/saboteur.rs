@@ -99,6 +99,12 @@ impl Saboteur {
             })
     }
 
+    /// Whether no fault is waiting to silence or end the whole connection.
+    pub(super) fn spares_main_channel(&mut self) -> bool {
+        self.active(Channel::Main)
+            .all(|armed| !matches!(armed.live.fault.effect, Effect::After(..)))
+    }
+
     pub(super) fn delay(&mut self, channel: Channel) -> Option<Duration> {
         let delay = |armed: &mut Armed| match armed.live.fault.effect {
             Effect::Delay(delay) => Some(delay),

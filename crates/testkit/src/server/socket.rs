@@ -30,6 +30,8 @@ impl Socket {
     pub(crate) fn new(stream: TcpStream) -> Self {
         // Pieces must leave when they are written, or a split reply would be joined again.
         let _ = stream.set_nodelay(true);
+        // FTP's ABOR and telnet's Synch come as urgent data, whose last byte would else be lost.
+        let _ = socket2::SockRef::from(&stream).set_out_of_band_inline(true);
         Self::Plain(stream)
     }
 
@@ -53,7 +55,7 @@ impl Socket {
     pub(super) async fn read(&mut self, buffer: &mut Vec<u8>) -> io::Result<bool> {
         buffer.reserve(READ_SIZE);
         let read = match self {
-            Self::Plain(stream) => stream.read_buf(buffer).await,
+            Self::Plain(stream) => read_past_urgent_mark(stream, buffer).await,
             Self::Tls(stream) => stream.read_buf(buffer).await,
             Self::Gone => Err(gone()),
         };
@@ -114,6 +116,19 @@ impl Socket {
             Self::Plain(stream) => Ok(stream),
             Self::Tls(stream) => Ok(stream.get_mut().0),
             Self::Gone => Err(gone()),
+        }
+    }
+}
+
+/// A read stops short at urgent data. `read_buf` would take that to mean that no more is waiting.
+async fn read_past_urgent_mark(stream: &TcpStream, buffer: &mut Vec<u8>) -> io::Result<usize> {
+    loop {
+        // A client that never pauses must not keep the others from their turn.
+        tokio::task::coop::consume_budget().await;
+        stream.readable().await?;
+        match stream.try_read_buf(buffer) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+            read => return read,
         }
     }
 }

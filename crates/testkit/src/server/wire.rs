@@ -8,9 +8,10 @@ use std::sync::atomic::Ordering;
 use tokio::time::{Instant, sleep_until};
 
 use super::saboteur::{Channel, Saboteur};
+use super::socket::gone;
 use super::{Shared, Socket};
 use crate::Received;
-use crate::text::without_line_end;
+use crate::text::{lines, without_line_end};
 
 /// The most that one request may hold: 1 MiB. A client that sends more is hung up on.
 pub(crate) const MAX_REQUEST: usize = 1024 * 1024;
@@ -156,10 +157,32 @@ impl Wire {
     pub(crate) async fn send_data(&mut self, data: &mut Socket, bytes: &[u8]) -> io::Result<bool> {
         self.saboteur.refresh(&self.shared);
         self.prepare(bytes, Channel::Data).await?;
-        match self.saboteur.send(data, bytes, Channel::Data).await {
+        let mut saboteur = std::mem::take(&mut self.saboteur);
+        let listens = saboteur.spares_main_channel();
+        let outcome = tokio::select! {
+            biased;
+            outcome = saboteur.send(data, bytes, Channel::Data) => outcome,
+            true = self.hears_abort(), if listens => Err(gone()),
+        };
+        self.saboteur = saboteur;
+        match outcome {
             Err(error) if self.saboteur.is_fatal => Err(error),
             outcome => Ok(outcome.is_ok()),
         }
+    }
+
+    /// Waits for FTP's `ABOR`, and leaves it unread. False if none can come.
+    async fn hears_abort(&mut self) -> bool {
+        let is_abort = |line: &[u8]| {
+            let signals = line.iter().take_while(|byte| !byte.is_ascii()).count();
+            line[signals..].eq_ignore_ascii_case(b"ABOR")
+        };
+        while !lines(&self.buffer).any(is_abort) {
+            if !matches!(self.fill().await, Ok(true)) {
+                return false;
+            }
+        }
+        true
     }
 
     async fn prepare(&mut self, bytes: &[u8], channel: Channel) -> io::Result<()> {

@@ -119,6 +119,25 @@ fn a_watcher_takes_the_place_of_the_transcript() {
     assert_eq!(received.header("Authorization"), Some("Basic eDp5"));
     assert_eq!(received.redacted(), "GET /a HTTP/1.0\nauthorization: ***");
     assert!(web.transcript().is_empty());
+    let message = panic_message(|| _ = web.assert_not_received("/a"));
+    assert_holds(&message, "is watched");
+}
+
+#[test]
+fn a_password_is_hidden_however_it_is_written() {
+    for (sent, shown) in [
+        ("PASS\thush", "PASS ***"),
+        (" authinfo  pass hush", " authinfo  pass ***"),
+        ("AUTHINFO SIMPLE ann hush", "AUTHINFO SIMPLE ***"),
+        (
+            "GET ftp://ann:h@sh@h/ HTTP/1.0",
+            "GET ftp://ann:***@h/ HTTP/1.0",
+        ),
+        ("GET http://h:80/a@b", "GET http://h:80/a@b"),
+        ("PASSIVE é", "PASSIVE é"),
+    ] {
+        assert_eq!(transcript::redacted(sent), shown);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::io::Read;
 use std::net::TcpListener;
 
 use super::{Client, assert_holds};
-use crate::{FtpMock, Setup, Tls};
+use crate::{Fault, FtpMock, Setup, Tls};
 
 fn fetch(control: &mut Client, command: &str) -> String {
     let mut data = control.passive();
@@ -102,4 +102,20 @@ fn a_login_and_tls_can_be_required() {
         Client::greeted(ftp.address()).ask("USER ann"),
         "530 TLS is required"
     );
+}
+
+#[test]
+fn an_urgent_abort_ends_a_transfer() {
+    let ftp = FtpMock::start();
+    ftp.file("/a", "abc").fault(Fault::stall_after(1).on_data());
+    let mut control = Client::greeted(ftp.address());
+    let mut data = control.passive();
+    assert_holds(&control.ask("RETR a"), "150");
+    assert_eq!(data.bytes(1), b"a");
+    // Python's ftplib sends it so, and waits with the data connection open.
+    let socket = socket2::SockRef::from(control.0.get_ref());
+    socket.send_out_of_band(b"ABOR\r\n").unwrap();
+    assert_holds(&control.line(), "426");
+    assert_holds(&control.line(), "225");
+    assert_holds(&control.ask("NOOP"), "200");
 }

@@ -19,6 +19,8 @@ fn http_serves_ranges_and_conditions() {
             "206",
             "bytes 2-4/10\r\nContent-Length: 3\r\n\r\n234",
         ),
+        ("If-None-Match: *", "304", "bytes\r\n\r\n"),
+        ("Connection: TE, close", "200", "close\r\n\r\n0123456789"),
         ("Range: bytes=-2", "206", "\r\n89"),
         ("Range: bytes=7-99", "206", "\r\n789"),
         ("Range: bytes=10-", "416", "Satisfiable\n"),
@@ -67,6 +69,8 @@ fn http_keeps_alive_chunks_and_answers_old_clients() {
         &exchange(web.address(), "GET /d HTTP/1.0\r\n\r\n"),
         "Location: /d/\r\n",
     );
+    let reply = exchange(web.address(), "\r\nGET /d/%3Ce%3E/ HTTP/1.0\r\n\r\n");
+    assert!(reply.starts_with("HTTP/1.1 404"), "{reply}");
     let index = exchange(web.address(), "GET /d/\r\n");
     assert!(index.starts_with("<!DOCTYPE") && index.contains("<a href=\"%3Ce%3E\">&lt;e&gt;</a>"));
 }
@@ -137,6 +141,8 @@ fn nntp_serves_groups_with_gaps() {
     for (command, lines) in [
         ("XOVER 4-", &["7\tTwo lines\t\t\t<x@y>\t\t49\t1"][..]),
         ("HDR subject 1-5", &["3 One"]),
+        ("HDR :bytes  7", &["7 49"]),
+        ("XHDR :LINES 7", &["7 1"]),
         ("LISTGROUP", &["3", "7"]),
         ("LIST", &["a.empty 0 1 n", "b.full 7 3 n"]),
         ("LIST ACTIVE ?.*,!*pty", &["b.full 7 3 n"]),
@@ -164,7 +170,7 @@ fn nntp_demands_its_login_and_can_lack_a_command() {
         "AUTHINFO USER ann",
         "AUTHINFO PASS no",
         "AUTHINFO USER ann",
-        "authinfo pass pw",
+        "authinfo  pass pw",
         "GROUP g",
         "OVER",
         "CAPABILITIES",

@@ -16,8 +16,9 @@ use crate::{Tls, lock};
 const DATA_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// How long the 226 waits for the client to close the data connection. lynx loses a 226 that
-/// arrives together with the 150, and then hangs.
-const CLOSING_TIME: Duration = Duration::from_millis(500);
+/// arrives together with the 150, and then hangs. Python's urllib closes only after the 226, and
+/// so waits this long for each file.
+const CLOSING_TIME: Duration = Duration::from_millis(100);
 
 pub(super) enum DataPort {
     Passive(TcpListener),

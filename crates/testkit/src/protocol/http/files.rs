@@ -13,6 +13,7 @@ use crate::text::{markup, percent_encode_path};
 pub(super) fn reply(tree: &Tree, path: &[u8], request: &Request) -> Reply {
     match tree.find(path) {
         None => Reply::plain(404),
+        Some(Node::File(_)) if path.ends_with(b"/") => Reply::plain(404),
         Some(Node::File(content)) => file(path, content, request),
         Some(Node::Directory) if path.ends_with(b"/") => index(tree, path),
         Some(Node::Directory) => {
@@ -40,7 +41,7 @@ fn file(path: &[u8], content: Content, request: &Request) -> Reply {
     let since = request.header("if-modified-since");
     let since = since.and_then(|date| DateTimeParser::new().parse_timestamp(date).ok());
     let is_unchanged = match request.header("if-none-match") {
-        Some(tags) => tags.contains(&etag),
+        Some(tags) => tags == "*" || tags.contains(&etag),
         None => since.is_some_and(|since| seconds <= since.as_second()),
     };
     if is_unchanged {

@@ -22,12 +22,14 @@ impl Request {
         let Some(head) = wire.read_message(head_length).await? else {
             return Ok(None);
         };
-        let is_ours = wire.admit(Received::text_of(&head), &head).await?;
+        let is_ours = wire
+            .admit(Received::text_of(head.trim_ascii_start()), &head)
+            .await?;
         Ok(is_ours.then(|| Self::parse(&head)))
     }
 
     fn parse(head: &[u8]) -> Self {
-        let mut lines = lines(head);
+        let mut lines = lines(head.trim_ascii_start());
         let (method, rest) = split_at_byte(lines.next().unwrap_or_default(), b' ');
         let (target, version) = split_at_byte(rest, b' ');
         let header = |line| {
@@ -66,9 +68,8 @@ impl Request {
 
     /// Whether another request may follow. The mock reads no body, so none may follow one.
     pub(crate) fn keeps_alive(&self) -> bool {
-        let closes = self
-            .header("connection")
-            .is_some_and(|value| value.eq_ignore_ascii_case("close"));
+        let mut options = self.header("connection").unwrap_or_default().split(',');
+        let closes = options.any(|option| option.trim().eq_ignore_ascii_case("close"));
         let has_body = self
             .header("content-length")
             .is_some_and(|length| length != "0")
@@ -77,7 +78,13 @@ impl Request {
     }
 }
 
+/// Empty lines before a request are skipped, as RFC 9112 asks.
 fn head_length(input: &[u8]) -> Option<usize> {
+    let head = input.trim_ascii_start();
+    Some(input.len() - head.len() + bare_head_length(head)?)
+}
+
+fn bare_head_length(input: &[u8]) -> Option<usize> {
     let first_end = find(input, b"\n")? + 1;
     if find(&input[..first_end], b" HTTP/").is_none() {
         return Some(first_end);

@@ -108,7 +108,7 @@ struct Login {
 
 impl Login {
     fn answer(&mut self, argument: &[u8], wire: &Wire) -> &'static str {
-        let (kind, value) = verb_and_argument(argument);
+        let (kind, value) = verb_and_argument(argument.trim_ascii_start());
         match (kind.as_str(), self.user.take()) {
             _ if self.is_done => "502 Already logged in",
             ("USER", _) => {

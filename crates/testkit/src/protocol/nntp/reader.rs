@@ -36,9 +36,18 @@ impl Reader {
                 } else {
                     "221 Headers follow"
                 };
-                self.table(site, status, which, b' ', |article| {
-                    article.field(&lossy(name))
-                })
+                let name = lossy(name).to_ascii_lowercase();
+                self.table(
+                    site,
+                    status,
+                    which.trim_ascii(),
+                    b' ',
+                    |article| match &*name {
+                        ":bytes" => article.measure().0.to_string().into(),
+                        ":lines" => article.measure().1.to_string().into(),
+                        header => article.field(header),
+                    },
+                )
             }
             "DATE" => Ok(Answer(
                 jiff::Timestamp::now()
@@ -196,7 +205,7 @@ fn list(site: &Nntp, argument: &str) -> Outcome {
             .map(|(name, group)| [name.as_bytes(), b"\t", &one_field(&group.description)].concat())
             .collect(),
         "OVERVIEW.FMT" => vec![format!("{}:\n:bytes\n:lines", OVERVIEW_HEADERS.join(":\n")).into()],
-        "HEADERS" => vec![b":".into()],
+        "HEADERS" => vec![b":\n:bytes\n:lines".into()],
         _ => return Err("503 No such list is kept"),
     };
     Ok(Answer::block("215 List follows", lines.join(&b'\n')))
