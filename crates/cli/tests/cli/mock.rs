@@ -200,3 +200,18 @@ fn a_signal_stops_it_cleanly() {
         assert!(!ca.exists());
     }
 }
+
+#[test]
+fn only_a_mock_that_starts_empties_the_transcript() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("requests.jsonl");
+    fs::write(&path, "old\n").unwrap();
+    let served = Served::start(&["--transcript", path.to_str().unwrap()]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "");
+    assert_eq!(anyget([served.url("gopher", "/0/tides.txt")]).text(), TIDES);
+
+    let taken = served.url("http", "").replace("://127.0.0.1:", "=");
+    let (folder, file) = (folder.path().to_str().unwrap(), path.to_str().unwrap());
+    anyget(["mock", folder, "--port", &taken, "--transcript", file]).assert_failed(7, "port");
+    assert!(fs::read_to_string(&path).unwrap().contains("/tides.txt"));
+}

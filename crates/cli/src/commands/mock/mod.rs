@@ -6,6 +6,7 @@ mod transcript;
 use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyget::{Error, ErrorKind, Result};
 use anyget_testkit::{FolderMocks, FolderSetup};
@@ -72,8 +73,9 @@ pub(super) async fn run(args: Args) -> Result<ExitCode> {
         .map_err(|error| Error::from_io(ErrorKind::Limit, "can't wait for a signal", error))?;
     let (report, mut failures) = mpsc::channel(1);
     let mut setup = setup(&args)?;
-    if let Some(path) = &args.transcript {
-        let transcript = Transcript::create(path)?;
+    let transcript = args.transcript.as_deref().map(Transcript::open);
+    let transcript = transcript.transpose()?.map(Arc::new);
+    if let Some(transcript) = transcript.clone() {
         setup = setup.watch(move |scheme, received| {
             if let Err(error) = transcript.add(scheme, received) {
                 let _ = report.try_send(error);
@@ -81,6 +83,9 @@ pub(super) async fn run(args: Args) -> Result<ExitCode> {
         });
     }
     let mocks = setup.start().map_err(|error| not_started(&error))?;
+    if let Some(transcript) = transcript {
+        transcript.begin()?;
+    }
     if args.user.is_some() {
         Console::default().note("gopher and WAIS have no login, and serve anyone on this machine");
     }

@@ -2,8 +2,8 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, Once, PoisonError};
 
 use anyget::{Error, ErrorKind, Result};
 use anyget_testkit::Received;
@@ -12,21 +12,39 @@ use serde_json::json;
 pub(super) struct Transcript {
     /// Unbuffered, so that a line is there before the client has its reply.
     file: Mutex<File>,
+    path: PathBuf,
     failure: String,
+    emptied: Once,
 }
 
 impl Transcript {
-    pub(super) fn create(path: &Path) -> Result<Self> {
+    /// Keeps what the file holds for now: if our ports are taken, a running mock may be writing it.
+    pub(super) fn open(path: &Path) -> Result<Self> {
         let failure = format!("can't write the transcript {}", path.display());
-        let file = File::create(path)
-            .map_err(|error| Error::from_io(ErrorKind::Write, &failure, error))?;
+        let file = File::options().create(true).append(true).open(path);
         Ok(Self {
-            file: Mutex::new(file),
+            file: Mutex::new(
+                file.map_err(|error| Error::from_io(ErrorKind::Write, &failure, error))?,
+            ),
+            path: path.to_owned(),
             failure,
+            emptied: Once::new(),
         })
     }
 
+    /// Empties the file, the first time that it is called.
+    pub(super) fn begin(&self) -> Result<()> {
+        let mut outcome = Ok(());
+        self.emptied.call_once(|| {
+            if self.path.is_file() {
+                outcome = File::create(&self.path).map(drop);
+            }
+        });
+        outcome.map_err(|error| Error::from_io(ErrorKind::Write, &self.failure, error))
+    }
+
     pub(super) fn add(&self, scheme: &str, received: &Received) -> Result<()> {
+        self.begin()?;
         let request = received.redacted();
         let mut line =
             json!({"scheme": scheme, "connection": received.connection(), "request": request});
