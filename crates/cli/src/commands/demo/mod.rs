@@ -37,6 +37,7 @@ pub(super) async fn run() -> Result<ExitCode> {
             next = first.filter(|_| stop.follows_first);
         }
     }
+    drop(world);
     output.write("\nThe servers have stopped. To keep some running: anyget mock DIR\n")?;
     Ok(ExitCode::SUCCESS)
 }
