@@ -8,9 +8,9 @@ use anyget_core::{
 };
 use tokio::time::sleep;
 
-use super::Retry;
 use super::held::next_within;
 use super::proof::Proof;
+use super::{Retry, ended_early};
 use crate::{Client, IntoRequest};
 
 impl Client {
@@ -56,6 +56,7 @@ pub(super) fn wrap(
         on_retry,
         stream,
         given: 0,
+        due: 0,
         digest: digest_for(request, &proof),
         proof,
     };
@@ -88,6 +89,8 @@ struct Continued<F> {
     stream: ByteStream,
     proof: Proof,
     given: u64,
+    /// The size that a continuation must reach, since it may not state one itself.
+    due: u64,
     /// Of all that was given out, where the proof alone can't show that a response is the same.
     digest: Option<DefaultHasher>,
 }
@@ -109,6 +112,7 @@ impl<F: Fn(&Error, Duration) + Send + Sync + 'static> Source for Continued<F> {
                     self.digest.iter_mut().for_each(|sum| sum.write(&chunk));
                     return Ok(Some(chunk));
                 }
+                Ok(None) if self.given < self.due => next = Err(ended_early(self.given, self.due)),
                 end => return end,
             }
         }
@@ -141,6 +145,8 @@ impl<F> Continued<F> {
         if self.given == 0 {
             self.digest = digest_for(&self.request, &theirs);
             self.proof = theirs;
+        } else if self.request.range().is_none() {
+            self.due = self.proof.size().unwrap_or(0);
         }
         self.pass_over(self.given.saturating_sub(start)).await?;
         self.stream.next_chunk().await

@@ -139,6 +139,11 @@ impl Held {
         copied.map_err(|error| part.write_error(error))
     }
 
+    /// The size of the whole resource, as an earlier response stated it.
+    pub(super) fn stated_size(&self) -> Option<u64> {
+        self.proof()?.size()
+    }
+
     pub(super) fn file(&self) -> &File {
         &self.file
     }

@@ -84,3 +84,9 @@ fn file_error(verb: &str, path: &Path, error: io::Error) -> Error {
     let doing = format_args!("can't {verb} {}", path.display());
     Error::from_io(ErrorKind::Write, doing, error)
 }
+
+/// The error for a continuation that ends cleanly, but before the resource does.
+fn ended_early(length: u64, size: u64) -> Error {
+    let message = format!("the content ended after {length} of {size} bytes");
+    Error::new(ErrorKind::CutShort, message)
+}

@@ -287,3 +287,16 @@ async fn a_name_that_comes_with_the_response_is_resumed_too() {
         assert!(lab.read(name) == content);
     }
 }
+
+#[tokio::test]
+async fn a_continuation_that_states_no_size_must_reach_the_one_in_the_proof() {
+    let content = noise(1, SIZE);
+    let lab = Lab::serving(&content);
+    interrupt(&lab).await;
+    lab.server.state().hides_size = true;
+    lab.server.plan([Fault::EndAt(CUT + 10)]);
+    assert_eq!(lab.resume().await.unwrap_err().kind(), ErrorKind::CutShort);
+    assert_eq!(lab.names(), ["f.bin.part", "f.bin.part.anyget"]);
+    assert_eq!(lab.resume().await.unwrap().outcome(), Outcome::Resumed);
+    lab.assert_whole(&content);
+}

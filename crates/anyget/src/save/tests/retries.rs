@@ -155,3 +155,18 @@ async fn a_converted_stream_is_retried_only_before_its_first_byte() {
     let failed = (b"con".into(), Err(ErrorKind::Broken));
     assert_eq!(read(&lab, URL).await, failed);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_that_goes_on_must_reach_the_size_first_stated() {
+    for (retries, expected) in [(1, Err(ErrorKind::CutShort)), (2, Ok(b"0123456789".into()))] {
+        let lab = Lab::serving(b"0123456789");
+        lab.server.plan([Fault::BreakAt(4), Fault::EndAt(7)]);
+        let opening = lab
+            .client
+            .open_with_retry(URL, Retry::new(retries), |_, _| {});
+        let stream = opening.await.unwrap().into_stream().unwrap();
+        lab.server.state().hides_size = true;
+        let got = stream.into_bytes(100).await;
+        assert_eq!(got.map_err(|error| error.kind()), expected);
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use anyget_core::{Error, ErrorKind, Metadata, Result};
+use anyget_core::{Metadata, Result};
 
 use super::Transfer;
 use crate::save::content::Content;
@@ -10,7 +10,7 @@ use crate::save::held::Held;
 use crate::save::part::Part;
 use crate::save::proof::Proof;
 use crate::save::pump::Pump;
-use crate::save::{Event, Outcome, Saved, file_error};
+use crate::save::{Event, Outcome, Saved, ended_early, file_error};
 
 impl Transfer<'_> {
     /// Writes the content after what is held, and gives the file its name.
@@ -20,7 +20,7 @@ impl Transfer<'_> {
         held: Option<Held>,
     ) -> Result<Saved> {
         let start = held.as_ref().map_or(0, |held| held.length);
-        let size = content.size();
+        let size = content.size().or_else(|| held.as_ref()?.stated_size());
         self.report(Event::Started {
             path: self.path(),
             position: start,
@@ -45,8 +45,7 @@ impl Transfer<'_> {
         self.may_continue = true;
         let finished = written.and_then(|length| {
             if let Some(size) = size.filter(|&size| start > 0 && length < size) {
-                let message = format!("the content ended after {length} of {size} bytes");
-                return Err(Error::new(ErrorKind::CutShort, message));
+                return Err(ended_early(length, size));
             }
             self.set_date(part.file(), &content.metadata)?;
             self.slot.finish(&mut part, self.batch).map(|()| length)
