@@ -130,6 +130,9 @@ impl Reader<'_> {
     ) -> Result<Document> {
         let mut spool = Spool::new(self.room.clone());
         let anchor = loop {
+            if finder.is_hopeless() {
+                break Err(self.missing());
+            }
             let Some(chunk) = content.next().await? else {
                 break finder.finish().ok_or_else(|| self.missing());
             };

@@ -390,3 +390,26 @@ fn the_blocking_client_reads_too() {
         "dog."
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn nothing_is_held_back_for_an_anchor_that_no_document_could_have() {
+    for (fragment, media_type) in [
+        ("two", "text/plain"),
+        ("line=9,2", "text/plain"),
+        (":~:text=a,b,c", "text/html"),
+    ] {
+        let endless = chunks(PAGE.as_bytes(), usize::MAX).chain(stream::pending());
+        let response = Response::new(
+            metadata(fragment, media_type),
+            ByteStream::from_stream(endless),
+        );
+        let (client, reading) = (client(), Reading::new());
+        let read = tokio::time::timeout(Duration::from_secs(60), client.read(response, &reading));
+        let document = read.await.expect(fragment).unwrap();
+        assert!(document.missing_anchor().is_some());
+        assert_eq!(
+            document.into_stream().next_chunk().await.unwrap().unwrap(),
+            PAGE
+        );
+    }
+}

@@ -60,6 +60,10 @@ impl IdSearch {
         slot.get_or_insert(Place::position(offset));
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.written.is_empty()
+    }
+
     pub(super) fn settled(&self) -> Option<Place> {
         self.found
     }

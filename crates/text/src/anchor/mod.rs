@@ -85,6 +85,13 @@ impl Finder {
         self.found
     }
 
+    /// Whether no document of this syntax could have the place, so that none need be read.
+    ///
+    /// That is so for `#name` in plain text, and for an ill-formed range or text directive.
+    pub fn is_hopeless(&self) -> bool {
+        self.search.is_hopeless()
+    }
+
     /// Ends the document, and gives the place, or `None` if it is missing.
     pub fn finish(mut self) -> Option<Place> {
         self.found.or_else(|| {
@@ -144,6 +151,13 @@ impl Search {
             Reader::Plain(_, Some(text)) => text.settled(),
             Reader::Plain(Some(counter), None) => counter.settled(),
             Reader::Plain(None, None) => self.is_top.then_some(Place::TOP),
+        }
+    }
+
+    fn is_hopeless(&self) -> bool {
+        match &self.reader {
+            Reader::Html(_, HtmlSearch { id, text }) => id.is_empty() && text.is_none(),
+            Reader::Plain(counter, text) => counter.is_none() && text.is_none() && !self.is_top,
         }
     }
 
