@@ -30,14 +30,14 @@ impl Netrc {
     ///
     /// Logins are sent as UTF-8. An error names the line, but shows none of it.
     pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Self> {
-        Self::parse(bytes.as_ref(), "netrc")
+        Self::parse(&user_file::clean_text(bytes.as_ref()), "netrc")
     }
 
     /// Reads a netrc file of 16 MiB at most.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = user_file::read_path(path, MAX_FILE_MIB)?;
-        Self::parse(&bytes, &path.display().to_string())
+        let text = user_file::read_path(path, MAX_FILE_MIB)?;
+        Self::parse(&text, &path.display().to_string())
     }
 
     /// Reads the file that the variable `NETRC` names, else `.netrc` or `_netrc` in the home folder.
@@ -82,11 +82,10 @@ impl Netrc {
         own.map(|(_, login)| login)
     }
 
-    fn parse(bytes: &[u8], name: &str) -> Result<Self> {
-        let text = user_file::clean_text(bytes);
+    fn parse(text: &str, name: &str) -> Result<Self> {
         let mut words = Words {
-            text: &text,
-            rest: &text,
+            text,
+            rest: text,
             name,
         };
         let mut records: Vec<Record> = Vec::new();
@@ -94,12 +93,17 @@ impl Netrc {
             match (keyword.to_ascii_lowercase().as_str(), records.last_mut()) {
                 ("machine", _) => records.push(Record::new(Some(words.value("machine")?))),
                 ("default", _) => records.push(Record::new(None)),
-                ("login" | "user", Some(record)) => record.user = Some(words.value("login")?),
+                ("login" | "user", Some(record)) => {
+                    record.set(|r| &mut r.user, words.value("login")?)
+                }
                 ("password" | "passwd", Some(record)) => {
-                    record.password = Some(words.value("password")?)
+                    record.set(|r| &mut r.password, words.value("password")?)
                 }
                 ("account", _) => _ = words.value("account")?,
                 ("macdef", _) => words.skip_macro(),
+                _ if keyword.contains(char::is_control) => {
+                    return Err(words.fault("a word has a control character", "remove it"));
+                }
                 // Other programs keep words of their own here, such as `port` and `protocol`.
                 _ => {}
             }
@@ -137,6 +141,7 @@ struct Record {
     machine: Option<String>,
     user: Option<String>,
     password: Option<String>,
+    is_closed: bool,
 }
 
 impl Record {
@@ -145,6 +150,16 @@ impl Record {
             machine,
             user: None,
             password: None,
+            is_closed: false,
+        }
+    }
+
+    /// A second value belongs to a `machine` line that is misspelt or commented out. Neither it
+    /// nor what follows it may go to this host.
+    fn set(&mut self, field: fn(&mut Self) -> &mut Option<String>, value: String) {
+        self.is_closed |= field(self).is_some();
+        if !self.is_closed {
+            *field(self) = Some(value);
         }
     }
 }

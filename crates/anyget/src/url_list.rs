@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::{Error, Result, Url, user_file};
+use crate::{Error, ErrorKind, Result, Url, user_file};
 
 const MAX_LIST_MIB: u64 = 256;
 
@@ -26,14 +26,14 @@ impl UrlList {
         Self(user_file::clean_text(bytes.as_ref()))
     }
 
-    /// Reads a file of 256 MiB at most.
+    /// Reads a text file of 256 MiB at most.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        user_file::read_path(path.as_ref(), MAX_LIST_MIB).map(Self::from_bytes)
+        user_file::read_path(path.as_ref(), MAX_LIST_MIB).map(Self)
     }
 
     /// Reads to the end, which must come within 256 MiB.
     pub fn from_reader(reader: impl Read) -> Result<Self> {
-        user_file::read(reader, "the list of URLs", MAX_LIST_MIB).map(Self::from_bytes)
+        user_file::read(reader, "the list of URLs", MAX_LIST_MIB).map(Self)
     }
 
     /// The lines that hold more than blanks and a comment.
@@ -72,8 +72,16 @@ impl<'a> UrlLine<'a> {
     }
 
     /// The URL, read by [`Url::guess`]. An error names the line.
+    ///
+    /// A line with a second column or a second URL is an error, and not one long URL.
     pub fn url(self) -> Result<Url> {
-        Url::guess(self.text).map_err(|fault| {
+        let url = Url::guess(self.text);
+        if has_more_than_a_url(self.text, url.as_ref().ok()) {
+            let message = format!("line {}: there is more than a URL on it", self.number);
+            return Err(Error::new(ErrorKind::BadUrl, message)
+                .with_hint("write one URL a line, and put # before a comment"));
+        }
+        url.map_err(|fault| {
             let error = Error::from(fault.clone());
             Error::new(error.kind(), format!("line {}: {error}", self.number)).with_source(fault)
         })
@@ -84,6 +92,17 @@ impl std::fmt::Debug for UrlLine<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("UrlLine").field(&self.number).finish()
     }
+}
+
+fn has_more_than_a_url(line: &str, url: Option<&Url>) -> bool {
+    // In gopher a tab starts the words of a search.
+    let is_gopher = url.is_some_and(|url| matches!(url.scheme(), "gopher" | "gophers"));
+    let words = line.split(is_blank);
+    (line.contains('\t') && !is_gopher)
+        || ["\",\"", "\";\""]
+            .iter()
+            .any(|between_cells| line.starts_with('"') && line.contains(between_cells))
+        || words.filter(|word| word.contains("://")).count() > 1
 }
 
 /// Zero-width spaces come along when a URL is copied from a page.

@@ -8,13 +8,14 @@ use crate::{Charset, Error, ErrorKind, Result};
 
 const MIB: u64 = 1024 * 1024;
 
-pub(crate) fn read_path(path: &Path, max_mib: u64) -> Result<Vec<u8>> {
+pub(crate) fn read_path(path: &Path, max_mib: u64) -> Result<String> {
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| unreadable(&name, error))?;
     read(file, &name, max_mib)
 }
 
-pub(crate) fn read(reader: impl Read, name: &str, max_mib: u64) -> Result<Vec<u8>> {
+/// The [clean text](clean_text) of a file, which must not be binary.
+pub(crate) fn read(reader: impl Read, name: &str, max_mib: u64) -> Result<String> {
     let mut bytes = Vec::new();
     let read = reader.take(max_mib * MIB + 1).read_to_end(&mut bytes);
     if read.map_err(|error| unreadable(name, error))? as u64 > max_mib * MIB {
@@ -23,7 +24,13 @@ pub(crate) fn read(reader: impl Read, name: &str, max_mib: u64) -> Result<Vec<u8
             Error::new(ErrorKind::Limit, message).with_hint("check that it is the right file")
         );
     }
-    Ok(bytes)
+    let text = clean_text(&bytes);
+    // Pieces of a workbook or an archive would pass for host names, and be looked up.
+    if text.contains('\0') {
+        return Err(Error::new(ErrorKind::Usage, format!("{name} is not text"))
+            .with_hint("check that it is the right file, and save it as plain text"));
+    }
+    Ok(text)
 }
 
 fn unreadable(name: &str, error: std::io::Error) -> Error {

@@ -82,6 +82,10 @@ fn a_broken_netrc_is_named_by_its_line_and_not_quoted() {
             "netrc, line 2: a quote is not closed",
         ),
         (
+            "\x1b[32mmachine a.example",
+            "netrc, line 1: a word has a control character",
+        ),
+        (
             "\nmachine a.example password hunter2\nlogin\n\n",
             "netrc, line 3: \"login\" has no value",
         ),
@@ -94,4 +98,52 @@ fn a_broken_netrc_is_named_by_its_line_and_not_quoted() {
 fn an_endless_file_is_refused() {
     let error = crate::user_file::read(std::io::repeat(b'x'), "the list", 1).unwrap_err();
     assert_eq!(error.message(), "the list is larger than 1 MiB");
+}
+
+#[test]
+fn a_binary_file_is_refused() {
+    let error = UrlList::from_reader(&b"PK\x03\x04\x14\0\x06\0\nxl\n"[..]).unwrap_err();
+    assert_eq!(error.message(), "the list of URLs is not text");
+}
+
+#[test]
+fn a_line_with_more_than_a_url_is_refused() {
+    let read = |line| UrlList::from_bytes(line).lines().next().unwrap().url();
+    for line in [
+        "http://a.example/a\tThe manual",
+        "file\ta\tftp://a.example/a",
+        "\"http://a.example/a\",\"The manual\"",
+        "http://a.example/a http://a.example/b",
+    ] {
+        let error = read(line).unwrap_err();
+        assert_eq!(error.message(), "line 1: there is more than a URL on it");
+    }
+    for (line, url) in [
+        ("\thttp://a.example/a\t# The manual", "http://a.example/a"),
+        (
+            "gopher://a.example/7/find\ttides",
+            "gopher://a.example/7/find%09tides",
+        ),
+        (
+            "http://a.example/?to=http://b.example/a b",
+            "http://a.example/?to=http://b.example/a%20b",
+        ),
+    ] {
+        assert_eq!(read(line).unwrap().as_str(), url);
+    }
+}
+
+#[test]
+fn a_login_that_has_lost_its_machine_goes_to_no_other() {
+    for (first, login) in [
+        ("login ann password a", Login::new("ann", "a")),
+        ("login ann", Login::without_password("ann")),
+    ] {
+        for lost in ["# machine b.example", "machin b.example"] {
+            let text = format!("machine a.example {first}\n{lost}\nlogin bob\npassword b\n");
+            let netrc = Netrc::from_bytes(text).unwrap();
+            let found = netrc.login_for(&"a.example".parse().unwrap(), None);
+            assert_eq!(found.as_ref(), Some(&login));
+        }
+    }
 }
