@@ -44,7 +44,7 @@ impl fmt::Display for ParseErrorKind {
             Self::TooLong => {
                 return write!(f, "the URL is longer than {} KiB", MAX_URL_LENGTH / 1024);
             }
-            Self::Scheme => "a URL must start with a scheme, such as http: or gopher:",
+            Self::Scheme => "a URL must start with a scheme (such as http: or gopher:)",
             Self::MissingHost => "the host is missing (it comes after //)",
             Self::HostName => "a host name can't be written like this",
             Self::Ipv4 => "an IPv4 address must be four numbers from 0 to 255",

@@ -6,20 +6,14 @@ use crate::parse::{lower_case, within_limit};
 use crate::url::{Authority, Parts};
 use crate::{ParseError, ParseErrorKind, Url, default_port, percent, scheme};
 
-/// What people and their word processors put around a URL.
-const WRAPPERS: [(char, char); 11] = [
-    ('<', '>'),
-    ('"', '"'),
-    ('\'', '\''),
-    ('`', '`'),
-    ('“', '”'),
-    ('”', '”'),
-    ('‘', '’'),
-    ('„', '“'),
-    ('«', '»'),
-    ('「', '」'),
-    ('(', ')'),
+/// What people put around a URL, beside quotes.
+const BRACKETS: [(char, char); 3] = [('<', '>'), ('(', ')'), ('「', '」')];
+/// Any of these closes any other, since languages and word processors pair them every way.
+const QUOTES: [char; 13] = [
+    '"', '\'', '`', '“', '”', '„', '‘', '’', '‚', '«', '»', '‹', '›',
 ];
+/// What a sentence or a list puts after the closing quote or bracket.
+const PUNCTUATION: [char; 3] = ['.', ',', ';'];
 
 /// Schemes whose URLs could be taken for `host:port` or `user:password@host`.
 const SCHEMES_WITHOUT_SLASHES: [&str; 16] = [
@@ -63,7 +57,7 @@ impl Url {
             unwrap(text)
         };
         if is_file_path(text) {
-            Self::from_file_path(Path::new(text))
+            Self::from_file_path(text)
         } else if text.is_empty() || has_scheme(text) {
             Self::parse(text)
         } else {
@@ -72,7 +66,8 @@ impl Url {
     }
 
     /// The `file:` URL of a path. A relative path starts from the current folder.
-    pub fn from_file_path(path: &Path) -> Result<Self, ParseError> {
+    pub fn from_file_path(path: impl AsRef<Path>) -> Result<Self, ParseError> {
+        let path = path.as_ref();
         let absolute = std::path::absolute(path)
             .map_err(|_| ParseError::whole(ParseErrorKind::FilePath, &path.to_string_lossy()))?;
         let bytes = absolute.as_os_str().as_encoded_bytes().iter();
@@ -98,21 +93,28 @@ impl Url {
 
 fn unwrap(mut text: &str) -> &str {
     loop {
-        text =
-            text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{200B}'));
+        text = text.trim_matches(is_padding);
         let unlabelled = text
             .split_at_checked(4)
             .filter(|(label, _)| label.eq_ignore_ascii_case("URL:"));
-        let inner = unlabelled.map(|(_, rest)| rest).or_else(|| {
-            WRAPPERS
-                .iter()
-                .find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close))
-        });
-        match inner {
+        match unlabelled.map(|(_, rest)| rest).or_else(|| enclosed(text)) {
             Some(inner) => text = inner,
             None => return text,
         }
     }
+}
+
+fn enclosed(text: &str) -> Option<&str> {
+    let text = text.trim_end_matches(PUNCTUATION);
+    let between = |&(open, close): &(char, char)| text.strip_prefix(open)?.strip_suffix(close);
+    let quoted = || text.strip_prefix(QUOTES)?.strip_suffix(QUOTES);
+    BRACKETS.iter().find_map(between).or_else(quoted)
+}
+
+/// Blanks, and the unseen marks of width and direction that come along with copied text.
+fn is_padding(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}')
 }
 
 fn is_file_path(text: &str) -> bool {
@@ -123,10 +125,10 @@ fn is_file_path(text: &str) -> bool {
 /// Tells `mailto:ann@example` from `example.org:8080` and `ann:secret@example.org`.
 fn has_scheme(text: &str) -> bool {
     let Some((scheme, rest)) = scheme::split(text) else {
-        // Let the parser point at a scheme that was meant but is ill-formed, as in `ht tp://`.
-        return text
-            .split_once('/')
-            .is_some_and(|(head, rest)| head.ends_with(':') && rest.starts_with('/'));
+        // Let the parser point at a scheme that was meant but is ill-formed, as in `ht tp://` or `http//`.
+        return text.split_once('/').is_some_and(|(head, rest)| {
+            (head.ends_with(':') || default_port(head).is_some()) && rest.starts_with('/')
+        });
     };
     let scheme = &*lower_case(scheme);
     if rest.starts_with("//")

@@ -163,11 +163,16 @@ fn expand_prints_each_hop_and_gets_no_body() {
 
 #[test]
 fn expand_gets_past_a_server_that_knows_only_get() {
-    let web = HttpMock::start();
-    web.redirect("/a", "/b").file("/b", "body");
-    web.fault(Fault::replace("HEAD", "HTTP/1.0 404 Not Found\r\n\r\n"));
-    let ran = url(&["expand", &web.url("/a")]);
-    assert_eq!(ran.text().lines().last(), Some(&*web.url("/b")));
+    for refusal in [
+        "HTTP/1.0 404 Not Found\r\n\r\n",
+        "<TITLE>Unknown method</TITLE>\n",
+    ] {
+        let web = HttpMock::start();
+        web.redirect("/a", "/b").file("/b", "body");
+        web.fault(Fault::replace("HEAD", refusal));
+        let ran = url(&["expand", &web.url("/a")]);
+        assert_eq!(ran.text().lines().last(), Some(&*web.url("/b")));
+    }
 }
 
 #[test]
@@ -186,4 +191,23 @@ fn expand_shows_where_a_link_led_however_it_ends() {
     let dead = url(&["expand", &web.url("/dead")]);
     assert!(dead.assert_failed(22, "410").stdout.ends_with(b"/gone\n"));
     url(&["expand", &web.url("/loop")]).assert_failed(47, "more than 20 redirects");
+}
+
+#[test]
+fn a_known_host_may_have_a_wildcard_but_no_second_cell() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let check = |known: &str| {
+        std::fs::write(&file, known).unwrap();
+        url(&[
+            "check",
+            "--known",
+            file.path().to_str().unwrap(),
+            "https://bamk.example/",
+        ])
+    };
+    for known in ["*.bank.example", ".bank.example"] {
+        assert_eq!(check(known).code, Some(120), "{known}");
+    }
+    check("\nbank.example,shop.example").assert_failed(2, "line 2: write one host a line");
+    assert!(check("# none yet").stderr.contains("lists no host"));
 }

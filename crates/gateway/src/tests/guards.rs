@@ -83,7 +83,7 @@ async fn another_services_port_is_refused() {
 async fn no_local_file_or_session_is_opened() {
     let (web, telnet) = (HttpMock::start(), TelnetMock::start());
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml");
-    let file = Url::from_file_path(path.as_ref()).unwrap();
+    let file = Url::from_file_path(path).unwrap();
     web.redirect("/file", file.as_str())
         .redirect("/session", telnet.url(""));
     let browser = Browser::new().await;

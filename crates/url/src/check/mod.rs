@@ -105,7 +105,7 @@ impl Checker {
 
     /// Trusts a host and the names under it, and suspects its near misses. An address has none.
     #[must_use]
-    pub fn known_host(mut self, host: &Host) -> Self {
+    pub fn with_known_host(mut self, host: &Host) -> Self {
         if let Host::Name(name) = host {
             let name = hosts::spelled_out(name);
             let site = name.strip_prefix("www.").filter(|site| site.contains('.'));

@@ -102,7 +102,7 @@ fn known_hosts_are_trusted_and_guarded() {
     let checker = ["www.bank.example", "Bücher.example", "gooogle.com"]
         .iter()
         .fold(Checker::new(), |checker, host| {
-            checker.known_host(&host.parse().unwrap())
+            checker.with_known_host(&host.parse().unwrap())
         });
     assert_eq!(kinds(&Checker::new(), "https://bamk.example/"), []);
     assert_eq!(kinds(&checker, "https://bamk.example/"), [Typo]);

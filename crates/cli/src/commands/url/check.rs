@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyget::url::check::{Checker, Finding};
-use anyget::{Error, ErrorKind, Result, Url, UrlList};
+use anyget::{Error, ErrorKind, Host, Result, Url, UrlList};
 use serde_json::{Value, json};
 
 use super::{Report, Urls};
+use crate::console::Console;
 
 const EXIT_WARNING: u8 = 120;
 
@@ -51,11 +52,28 @@ pub(super) fn run(args: &Args, report: &mut Report) -> Result<()> {
 fn learn(checker: Checker, path: &Path) -> Result<Checker> {
     let fault = |why: String| Error::new(ErrorKind::Usage, format!("{}, {why}", path.display()));
     let list = UrlList::from_file(path)?;
+    if list.lines().next().is_none() {
+        Console::default().warning(format_args!("{} lists no host", path.display()));
+    }
     list.lines().try_fold(checker, |checker, line| {
         let url = line.url().map_err(|error| fault(error.to_string()))?;
-        let no_host = || fault(format!("line {}: there is no host", line.number()));
-        Ok(checker.known_host(url.host().ok_or_else(no_host)?))
+        let at_line = |why: &str| fault(format!("line {}: {why}", line.number()));
+        let host = url.host().ok_or_else(|| at_line("there is no host"))?;
+        let site = site(host).ok_or_else(|| at_line("write one host a line"))?;
+        Ok(checker.with_known_host(&site))
     })
+}
+
+/// Reads `*.bank.example` as `bank.example`, and refuses a name that no URL's host would match.
+fn site(host: &Host) -> Option<Host> {
+    let Host::Name(name) = host else {
+        return Some(host.clone());
+    };
+    let name = name.trim_start_matches(['*', '.']);
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
+    Host::parse(name)
+        .ok()
+        .filter(|_| name.bytes().all(is_plain))
 }
 
 fn object(url: &Url, findings: &[Finding]) -> Value {

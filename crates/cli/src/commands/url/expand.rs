@@ -63,11 +63,16 @@ async fn next_hop(client: &Client, request: &Request) -> Result<Option<Redirect>
         .await
     {
         // Some shorteners know only GET. Dropping the response leaves its body unread.
-        Err(error) if error.kind() == ErrorKind::Status => client.open_once(request.clone()).await,
+        Err(error) if may_refuse_head(&error) => client.open_once(request.clone()).await,
         response => response,
     };
     Ok(match response?.into_body() {
         Body::Redirect(redirect) => Some(redirect),
         _ => None,
     })
+}
+
+fn may_refuse_head(error: &Error) -> bool {
+    use ErrorKind::{Broken, EmptyReply, Protocol, Status};
+    matches!(error.kind(), Status | EmptyReply | Broken | Protocol)
 }
