@@ -39,7 +39,7 @@ impl Response {
         self.response.metadata()
     }
 
-    /// The body, to see which kind it is before it is read.
+    /// The body, to see which kind it is before it is read. This is the async [`Body`](crate::Body).
     pub fn body(&self) -> &crate::Body {
         self.response.body()
     }

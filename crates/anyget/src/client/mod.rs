@@ -114,7 +114,7 @@ impl Client {
             if redirects > most || hand_overs > settings::MAX_REDIRECTS {
                 let message = format!("there were more than {most} redirects");
                 return Err(Error::new(ErrorKind::TooManyRedirects, message)
-                    .with_hint("the server may be sending us round in a loop")
+                    .with_hint("unless it is a loop, raise the limit (--max-redirs)")
                     .with_url(&first_url));
             }
             hint = redirect.hint().map(str::to_owned);
@@ -157,10 +157,12 @@ impl Client {
             refusal("no server may send us to a local file")
         } else if self.supports(target, Capability::Session) {
             refusal("no server may open a session, so open it yourself if you want it")
-        } else if !self.0.redirect_schemes.allows(target.scheme()) {
-            refusal("to follow it, allow its scheme for redirects (--proto-redir)")
-        } else {
+        } else if self.0.redirect_schemes.allows(target.scheme()) {
             Ok(())
+        } else if self.registry().handler(target.scheme()).is_err() {
+            refusal("its scheme needs another program")
+        } else {
+            refusal("to follow it, allow its scheme for redirects (--proto-redir)")
         }
     }
 }

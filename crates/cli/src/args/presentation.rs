@@ -36,7 +36,7 @@ pub(crate) struct PresentationArgs {
     pub(crate) whole: bool,
 
     /// Fail with 78, printing nothing, if the anchor is missing
-    #[arg(long, conflicts_with_all = ["whole", "raw"])]
+    #[arg(long, conflicts_with_all = ["whole", "raw", "range"])]
     pub(crate) require_anchor: bool,
 }
 

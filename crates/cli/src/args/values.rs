@@ -13,8 +13,23 @@ pub(crate) fn url_from_argument(argument: &OsStr) -> anyget::Result<Url> {
     let is_path = path.is_absolute() || path.starts_with(".") || path.starts_with("..");
     Ok(match argument.to_str() {
         None if is_path => Url::from_file_path(path)?,
+        Some(text) if is_path => match file_and_fragment(text) {
+            Some((file, fragment)) => Url::from_file_path(file)?.with_fragment(Some(fragment)),
+            None => Url::guess(text)?,
+        },
         _ => Url::guess(&percent::encode_invalid_utf8(argument.as_encoded_bytes()))?,
     })
+}
+
+/// Splits `./page.html#id` after the longest name that a file has, unless that is all of it.
+fn file_and_fragment(path: &str) -> Option<(&str, &str)> {
+    if !path.contains('#') || Path::new(path).symlink_metadata().is_ok() {
+        return None;
+    }
+    let mut splits = path
+        .rmatch_indices('#')
+        .map(|(at, _)| (&path[..at], &path[at + 1..]));
+    splits.find(|(file, _)| Path::new(file).is_file())
 }
 
 /// Seconds, perhaps with a fraction.

@@ -3,7 +3,7 @@
 use anyget::{AnchorUse, Form, Reading, Response, Result};
 
 use super::Run;
-use crate::args::PresentationArgs;
+use crate::args::FetchArgs;
 use crate::output::Output;
 
 const REVERSE_VIDEO: &str = "\x1b[7m";
@@ -12,7 +12,7 @@ const NORMAL_VIDEO: &str = "\x1b[0m";
 const MAX_WIDTH: usize = 120;
 
 pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) -> Result<()> {
-    let reading = reading(&run.args.presentation, output);
+    let reading = reading(run.args, output);
     let document = run.client.read(response, &reading).await?;
     let missing = document.missing_anchor().cloned();
     let warn = || {
@@ -45,7 +45,10 @@ pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) 
     end.map(drop)
 }
 
-fn reading(args: &PresentationArgs, output: &Output) -> Reading {
+fn reading(args: &FetchArgs, output: &Output) -> Reading {
+    // A range is exact bytes, in which lines and characters would be counted from the wrong place.
+    let is_range = args.request.range.is_some();
+    let args = &args.presentation;
     let form = match output.is_terminal() {
         true if args.raw => Form::Printable,
         true => Form::Readable,
@@ -53,7 +56,7 @@ fn reading(args: &PresentationArgs, output: &Output) -> Reading {
         false if args.charset.is_some() => Form::Utf8,
         false => Form::Bytes,
     };
-    let anchor = match args.whole || args.raw {
+    let anchor = match args.whole || args.raw || is_range {
         true => AnchorUse::Ignore,
         false => AnchorUse::Cut,
     };

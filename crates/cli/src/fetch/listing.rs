@@ -1,6 +1,6 @@
 //! A listing on standard output.
 
-use anyget::{Entry, EntryKind, Listing, Metadata, Response, Result};
+use anyget::{Body, Entry, EntryKind, Error, ErrorKind, Listing, Metadata, Response, Result};
 use futures_util::FutureExt;
 
 use super::Run;
@@ -46,6 +46,19 @@ pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) 
             .note("to search, open a search's URL with --search WORDS");
     }
     Ok(())
+}
+
+/// What `--urls` prints is fetched in turn, so a document's text must not stand in for it.
+pub(super) fn required(response: Response) -> Result<Response> {
+    match response.body() {
+        Body::Listing(_) => Ok(response),
+        _ => Err(Error::new(
+            ErrorKind::Usage,
+            "this is not a listing, so it has no URLs to print",
+        )
+        .with_hint("--urls takes a folder, a menu, a newsgroup or a search")
+        .with_url(response.metadata().url())),
+    }
 }
 
 async fn write_lines(

@@ -6,6 +6,7 @@ use anyget::{EntryKind, Error, ErrorKind, Host, Login, Request, Result, Timestam
 
 use super::protocol_options::ProtocolOptions;
 use super::{Run, login};
+use crate::console::Console;
 
 const DEFAULT_HITS: u64 = 50;
 const DEFAULT_ARTICLES_TO_READ: u64 = 500;
@@ -32,7 +33,7 @@ impl<'a> RequestMaker<'a> {
             newer_than: asked
                 .time_cond
                 .as_deref()
-                .map(date_of)
+                .map(|path| date_of(path, run.console))
                 .transpose()?
                 .flatten(),
             options: ProtocolOptions::new(run.args)?,
@@ -69,10 +70,16 @@ impl<'a> RequestMaker<'a> {
 }
 
 /// A missing file is older than anything, as on a nightly job's first run.
-fn date_of(path: &Path) -> Result<Option<Timestamp>> {
+fn date_of(path: &Path, console: Console) -> Result<Option<Timestamp>> {
     match path.metadata().and_then(|facts| facts.modified()) {
         Ok(time) => Ok(Timestamp::from_system_time(time)),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            let path = path.display();
+            console.warning(format_args!(
+                "-z: there is no file {path}, so any date is newer"
+            ));
+            Ok(None)
+        }
         Err(error) => {
             let doing = format!("can't read the date of {}", path.display());
             Err(Error::from_io(ErrorKind::ReadFile, doing, error))

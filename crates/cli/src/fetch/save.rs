@@ -10,7 +10,7 @@ use futures_util::StreamExt;
 use super::progress::Progress;
 use super::readable_entry::Layout;
 use super::targets::{Destination, Target};
-use super::{Outcome, Run, metadata};
+use super::{Outcome, Run, listing, metadata};
 use crate::args::PresentationArgs;
 use crate::output::is_closed_pipe;
 
@@ -63,6 +63,8 @@ fn options(run: Run<'_>) -> SaveOptions {
     let as_json = presentation.json;
     if run.args.request.head {
         options.with_conversion(move |response| async move { Ok(described(&response, as_json)) })
+    } else if presentation.only_urls {
+        options.with_conversion(|response| async { listing::required(response) })
     } else if let Some(reading) = reading(presentation) {
         let (client, lays_out) = (run.client.clone(), presentation.text && format.is_none());
         options.with_conversion(move |response| {

@@ -11,7 +11,7 @@ pub(super) async fn show(run: Run<'_>, request: Request, output: &mut Output) ->
     let (retry, console) = (Retry::new(run.args.saving.retry), run.console);
     let on_retry = move |error: &_, wait| console.warning(progress::retry_warning(error, wait));
     let opening = run.client.open_with_retry(request.clone(), retry, on_retry);
-    let response = opening.await?;
+    let mut response = opening.await?;
     if request.is_metadata_only() {
         return output.write(metadata::describe(
             response.metadata(),
@@ -20,6 +20,12 @@ pub(super) async fn show(run: Run<'_>, request: Request, output: &mut Output) ->
     }
     if response.metadata().is_unchanged() {
         return Ok(());
+    }
+    if run.args.presentation.only_urls {
+        response = listing::required(response)?;
+    }
+    if run.args.saving.continue_at.is_some() && matches!(response.body(), Body::Stream(_)) {
+        console.warning("-C - continues only a file of -o or -O; starting from the first byte");
     }
     // Only a document can have the anchor, and reading anything else as one says so.
     let fragment = response.metadata().url().fragment().unwrap_or_default();

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyget::{Error, ErrorKind, Request, Result, Url, UrlList};
+use clap::Subcommand;
 
 use super::request::RequestMaker;
 use super::{Outcome, Run};
 use crate::args::SavingArgs;
 use crate::args::values::url_from_argument;
+use crate::commands::Command;
 
 pub(super) struct Target {
     /// Its place among the URLs given.
@@ -58,6 +60,13 @@ fn urls(run: Run<'_>) -> Result<Vec<Result<Url>>> {
     if args.urls.is_empty() && args.input_file.is_empty() {
         return Err(Error::new(ErrorKind::Usage, "no URL was given")
             .with_hint("try `anyget demo`, or `anyget --help`"));
+    }
+    // After a flag, clap takes a command's name for a URL, which would be looked up as a host.
+    let first = args.urls.first().and_then(|text| text.to_str());
+    if let Some(name) = first.filter(|name| Command::has_subcommand(name)) {
+        let message = format!("the command {name} must come before any flag");
+        return Err(Error::new(ErrorKind::Usage, message)
+            .with_hint(format!("for the host of that name, write http://{name}/")));
     }
     let mut urls: Vec<_> = args
         .urls

@@ -187,3 +187,45 @@ fn saved_text_is_whole() {
     let text = "Web\n===\n\nIntro.\n\nScouts\n\nBSA stands for Boy Scouts.\n";
     assert_eq!(std::fs::read_to_string(path).unwrap(), text);
 }
+
+#[test]
+fn a_path_has_a_fragment_unless_a_file_has_the_whole_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    std::fs::write(path("page #1.html"), PAGE).unwrap();
+    std::fs::write(path("page #1.html#old"), "older").unwrap();
+    assert_eq!(anyget([path("page #1.html#HDR 2 8")]).text(), FROM_ANCHOR);
+    assert_eq!(anyget([path("page #1.html#old")]).text(), "older");
+    anyget([path("page #2.html")]).assert_failed(37, "page%20%232.html");
+}
+
+#[test]
+fn a_range_is_exact_whatever_the_fragment() {
+    let http = site();
+    let url = http.url("/page.html#HDR 2 8");
+    assert_eq!(anyget(["-r", "1-", &url]).text(), &PAGE[1..]);
+    anyget(["-r", "1-", "--require-anchor", &url]).assert_failed(2, "--range");
+}
+
+#[test]
+fn a_document_is_never_given_as_a_list_of_urls() {
+    let (http, folder) = (site(), tempfile::tempdir().unwrap());
+    let (url, list) = (http.url("/page.html"), folder.path().join("list"));
+    let piped = anyget(["--urls", &url]);
+    assert_eq!(piped.assert_failed(2, "not a listing").stdout, b"");
+    anyget(["--urls", &url, "-o", list.to_str().unwrap()]).assert_failed(2, "not a listing");
+    assert!(!list.exists());
+}
+
+#[test]
+fn a_flag_that_finds_no_file_to_go_by_says_so() {
+    let http = site();
+    for (flag, value, warning) in [
+        ("-C", "-", "starting from the first byte"),
+        ("-z", "1 Jan 2030", "there is no file 1 Jan 2030"),
+    ] {
+        let ran = anyget([flag, value, &http.url("/page.html")]);
+        assert_eq!(ran.text(), PAGE);
+        assert!(ran.stderr.contains(warning), "{}", ran.stderr);
+    }
+}

@@ -78,3 +78,10 @@ fn silence_hides_errors_unless_they_are_asked_for() {
     assert_eq!(anyget(["-s", "nope:x"]).assert_failed(1, "").stderr, "");
     anyget(["-sS", "nope:x"]).assert_failed(1, "unknown scheme");
 }
+
+#[test]
+fn a_command_after_a_flag_is_not_taken_for_a_host() {
+    // With no scheme allowed, nothing is looked up even if this breaks.
+    anyget(["--proto", "-all", "url", "parse", "a.example"])
+        .assert_failed(2, "url must come before any flag");
+}
