@@ -1,9 +1,12 @@
 //! What `-I` prints.
 
 use anyget::text::printable;
-use anyget::{ListingFormat, Metadata};
+use anyget::url::percent;
+use anyget::{Charset, ListingFormat, Metadata, Url};
 
 pub(super) fn describe(metadata: &Metadata, as_json: bool) -> String {
+    let name = (metadata.name().map(str::to_owned)).or_else(|| last_segment(metadata.url()));
+    let metadata = &metadata.clone().with_name(name);
     if as_json {
         return ListingFormat::metadata_json(metadata);
     }
@@ -26,4 +29,11 @@ pub(super) fn describe(metadata: &Metadata, as_json: bool) -> String {
         Some(format!("{}: {}\n", printable(name), printable(&value?)))
     };
     common.into_iter().chain(own).filter_map(line).collect()
+}
+
+/// The name of what the server suggests none for.
+fn last_segment(url: &Url) -> Option<String> {
+    let segment = url.path_segments().next_back()?.split(";type=").next()?;
+    let bytes = percent::decode(segment);
+    (!bytes.is_empty()).then(|| Charset::detect(&bytes).decode(&bytes).into_owned())
 }
