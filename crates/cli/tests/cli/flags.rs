@@ -361,6 +361,11 @@ fn redirects_cross_schemes_as_far_as_the_flags_allow() {
         NOTES
     );
     anyget(["--proto-redir", "all", &web.url("/file")]).assert_failed(1, "local file");
+    web.redirect(
+        "/session",
+        served.url("telnet", "/8").replace("telnet:", "gopher:"),
+    );
+    anyget(["--proto-redir", "all", "-m", "30", &web.url("/session")]).assert_failed(1, "session");
     anyget(["--proto", "-ftp", &web.url("/ftp")]).assert_failed(1, "--proto");
     anyget(["--max-redirs", "0", &web.url("/ftp")]).assert_failed(47, "redirects");
 }

@@ -8,6 +8,7 @@ mod gateway;
 mod harness;
 mod limits;
 mod mock;
+mod released;
 mod saving;
 mod session;
 mod url;
