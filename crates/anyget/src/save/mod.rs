@@ -16,8 +16,8 @@
 //! # }
 //! ```
 //!
-//! Files are opened and renamed, and their first MiB is written, on the calling task, because that
-//! is quicker than a change of threads. The rest of a large file is written by a thread of its own.
+//! Ordinary files are opened, written and renamed on the calling task, because that is quicker than
+//! a change of threads. So a slow disk holds that task's thread up.
 
 mod batch;
 mod claims;
