@@ -45,5 +45,10 @@ pub(crate) fn clean_text(bytes: &[u8]) -> String {
         .trim_end_matches(['\x1a', '\0'])
         .replace('\u{feff}', "");
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    text.replace('\r', "\n")
+    // Exports of fixed width pad their lines with zeros.
+    let mut clean = String::with_capacity(text.len() + 1);
+    for line in text.split(['\r', '\n']) {
+        clean.extend([line.trim_end_matches('\0'), "\n"]);
+    }
+    clean
 }

@@ -10,6 +10,7 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.trim_end().into(),
         text.replace('\n', "\r").into(),
         text.replace('\n', " \t\n").into(),
+        text.replace('\n', "\0\0\n").into(),
         format!("{windows}\x1a").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
