@@ -341,3 +341,14 @@ fn many_files_are_saved_at_once() {
         }
     }
 }
+
+#[test]
+fn a_port_that_goes_unused_leaves_the_connection_good() {
+    for (server, flags) in servers() {
+        let urls = ["/no/such/file", "/hello.txt"].map(|path| lab::url(server, path));
+        let run = anyget(&flags, &["-v", &urls[0], &urls[1]]);
+        let trace = run.exited(78);
+        assert_eq!(trace.matches("> USER").count(), 1, "{server}: {trace}");
+        assert!(trace.contains("< 226"), "{server}: {trace}");
+    }
+}
