@@ -74,10 +74,12 @@ fn date_of(path: &Path, console: Console) -> Result<Option<Timestamp>> {
     match path.metadata().and_then(|facts| facts.modified()) {
         Ok(time) => Ok(Timestamp::from_system_time(time)),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-            let path = path.display();
-            console.warning(format_args!(
-                "-z: there is no file {path}, so any date is newer"
-            ));
+            let name = path.to_string_lossy();
+            if looks_like_a_date(&name) {
+                console.warning(format_args!(
+                    "there is no file {name}, and -z takes no date"
+                ));
+            }
             Ok(None)
         }
         Err(error) => {
@@ -85,4 +87,9 @@ fn date_of(path: &Path, console: Console) -> Result<Option<Timestamp>> {
             Err(Error::from_io(ErrorKind::ReadFile, doing, error))
         }
     }
+}
+
+/// curl's `-z` also takes a date, such as `1 Jan 2030` or `20300101`.
+fn looks_like_a_date(name: &str) -> bool {
+    !name.contains(['.', '/']) && name.bytes().filter(u8::is_ascii_digit).count() >= 4
 }
