@@ -1,6 +1,7 @@
 //! The lines of a menu as entries.
 
 use anyget_core::{Charset, Endpoint, Entry, EntryKind};
+use anyget_text::NameCharsets;
 
 use crate::item::{Class, ItemType};
 use crate::link::Link;
@@ -9,10 +10,9 @@ use crate::link::Link;
 #[derive(Debug)]
 pub(crate) struct MenuParser {
     server: Endpoint,
-    /// The charset that the caller named.
-    charset: Option<Charset>,
-    /// The charset of the lines that are not UTF-8, guessed at the first of them.
-    guess: Option<Charset>,
+    charsets: NameCharsets,
+    /// Whether a name that is not UTF-8 has come, and those behind it have been studied.
+    has_studied: bool,
     previous: Option<ItemType>,
 }
 
@@ -20,8 +20,8 @@ impl MenuParser {
     pub(crate) fn new(server: Endpoint, charset: Option<Charset>) -> Self {
         Self {
             server,
-            charset,
-            guess: None,
+            charsets: NameCharsets::new(charset),
+            has_studied: false,
             previous: None,
         }
     }
@@ -72,22 +72,19 @@ impl MenuParser {
     }
 
     fn named(&mut self, kind: EntryKind, text: &[u8], following: &[u8]) -> Entry {
-        let charset = match self.charset {
-            Some(charset) => charset,
-            None if str::from_utf8(text).is_ok() => Charset::UTF_8,
-            None => *self.guess.get_or_insert_with(|| guess(text, following)),
-        };
-        Entry::new(kind, charset.decode(text)).with_name_bytes(text)
+        if !self.has_studied && str::from_utf8(text).is_err() {
+            // One name is little to go by, so the later ones count too.
+            self.charsets
+                .study([text].into_iter().chain(names(following)));
+            self.has_studied = true;
+        }
+        Entry::new(kind, self.charsets.decode(text)).with_name_bytes(text)
     }
 }
 
-/// One name is little to go by, so the later names that are not UTF-8 count too.
-fn guess(text: &[u8], following: &[u8]) -> Charset {
-    let lines = following.split_inclusive(|&byte| byte == b'\n');
-    let names = lines.filter_map(|line| line.get(1..)?.split(|&byte| byte == b'\t').next());
-    let foreign = names.filter(|name| str::from_utf8(name).is_err());
-    let sample: Vec<_> = [text].into_iter().chain(foreign).chain([&[][..]]).collect();
-    Charset::detect(&sample.join(&b'\n'))
+fn names(menu: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = menu.split_inclusive(|&byte| byte == b'\n');
+    lines.filter_map(|line| line.get(1..)?.split(|&byte| byte == b'\t').next())
 }
 
 pub(crate) fn is_closing_line(line: &[u8]) -> bool {

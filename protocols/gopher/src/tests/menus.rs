@@ -164,6 +164,13 @@ async fn names_are_decoded_and_keep_their_bytes() {
 }
 
 #[tokio::test]
+async fn one_menu_may_mix_charsets() {
+    let menu = b"icaf\xe9\r\ni\xc7\xd1\xb1\xdb\r\n.\r\n";
+    let listed = entries(open(request("/"), "", menu).await).await.unwrap();
+    assert_eq!([listed[0].name(), listed[1].name()], ["café", "한글"]);
+}
+
+#[tokio::test]
 async fn raw_is_the_servers_own_bytes() {
     for (path, sent, reply) in [
         ("/1", "", "iHi\t\t\t\r\n.\r\n"),
