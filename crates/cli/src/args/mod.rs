@@ -73,13 +73,24 @@ pub(crate) struct FetchArgs {
 impl Cli {
     /// Exits with code 2 if the arguments can't be read.
     pub(crate) fn from_command_line() -> Self {
-        let mut matches = Self::definition().get_matches();
+        let matches = Self::definition().try_get_matches();
+        let mut matches = matches.unwrap_or_else(|error| exit_with(&error));
         Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())
     }
 
     pub(crate) fn definition() -> clap::Command {
         Self::command().mut_subcommands(with_plain_help)
     }
+}
+
+/// clap doesn't know that our own `--help` is one, and would point to the long help.
+fn exit_with(error: &clap::Error) -> ! {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    let message = error.to_string().replace("try 'help'", "try '--help'");
+    crate::console::say(message.trim_end());
+    std::process::exit(error.exit_code())
 }
 
 /// Our own `--help` switches clap's off in every subcommand, so they get it back.

@@ -47,6 +47,7 @@ fn completions_and_the_manual_know_the_flags() {
 fn bad_arguments_exit_2_and_say_what_to_write() {
     let url = "http://www.example/";
     anyget([""; 0]).assert_failed(2, "anyget --help");
+    anyget(["--bogus", url]).assert_failed(2, "try '--help'");
     anyget(["-m", "soon", url]).assert_failed(2, "number of seconds");
     anyget(["-r", "9-2", url]).assert_failed(2, "FIRST-LAST");
     anyget(["-C", "100", url]).assert_failed(2, "-r N-");
