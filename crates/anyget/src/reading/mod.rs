@@ -130,7 +130,7 @@ impl Reader<'_> {
     ) -> Result<Document> {
         let mut spool = Spool::new(self.room.clone());
         let anchor = loop {
-            if finder.is_hopeless() {
+            if finder.can_never_match() {
                 break Err(self.missing());
             }
             let Some(chunk) = content.next().await? else {

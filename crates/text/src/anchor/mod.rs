@@ -88,8 +88,8 @@ impl Finder {
     /// Whether no document of this syntax could have the place, so that none need be read.
     ///
     /// That is so for `#name` in plain text, and for an ill-formed range or text directive.
-    pub fn is_hopeless(&self) -> bool {
-        self.search.is_hopeless()
+    pub fn can_never_match(&self) -> bool {
+        self.search.can_never_match()
     }
 
     /// Ends the document, and gives the place, or `None` if it is missing.
@@ -154,7 +154,7 @@ impl Search {
         }
     }
 
-    fn is_hopeless(&self) -> bool {
+    fn can_never_match(&self) -> bool {
         match &self.reader {
             Reader::Html(_, HtmlSearch { id, text }) => id.is_empty() && text.is_none(),
             Reader::Plain(counter, text) => counter.is_none() && text.is_none() && !self.is_top,
