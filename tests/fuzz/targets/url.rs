@@ -12,7 +12,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(Url::parse(url.as_str()).as_ref(), Ok(url));
         let normal = url.normalize();
         assert_eq!(normal.normalize(), normal);
-        let shown = normal.without_password();
-        assert_eq!(Url::parse(&shown.readable()).map(|url| url.normalize()), Ok(shown));
+        let shown = url.without_password().normalize();
+        assert_eq!(
+            Url::parse(&shown.readable()).map(|url| url.normalize()),
+            Ok(shown)
+        );
     }
 });
