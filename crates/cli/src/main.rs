@@ -40,7 +40,7 @@ fn run(cli: Cli, console: Console) -> Result<ExitCode> {
             (None, None) => fetch::run(&cli.fetch, console).await,
         }
     });
-    // A name lookup or a read of standard input may still be waiting, and must not hold us up.
-    runtime.shutdown_background();
+    // Exiting closes all, and sooner: a name lookup or a read of standard input may still be waiting.
+    std::mem::forget(runtime);
     result
 }

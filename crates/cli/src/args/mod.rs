@@ -97,5 +97,5 @@ fn exit_with(error: &clap::Error) -> ! {
 fn with_plain_help(command: clap::Command) -> clap::Command {
     let help = Arg::new("help").short('h').long("help").help("Print help");
     let help = help.action(ArgAction::Help).help_heading(None);
-    command.arg(help).mut_subcommands(with_plain_help)
+    command.arg(help.global(true).display_order(usize::MAX))
 }

@@ -10,7 +10,9 @@ use std::process::ExitCode;
 
 use anyget::Result;
 
+// Deferred, so that a fetch does not pay for building their flags.
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Start mock servers on loopback, and open one URL of every scheme
     Demo,
