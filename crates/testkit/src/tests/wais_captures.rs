@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use serde_json::Value;
@@ -112,7 +113,12 @@ fn gist(reply: &[u8], names_hits: bool) -> (Vec<u8>, Vec<String>) {
 #[test]
 fn the_mock_answers_each_client_step_as_the_real_server_did() {
     let Some(captures) = captures() else {
-        return eprintln!("skipped: there is no ../shared/wais/captures");
+        // Unlike `eprintln!`, this is not captured.
+        _ = writeln!(
+            std::io::stderr(),
+            "skipped: there is no ../shared/wais/captures"
+        );
+        return;
     };
     assert!(!captures.is_empty());
     let wais = rebuilt(&captures);

@@ -1,6 +1,7 @@
 //! The URL cases of web-platform-tests, read from beside the workspace if they are there.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 
 use serde_json::Value;
@@ -11,7 +12,9 @@ use crate::{Host, ParseError, Url};
 fn cases(file: &str) -> Option<Vec<Value>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vectors");
     let Ok(json) = std::fs::read_to_string(folder.join(file)) else {
-        eprintln!(
+        // Unlike `eprintln!`, this is not captured.
+        _ = writeln!(
+            std::io::stderr(),
             "skipped: {file} of web-platform-tests is not in {}",
             folder.display()
         );

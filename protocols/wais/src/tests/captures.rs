@@ -1,6 +1,7 @@
 //! Conversations with a real freeWAIS-sf server, which are kept outside the repository.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use anyget_core::{Entry, EntryKind, ErrorKind};
@@ -17,7 +18,12 @@ use crate::wire::{Hit, Reply, packet, request};
 fn captures() -> Vec<Value> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/wais/captures");
     let Ok(files) = fs::read_dir(&folder) else {
-        eprintln!("skipped: there is no {}", folder.display());
+        // Unlike `eprintln!`, this is not captured.
+        _ = writeln!(
+            std::io::stderr(),
+            "skipped: there is no {}",
+            folder.display()
+        );
         return Vec::new();
     };
     let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
