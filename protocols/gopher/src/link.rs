@@ -41,7 +41,11 @@ impl Link<'_> {
             (self.item, self.selector.strip_prefix(b"GET "))
         {
             let path = path.split(|&byte| byte == b' ').next()?;
-            let url = format!("http://{host}:{}{}", port.unwrap_or(80), url_text(path));
+            let url = format!(
+                "http://{host}:{}{}",
+                port.unwrap_or(80),
+                percent::encode_invalid_utf8(path)
+            );
             return Some((EntryKind::Link, Url::parse(&url).ok()?));
         }
         let port = port.unwrap_or(GOPHER_PORT);
@@ -110,7 +114,7 @@ pub(crate) fn session_url(
 }
 
 fn foreign(text: &[u8]) -> Option<(EntryKind, Url)> {
-    let url = Url::parse(&url_text(text.trim_ascii())).ok()?;
+    let url = Url::parse(&percent::encode_invalid_utf8(text.trim_ascii())).ok()?;
     let kind = match url.scheme() {
         // A server may not point at the reader's own files.
         "file" => return None,
@@ -123,12 +127,4 @@ fn foreign(text: &[u8]) -> Option<(EntryKind, Url)> {
         _ => EntryKind::Link,
     };
     Some((kind, url))
-}
-
-/// A URL's bytes as text. Those that are not UTF-8 are escaped, so that the server gets them back.
-fn url_text(bytes: &[u8]) -> String {
-    let chunks = bytes.utf8_chunks();
-    chunks
-        .map(|chunk| chunk.valid().to_owned() + &percent::encode_path(chunk.invalid()))
-        .collect()
 }

@@ -188,11 +188,7 @@ fn location(headers: &HeaderMap, base: &Url) -> Result<Url> {
         .get(LOCATION)
         .map_or(&[][..], |value| value.as_bytes());
     // Bytes that aren't UTF-8 must go back to the server as they came.
-    let mut reference = String::new();
-    for chunk in bytes.utf8_chunks() {
-        reference.push_str(chunk.valid());
-        reference.push_str(&percent::encode_component(chunk.invalid()));
-    }
+    let reference = percent::encode_invalid_utf8(bytes);
     base.join(&reference).map_err(|error| {
         let message = format!("the server redirects to a URL that can't be read: {error}");
         Error::new(ErrorKind::BadUrl, message).with_source(error)
