@@ -81,20 +81,8 @@ async fn open(request: &Request, context: &Context) -> Result<Response> {
     if target.lacks_words() && !request.is_raw() {
         return Ok(ask_for_words(request, &target));
     }
-    exchange(connect(&server, url, context).await?, request).await
-}
-
-async fn connect(server: &Endpoint, url: &Url, context: &Context) -> Result<Connection> {
-    match is_secure(url) {
-        false => context.connect(server).await,
-        #[cfg(feature = "tls")]
-        true => context.connect_tls(server).await,
-        #[cfg(not(feature = "tls"))]
-        true => Err(Error::new(
-            ErrorKind::UnknownScheme,
-            "this build has no TLS",
-        )),
-    }
+    let connection = context.connect_with_tls_if(is_secure(url), &server).await?;
+    exchange(connection, request).await
 }
 
 /// Sends the request, and makes a response of the reply.

@@ -1,8 +1,8 @@
 //! The handler.
 
 use anyget_core::{
-    Capability, Connection, Context, Endpoint, Error, ErrorKind, Format, Handler, Metadata, Pool,
-    PoolKey, Request, Response, Result, TraceKind, Url, async_trait,
+    Capability, Context, Endpoint, Error, ErrorKind, Format, Handler, Metadata, Pool, PoolKey,
+    Request, Response, Result, TraceKind, Url, async_trait,
 };
 
 use crate::NntpOptions;
@@ -61,8 +61,9 @@ impl NntpHandler {
                 result => return result,
             }
         }
-        let connection = connect(&server, request.url(), context).await?;
-        let upgrade = (request.requires_tls() && !is_secure(request.url())).then(|| server.host());
+        let secure = is_secure(request.url());
+        let connection = context.connect_with_tls_if(secure, &server).await?;
+        let upgrade = (request.requires_tls() && !secure).then(|| server.host());
         let session = Session::open(connection, upgrade, request.login()).await?;
         fetch.run(Lease::new(session, &self.pool, &key)).await
     }
@@ -115,17 +116,4 @@ fn may_be_stale(error: &Error) -> bool {
         error.kind(),
         ErrorKind::NotFound | ErrorKind::Limit | ErrorKind::Timeout
     )
-}
-
-async fn connect(server: &Endpoint, url: &Url, context: &Context) -> Result<Connection> {
-    match is_secure(url) {
-        false => context.connect(server).await,
-        #[cfg(feature = "tls")]
-        true => context.connect_tls(server).await,
-        #[cfg(not(feature = "tls"))]
-        true => Err(Error::new(
-            ErrorKind::UnknownScheme,
-            "this build has no TLS",
-        )),
-    }
 }

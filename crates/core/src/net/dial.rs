@@ -26,6 +26,25 @@ impl Context {
         Ok(Connection::new(socket, self))
     }
 
+    /// Connects for a scheme that may be the encrypted one, in a build that may have no TLS.
+    #[doc(hidden)]
+    pub async fn connect_with_tls_if(
+        &self,
+        secure: bool,
+        endpoint: &Endpoint,
+    ) -> Result<Connection> {
+        match secure {
+            false => self.connect(endpoint).await,
+            #[cfg(feature = "tls")]
+            true => self.connect_tls(endpoint).await,
+            #[cfg(not(feature = "tls"))]
+            true => Err(Error::new(
+                ErrorKind::UnknownScheme,
+                "this build has no TLS",
+            )),
+        }
+    }
+
     /// A socket that leads to the route's target, through its proxy if it has one.
     pub async fn dial(&self, route: &Route) -> Result<TcpStream> {
         let complaint = format!("no connection to {} in", route.target());
