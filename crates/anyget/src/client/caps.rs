@@ -21,6 +21,9 @@ pub(super) struct Caps {
 
 impl Caps {
     pub(super) fn apply(self, request: &Request, response: Response) -> Result<Response> {
+        if self.max_size.is_none() && self.rate.is_none() {
+            return Ok(response);
+        }
         let (metadata, body) = response.into_parts();
         let has_content = !request.is_metadata_only() && !metadata.is_unchanged();
         let mut stream = match body {

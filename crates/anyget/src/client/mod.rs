@@ -41,7 +41,7 @@ impl Client {
     pub async fn open(&self, request: impl IntoRequest) -> Result<Response> {
         let request = request.into_request()?;
         let url = request.url().clone();
-        self.in_time(&url, self.open_following(request)).await
+        self.in_time(&url, self.open_following(request, &url)).await
     }
 
     /// Like [`open`](Self::open), but a redirect is returned as [`Body::Redirect`].
@@ -96,8 +96,7 @@ impl Client {
         }
     }
 
-    async fn open_following(&self, mut request: Request) -> Result<Response> {
-        let first_url = request.url().clone();
+    async fn open_following(&self, mut request: Request, first_url: &Url) -> Result<Response> {
         let mut hint = None;
         let (mut redirects, mut hand_overs) = (0, 0);
         loop {
@@ -115,7 +114,7 @@ impl Client {
                 let message = format!("there were more than {most} redirects");
                 return Err(Error::new(ErrorKind::TooManyRedirects, message)
                     .with_hint("unless it is a loop, raise the limit (--max-redirs)")
-                    .with_url(&first_url));
+                    .with_url(first_url));
             }
             hint = redirect.hint().map(str::to_owned);
             request = self.follow(request, redirect)?;
