@@ -7,6 +7,7 @@ use anyget::Error;
 use anyget::text::printable;
 
 use crate::args::MessageArgs;
+use crate::remedy;
 
 /// Says things to the person, as far as `-s` and `-S` allow. By default it says everything.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +30,7 @@ impl Console {
 
     pub(crate) fn error(self, error: &Error) {
         if !self.hides_errors {
-            say(format_args!("anyget: {error}"));
+            say(format_args!("anyget: {}", remedy::with_flags(error)));
         }
     }
 

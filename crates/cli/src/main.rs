@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod fetch;
 mod output;
+mod remedy;
 mod session;
 
 use std::process::ExitCode;

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use anyget_text::printable;
 
+use crate::time_limit::within;
 use crate::trace::Tracer;
-use crate::{AddressRule, ConnectTo, Error, ErrorKind, IpVersion, Proxies, Result, TraceKind};
+use crate::{AddressRule, ConnectTo, IpVersion, Proxies, Result, TraceKind};
 
 const DEFAULT_CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -166,19 +167,4 @@ impl Default for Context {
 fn fresh_id() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
-}
-
-/// Runs `work` under a limit. The error reads as `complaint` followed by the time.
-pub(crate) async fn within<T>(
-    limit: Option<Duration>,
-    work: impl Future<Output = T>,
-    complaint: impl fmt::Display,
-) -> Result<T> {
-    let Some(limit) = limit else {
-        return Ok(work.await);
-    };
-    tokio::time::timeout(limit, work).await.map_err(|_| {
-        let message = format!("timed out: {complaint} {} s", limit.as_secs_f64());
-        Error::new(ErrorKind::Timeout, message)
-    })
 }

@@ -1,6 +1,6 @@
 //! The trait that each protocol implements.
 
-use anyget_url::Url;
+use anyget_url::{Url, default_port};
 use async_trait::async_trait;
 
 use crate::{Context, Format, Request, Response, Result};
@@ -15,6 +15,11 @@ pub trait Handler: Send + Sync + 'static {
     ///
     /// It follows no redirect and ignores the fragment: those are the client's work.
     async fn open(&self, request: Request, context: &Context) -> Result<Response>;
+
+    /// The port of a URL that names none. By default it is the [well-known one](default_port).
+    fn default_port(&self, scheme: &str) -> Option<u16> {
+        default_port(scheme)
+    }
 
     /// Whether the capability applies to this URL. By default none does.
     fn supports(&self, url: &Url, capability: Capability) -> bool {
@@ -48,4 +53,6 @@ pub enum Capability {
     Session,
     /// The URL may read this machine's files. No server may redirect to it.
     LocalFiles,
+    /// Reading the URL keeps a processor busy, as decrypting does. So a second thread writes it.
+    CpuBound,
 }

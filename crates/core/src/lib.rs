@@ -28,6 +28,8 @@
 //! ```
 
 mod context;
+#[doc(hidden)]
+pub mod descriptors;
 mod error;
 mod format;
 mod handler;
@@ -37,30 +39,38 @@ mod request;
 mod response;
 #[cfg(test)]
 mod tests;
+mod time_limit;
 mod trace;
 
 pub use anyget_text::Charset;
-pub use anyget_url::{Host, Url};
+pub use anyget_url::{Host, Origin, Url};
 pub use async_trait::async_trait;
 pub use bytes::Bytes;
 
 pub use context::Context;
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Remedy, Result};
 pub use format::Format;
 pub use handler::{Capability, Handler};
 pub use net::address_rule::{AddressRule, Network};
 pub use net::connect_to::ConnectTo;
 pub use net::connection::{Connection, MAX_LINE_LENGTH, check_command};
 pub use net::endpoint::Endpoint;
-pub use net::pool::{Pool, PoolKey};
+pub use net::exchange::Exchange;
+#[doc(hidden)]
+pub use net::idle::close_idle_connections;
+pub use net::pool::{Pool, PoolKey, Pooled};
 pub use net::proxy::{Proxies, Proxy, ProxyKind};
 pub use net::route::{IpVersion, Route};
 #[cfg(feature = "tls")]
 pub use net::tls::Trust;
 pub use registry::Registry;
 pub use request::{ByteRange, Login, Request, encode_words};
+pub use response::attribute;
 pub use response::attributes::{Attributes, Value};
 pub use response::entry::{Entry, EntryKind};
+pub use response::headers::Headers;
+#[doc(hidden)]
+pub use response::headers::header_text;
 pub use response::listing::Listing;
 pub use response::media_type::MediaType;
 pub use response::metadata::Metadata;
@@ -71,4 +81,6 @@ pub use response::source::Source;
 pub use response::stream::ByteStream;
 pub use response::timestamp::{Precision, Timestamp};
 pub use response::{Body, Redirect, Response};
+#[doc(hidden)]
+pub use time_limit::wait_for_server;
 pub use trace::TraceKind;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Error, ErrorKind, Format, Handler, MediaType, Result};
+use crate::{Error, ErrorKind, Format, Handler, MediaType, Origin, Result, Url};
 
 /// The handlers by scheme, and the formats that they bring.
 #[derive(Clone, Default)]
@@ -41,6 +41,13 @@ impl Registry {
                     .with_hint(format!("the known ones are {known}")))
             }
         }
+    }
+
+    /// The URL's origin, with the [default port](Handler::default_port) of its handler.
+    pub fn origin(&self, url: &Url) -> Origin {
+        let handler = self.handlers.get(url.scheme());
+        let port = handler.and_then(|handler| handler.default_port(url.scheme()));
+        url.origin().or_port(port)
     }
 
     /// The known schemes, in alphabetical order.

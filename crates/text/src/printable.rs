@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use anyget_url::bidi;
+
 /// One line of untrusted text, made harmless in a terminal, a log or a tab-separated field.
 ///
 /// Control characters, tabs and line ends become their Unicode pictures (`␛`, `␉`, `␊`). Those
@@ -51,9 +53,7 @@ pub(crate) fn stand_in(c: char) -> Option<char> {
     match c {
         '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(c)),
         '\x7f' => Some('␡'),
-        '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-            Some(char::REPLACEMENT_CHARACTER)
-        }
-        _ => None,
+        '\u{80}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => Some(char::REPLACEMENT_CHARACTER),
+        _ => bidi::is_override(c).then_some(char::REPLACEMENT_CHARACTER),
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::parse::{lower_case, within_limit};
 use crate::url::{Authority, Parts};
-use crate::{ParseError, ParseErrorKind, Url, default_port, percent, scheme};
+use crate::{ParseError, ParseErrorKind, Url, bidi, default_port, percent, scheme};
 
 /// What people put around a URL, beside quotes.
 const BRACKETS: [(char, char); 3] = [('<', '>'), ('(', ')'), ('「', '」')];
@@ -114,7 +114,8 @@ fn enclosed(text: &str) -> Option<&str> {
 /// Blanks, and the unseen marks of width and direction that come along with copied text.
 fn is_padding(c: char) -> bool {
     c.is_whitespace()
-        || matches!(c, '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}')
+        || bidi::is_control(c)
+        || matches!(c, '\u{FEFF}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2065}')
 }
 
 fn is_file_path(text: &str) -> bool {

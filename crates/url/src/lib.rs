@@ -18,6 +18,8 @@
 //! # Ok::<(), anyget_url::ParseError>(())
 //! ```
 
+#[doc(hidden)]
+pub mod bidi;
 pub mod check;
 mod edit;
 mod error;
@@ -26,6 +28,7 @@ mod guess;
 mod host;
 mod lookalike;
 mod normalize;
+mod origin;
 mod parse;
 pub mod percent;
 mod readable;
@@ -38,6 +41,7 @@ mod url;
 pub use error::{ParseError, ParseErrorKind};
 pub use fragment::TextDirective;
 pub use host::Host;
+pub use origin::Origin;
 pub use scheme::default_port;
 pub use url::Url;
 

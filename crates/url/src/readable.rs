@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::{PASSWORD_MASK, Url, percent};
+use crate::{PASSWORD_MASK, Url, bidi, percent};
 
 impl Url {
     /// The URL with `***` for its password, for logs and messages.
@@ -85,11 +85,12 @@ fn leading_character(text: &str) -> Option<char> {
 pub(crate) fn is_invisible(c: char) -> bool {
     c.is_control()
         || c.is_whitespace()
+        || bidi::is_control(c)
         || matches!(c,
-            '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{FEFF}' // soft hyphen, joiner, Arabic mark, BOM
+            '\u{AD}' | '\u{34F}' | '\u{FEFF}' // soft hyphen, joiner, BOM
             | '\u{115F}' | '\u{1160}' | '\u{3164}' | '\u{FFA0}' // Hangul fillers
             | '\u{17B4}' | '\u{17B5}' | '\u{180B}'..='\u{180F}' // Khmer and Mongolian controls
-            | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' // zero width and direction
+            | '\u{200B}'..='\u{200D}' // zero width
             | '\u{2060}'..='\u{206F}' | '\u{2800}' // more of those, and the Braille blank
             | '\u{FE00}'..='\u{FE0F}' // variation selectors
             | '\u{FDD0}'..='\u{FDEF}' | '\u{FFF0}'..='\u{FFFF}' // non-characters and specials

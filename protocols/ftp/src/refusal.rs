@@ -1,6 +1,6 @@
 //! The errors that a server's refusals become.
 
-use anyget_core::{Error, ErrorKind};
+use anyget_core::{Error, ErrorKind, Remedy};
 
 use crate::reply::Reply;
 
@@ -48,14 +48,15 @@ impl Reply {
         if self.mentions(CROWDED) {
             return self.busy();
         }
-        let hint = match self.code {
-            332 => "give an account (--ftp-account)",
-            _ if !is_encrypted && self.mentions(ENCRYPTION) => "ask for TLS (--ssl-reqd)",
-            _ if is_anonymous => "give a user and password (-u)",
-            _ => "check the user and password",
-        };
-        self.error(ErrorKind::Login, "the login was refused")
-            .with_hint(hint)
+        let error = self.error(ErrorKind::Login, "the login was refused");
+        match self.code {
+            332 => error.with_remedy(Remedy::GiveAccount),
+            _ if !is_encrypted && self.mentions(ENCRYPTION) => {
+                error.with_remedy(Remedy::RequireTls)
+            }
+            _ if is_anonymous => error.with_remedy(Remedy::GiveLogin),
+            _ => error.with_hint("check the user and password"),
+        }
     }
 
     /// The error for a file or folder that can't be opened. `exists` is whether we know it does.

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use anyget_core::{ByteStream, Bytes, Error, ErrorKind, MediaType, Result, Source, async_trait};
+use anyget_core::{
+    ByteStream, Bytes, Error, ErrorKind, MediaType, Remedy, Result, Source, async_trait,
+};
 use async_compression::tokio::bufread::{BrotliDecoder, DeflateDecoder, GzipDecoder, ZlibDecoder};
 use bytes::BytesMut;
 use hyper::HeaderMap;
@@ -76,7 +78,7 @@ impl Coding {
                 ErrorKind::Protocol,
                 format!("can't decode the coding \"{name}\""),
             )
-            .with_hint("fetch it without --compressed")),
+            .with_remedy(Remedy::DisableCompression)),
         }
     }
 
@@ -185,7 +187,7 @@ fn undecodable(error: io::Error) -> Error {
             "the compressed content is damaged",
             error,
         )
-        .with_hint("fetch it without --compressed"),
+        .with_remedy(Remedy::DisableCompression),
     }
 }
 

@@ -1,50 +1,16 @@
 //! Dates in headers (RFC 9110, section 5.6.7).
 
-use anyget_core::Timestamp;
-use jiff::fmt::rfc2822::{DateTimeParser, DateTimePrinter};
+use anyget_core::{Precision, Timestamp};
 
-/// Reads any of HTTP's three forms of date, and the mixtures of them that old servers send.
+/// Reads a date with its time. HTTP's dates are in UTC, whether they say so or not.
 pub(crate) fn parse(text: &str) -> Option<Timestamp> {
-    // Netscape's servers put `; length=N` after the date.
-    let text = text.split(';').next()?;
-    let words: Vec<_> = text
-        .split([' ', ','])
-        .filter(|word| !word.is_empty())
-        .collect();
-    // The weekday adds nothing, and is sometimes wrong.
-    let words = match words.as_slice() {
-        [weekday, rest @ ..] if weekday.starts_with(char::is_alphabetic) => rest,
-        all => all,
-    };
-    let standard = match *words {
-        [month, day, time, year] if time.contains(':') => {
-            format!("{day} {month} {year} {time} GMT")
-        }
-        [date, time, zone] => format!("{} {time} {}", date.replace('-', " "), zone_name(zone)),
-        [day, month, year, time, zone] => {
-            format!("{day} {month} {year} {time} {}", zone_name(zone))
-        }
-        [day, month, year, time] => format!("{day} {month} {year} {time} GMT"),
-        _ => return None,
-    };
-    let time = DateTimeParser::new().parse_timestamp(standard).ok()?;
-    Timestamp::from_unix(time.as_second())
+    let time = Timestamp::parse(text).filter(|time| time.precision() == Precision::Second);
+    time.map(Timestamp::in_utc)
 }
 
-fn zone_name(zone: &str) -> &str {
-    if zone.eq_ignore_ascii_case("UTC") {
-        "GMT"
-    } else {
-        zone
-    }
-}
-
-/// Writes a date in the one form that may be sent, if it has a year that fits.
-pub(crate) fn format(time: Timestamp) -> Option<String> {
-    let time = jiff::Timestamp::from_second(time.to_unix()).ok()?;
-    DateTimePrinter::new()
-        .timestamp_to_rfc9110_string(&time)
-        .ok()
+/// Writes a date in the one form that may be sent.
+pub(crate) fn format(time: Timestamp) -> String {
+    time.strftime("%a, %d %b %Y %H:%M:%S GMT")
 }
 
 #[cfg(test)]
@@ -65,7 +31,7 @@ mod tests {
         ] {
             assert_eq!(parse(text), Some(moment), "{text}");
         }
-        assert_eq!(format(moment).unwrap(), "Sun, 06 Nov 1994 08:49:37 GMT");
+        assert_eq!(format(moment), "Sun, 06 Nov 1994 08:49:37 GMT");
     }
 
     #[test]

@@ -46,7 +46,7 @@ impl Message {
                 ACCEPT_ENCODING,
                 (options.compression && range.is_none()).then(|| coding::OFFER.to_owned()),
             ),
-            (IF_MODIFIED_SINCE, since.and_then(date::format)),
+            (IF_MODIFIED_SINCE, since.map(date::format)),
         ];
         let mut message = Self {
             method,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use anyget_core::{Error, ErrorKind, Timestamp};
+use anyget_core::{Error, ErrorKind, Remedy, Timestamp};
 use hyper::HeaderMap;
 use hyper::ext::ReasonPhrase;
 use hyper::header::{AUTHORIZATION, DATE, RETRY_AFTER, WWW_AUTHENTICATE};
@@ -29,13 +29,12 @@ pub(crate) fn failure(answer: &reqwest::Response, message: &Message) -> Error {
             "the server redirects, but names no URL",
         ),
         401 if !offers_basic(answer.headers()) => {
-            status("the server wants a login other than Basic")
-                .with_hint("send its token in an Authorization header (-H)")
+            status("the server wants a login other than Basic").with_remedy(Remedy::GiveToken)
         }
         401 if message.headers.contains_key(AUTHORIZATION) => {
             status("the server refused the login").with_hint("check the user and password")
         }
-        401 => status("the server wants a login").with_hint("give one in the URL or with -u"),
+        401 => status("the server wants a login").with_remedy(Remedy::GiveLogin),
         403 => status("access is denied"),
         404 | 410 => status("not found"),
         407 => status("the proxy wants a login, or refused the one given")

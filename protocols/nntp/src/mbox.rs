@@ -1,21 +1,20 @@
 //! Writing articles in the mboxrd format, with the line ends that mail readers expect.
 
+use anyget_core::Timestamp;
 use bytes::BytesMut;
-use jiff::civil::DateTime;
 
-use crate::article::date::Posted;
 use crate::article::header::{Header, lines, without_line_end};
 
 /// The sender and date that RFC 4155's readers are used to when the real ones are unknown.
 const NO_SENDER: &str = "MAILER-DAEMON";
-const NO_DATE: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
+const NO_DATE: &str = "Thu Jan  1 00:00:00 1970";
 
 /// Starts a message: its `From ` line, then its header.
 pub(crate) fn begin(out: &mut BytesMut, header: Header<'_>) {
     let from = header.field("From").unwrap_or_default();
-    let posted = header.field("Date").and_then(|date| Posted::parse(&date));
-    let date = posted.map_or(NO_DATE, Posted::clock);
-    let date = date.strftime("%a %b %e %H:%M:%S %Y");
+    let posted = header.field("Date").and_then(Timestamp::parse);
+    let date = posted.map(|time| time.strftime("%a %b %e %H:%M:%S %Y"));
+    let date = date.as_deref().unwrap_or(NO_DATE);
     let sender = address(&from).unwrap_or(NO_SENDER);
     out.extend_from_slice(format!("From {sender} {date}\n").as_bytes());
     lines(header.0).for_each(|line| push_line(out, line));

@@ -1,9 +1,8 @@
 //! What a listing says of an article, from a line of overview or from the article's header.
 
-use anyget_core::{Charset, Entry, EntryKind};
+use anyget_core::{Charset, Entry, EntryKind, Timestamp};
 
 use crate::article::MEDIA_TYPE;
-use crate::article::date::Posted;
 use crate::article::header::{self, Header};
 use crate::reply::number;
 
@@ -55,7 +54,7 @@ impl Overview {
         let mut entry = Entry::new(EntryKind::Article, header::decode(&self.subject, charset))
             .with_name_bytes(&self.subject)
             .with_size(self.size)
-            .with_modified(Posted::parse(&self.date).and_then(Posted::timestamp))
+            .with_modified(Timestamp::parse(&self.date))
             .with_media_type(MEDIA_TYPE);
         // An article that was asked for by its message-id has no number.
         if self.number > 0 {

@@ -1,6 +1,6 @@
 //! Status lines, and the errors that they stand for.
 
-use anyget_core::{Bytes, Charset, Error, ErrorKind, Result};
+use anyget_core::{Bytes, Charset, Error, ErrorKind, Remedy, Result};
 
 use crate::numbers::Span;
 
@@ -59,9 +59,10 @@ impl Reply {
                 Error::new(ErrorKind::Unavailable, "the server can't serve us now").with_busy(true)
             }
             480 => Error::new(ErrorKind::Login, "the server wants a login")
-                .with_hint("give a user and password (-u, or netrc)"),
+                .with_remedy(Remedy::GiveLogin),
             483 => Error::new(ErrorKind::Tls, "the server wants TLS")
-                .with_hint("demand it (--ssl-reqd), or use nntps:"),
+                .with_hint("use nntps:, or ask for TLS")
+                .with_remedy(Remedy::RequireTls),
             401 | 502 => Error::new(ErrorKind::AccessDenied, "access denied"),
             403 | 503 => Error::new(ErrorKind::Server, "the server could not do it"),
             500 | 501 => Error::new(ErrorKind::Protocol, "the server does not know the command"),

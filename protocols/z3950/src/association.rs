@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use anyget_core::{Bytes, Connection, Error, ErrorKind, Login, Result, TraceKind};
+use anyget_core::{Bytes, Connection, Error, ErrorKind, Login, Remedy, Result, TraceKind};
 
 use crate::ber::{BerError, Framer};
 use crate::pdu::reply::{self, Batch};
@@ -42,7 +42,9 @@ impl Association {
                 None => Error::new(ErrorKind::Login, "the server refused the session"),
             };
             return Err(match (error.kind(), login) {
-                (ErrorKind::Login, None) => error.with_hint("it may want a user and password (-u)"),
+                (ErrorKind::Login, None) => error
+                    .with_hint("it may want a user and password")
+                    .with_remedy(Remedy::GiveLogin),
                 _ => error,
             });
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until};
 
 use crate::{
-    Body, ByteStream, Bytes, Error, ErrorKind, Metadata, Request, Response, Result, Source,
+    Body, ByteStream, Bytes, Error, ErrorKind, Metadata, Remedy, Request, Response, Result, Source,
     async_trait,
 };
 
@@ -62,7 +62,7 @@ fn sizes(request: &Request, metadata: &Metadata) -> (u64, Option<u64>) {
 
 fn too_large(size: impl std::fmt::Display, max: u64) -> Error {
     let message = format!("the content is {size} than the {max} bytes allowed");
-    Error::new(ErrorKind::TooLarge, message).with_hint("raise the limit (--max-filesize)")
+    Error::new(ErrorKind::TooLarge, message).with_remedy(Remedy::RaiseMaxSize)
 }
 
 struct Counted {

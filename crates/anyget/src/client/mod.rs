@@ -10,8 +10,8 @@ use std::sync::Arc;
 use tokio::time::{Instant, timeout_at};
 
 use crate::{
-    Body, Capability, Error, ErrorKind, Handler, Redirect, Request, Response, Result, TraceKind,
-    Url,
+    Body, Capability, Error, ErrorKind, Handler, Redirect, Remedy, Request, Response, Result,
+    TraceKind, Url,
 };
 use settings::Settings;
 
@@ -113,7 +113,7 @@ impl Client {
             if redirects > most || hand_overs > settings::MAX_REDIRECTS {
                 let message = format!("there were more than {most} redirects");
                 return Err(Error::new(ErrorKind::TooManyRedirects, message)
-                    .with_hint("unless it is a loop, raise the limit (--max-redirs)")
+                    .with_remedy(Remedy::RaiseMaxRedirects)
                     .with_url(first_url));
             }
             hint = redirect.hint().map(str::to_owned);
@@ -140,29 +140,30 @@ impl Client {
         let handler = self.registry().handler(scheme)?;
         if !self.0.schemes.allows(scheme) {
             let message = format!("the scheme {scheme} is switched off");
-            return Err(Error::new(ErrorKind::SchemeNotAllowed, message)
-                .with_hint("add it to the allowed schemes (--proto)"));
+            return Err(
+                Error::new(ErrorKind::SchemeNotAllowed, message).with_remedy(Remedy::AllowScheme)
+            );
         }
         Ok(handler)
     }
 
     fn check_redirect(&self, target: &Url) -> Result<()> {
-        let refusal = |hint: &str| {
+        let refusal = || {
             let target = target.without_password().readable();
             let message = format!("a redirect to {target} was not followed");
-            Err(Error::new(ErrorKind::SchemeNotAllowed, message).with_hint(hint))
+            Error::new(ErrorKind::SchemeNotAllowed, message)
         };
-        if self.supports(target, Capability::LocalFiles) {
-            refusal("no server may send us to a local file")
+        Err(if self.supports(target, Capability::LocalFiles) {
+            refusal().with_hint("no server may send us to a local file")
         } else if self.supports(target, Capability::Session) {
-            refusal("no server may open a session, so open it yourself if you want it")
+            refusal().with_hint("no server may open a session, so open it yourself if you want it")
         } else if self.0.redirect_schemes.allows(target.scheme()) {
-            Ok(())
+            return Ok(());
         } else if self.registry().handler(target.scheme()).is_err() {
-            refusal("its scheme needs another program")
+            refusal().with_hint("its scheme needs another program")
         } else {
-            refusal("to follow it, allow its scheme for redirects (--proto-redir)")
-        }
+            refusal().with_remedy(Remedy::AllowRedirectScheme)
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use anyget_text::{Decoder, PrintableLines, Sniffer, Syntax};
 use tokio::time::{Instant, timeout_at};
 
 use super::Form;
-use crate::{ByteStream, Bytes, Charset, Error, ErrorKind, Result, Source, async_trait};
+use crate::{ByteStream, Bytes, Charset, Error, ErrorKind, Remedy, Result, Source, async_trait};
 
 /// How long a slow server is given to fill a sample, before what has come must do.
 const SAMPLE_WAIT: Duration = Duration::from_millis(300);
@@ -147,5 +147,7 @@ pub(super) async fn gather(mut stream: ByteStream) -> Result<Vec<u8>> {
 }
 
 pub(super) fn too_large(cause: &str) -> Error {
-    Error::new(ErrorKind::Limit, cause).with_hint("read its source (--raw), or save it (-O)")
+    Error::new(ErrorKind::Limit, cause)
+        .with_hint("save it, or read its source")
+        .with_remedy(Remedy::ReadRaw)
 }

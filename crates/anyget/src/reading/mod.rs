@@ -12,8 +12,8 @@ mod tests;
 use anyget_text::{Finder, Place, Sniffer, Syntax};
 
 use crate::{
-    Body, ByteStream, Charset, Client, Error, ErrorKind, MediaType, Metadata, Registry, Response,
-    Result, Source, Url,
+    Body, ByteStream, Charset, Client, Error, ErrorKind, MediaType, Metadata, Registry, Remedy,
+    Response, Result, Source, Url,
 };
 use content::{Content, gather, take_sample};
 pub use document::Document;
@@ -239,6 +239,5 @@ fn is_binary(metadata: &Metadata) -> Error {
         }
         None => "this is binary data, which can't be shown as text".to_owned(),
     };
-    Error::new(ErrorKind::Write, message)
-        .with_hint("save it with -O or -o FILE, or pipe it, without --text")
+    Error::new(ErrorKind::Write, message).with_remedy(Remedy::Save)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyget_core::{Metadata, Request, Url};
-use anyget_url::percent;
+use anyget_url::{bidi, percent};
 
 /// The longest name that we make, in bytes. It leaves room for a number within the usual 255.
 const MAX_NAME_LENGTH: usize = 240;
@@ -130,8 +130,7 @@ fn without_transfer_type(segment: &str) -> &str {
 
 /// Control characters, line separators, and the marks that change the direction of text.
 fn is_control(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control() || bidi::is_control(c) || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
 fn is_reserved(c: char) -> bool {

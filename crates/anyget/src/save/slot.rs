@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyget_core::{Error, ErrorKind, Result};
+use anyget_core::{Error, ErrorKind, Remedy, Result};
 
 use super::batch::Batch;
 use super::file_error;
@@ -114,8 +114,10 @@ impl Slot {
                 Part::lock(&self.path)
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let hint = format!("make the folder {} first (--create-dirs)", folder.display());
-                return Err(file_error("write", &self.path, error).with_hint(hint));
+                let hint = format!("make the folder {} first", folder.display());
+                return Err(file_error("write", &self.path, error)
+                    .with_hint(hint)
+                    .with_remedy(Remedy::CreateFolders));
             }
             other => other,
         };

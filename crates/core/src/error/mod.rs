@@ -1,6 +1,7 @@
 //! The one error type.
 
 mod kind;
+mod remedy;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +11,9 @@ use anyget_text::printable;
 use anyget_url::{ParseError, Url};
 
 pub use kind::ErrorKind;
+pub use remedy::Remedy;
+
+use crate::descriptors;
 
 /// The result of anything in anyget that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,6 +44,7 @@ struct Details {
     server_code: Option<u32>,
     server_words: Option<String>,
     hint: Option<String>,
+    remedy: Option<Remedy>,
     retryable: bool,
     busy: bool,
     retry_after: Option<Duration>,
@@ -56,6 +61,7 @@ impl Error {
             server_code: None,
             server_words: None,
             hint: None,
+            remedy: None,
             retryable: kind.is_passing(),
             busy: false,
             retry_after: None,
@@ -79,10 +85,17 @@ impl Error {
         self
     }
 
-    /// Says what to do about it.
+    /// Says what to do about it, in words that suit any front end.
     #[must_use]
     pub fn with_hint(mut self, hint: impl AsRef<str>) -> Self {
         self.0.hint = Some(quoted(hint.as_ref()));
+        self
+    }
+
+    /// Names the setting or action that would get past it. That is also the hint, if it has none.
+    #[must_use]
+    pub fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
         self
     }
 
@@ -142,7 +155,12 @@ impl Error {
 
     /// What to do about it.
     pub fn hint(&self) -> Option<&str> {
-        self.0.hint.as_deref()
+        (self.0.hint.as_deref()).or(self.0.remedy.map(Remedy::hint))
+    }
+
+    /// The setting or action that would get past it, for a front end to put in its own words.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
     }
 
     /// Whether the same request may succeed later.
@@ -164,7 +182,9 @@ impl Error {
     pub fn from_io(kind: ErrorKind, doing: impl fmt::Display, error: io::Error) -> Self {
         let reason = error.to_string();
         let reason = reason.split(" (os error").next().unwrap_or_default();
-        Self::new(kind, format!("{doing}: {reason}")).with_source(error)
+        let mut ours = Self::new(kind, format!("{doing}: {reason}"));
+        ours.0.remedy = descriptors::is_shortage(&error).then_some(Remedy::RaiseOpenFileLimit);
+        ours.with_source(error)
     }
 }
 

@@ -9,8 +9,9 @@ use futures_util::stream::FuturesUnordered;
 use socket2::{SockRef, TcpKeepalive};
 use tokio::net::TcpStream;
 
+use super::idle::making_room;
 use super::tunnel;
-use crate::context::within;
+use crate::time_limit::within;
 use crate::{Connection, Context, Endpoint, Error, ErrorKind, Result, Route, TraceKind};
 
 /// How long one address has to itself before the next is tried beside it (RFC 8305).
@@ -52,7 +53,7 @@ impl Context {
     }
 
     async fn reach(&self, route: &Route) -> Result<TcpStream> {
-        let mut socket = race(route.addresses())
+        let mut socket = making_room(|| race(route.addresses()))
             .await
             .map_err(|error| unreachable_error(route, error))?;
         // Both only tune the connection, which works without them.
@@ -113,6 +114,9 @@ fn unreachable_error(route: &Route, error: io::Error) -> Error {
         Some(proxy) => format!("can't connect to the proxy {}", proxy.endpoint()),
         None => format!("can't connect to {}", route.target()),
     };
-    Error::from_io(ErrorKind::Connect, doing, error)
-        .with_hint("check the host and port, and that the server is running")
+    let error = Error::from_io(ErrorKind::Connect, doing, error);
+    match error.remedy() {
+        Some(_) => error,
+        None => error.with_hint("check the host and port, and that the server is running"),
+    }
 }

@@ -5,6 +5,8 @@ pub(crate) mod connect_to;
 pub(crate) mod connection;
 mod dial;
 pub(crate) mod endpoint;
+pub(crate) mod exchange;
+pub(crate) mod idle;
 pub(crate) mod pool;
 pub(crate) mod proxy;
 pub(crate) mod route;

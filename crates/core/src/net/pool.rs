@@ -2,9 +2,15 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
 
+use tokio::runtime::Handle;
+use tokio::task::AbortHandle;
+use tokio::time::{Instant, sleep_until};
+
+use super::idle::{self, IdleConnections};
 use crate::{Context, Endpoint, Login, Request};
 
 const MAX_IDLE_CONNECTIONS: usize = 64;
@@ -31,13 +37,24 @@ impl PoolKey {
             requires_tls: request.requires_tls(),
         }
     }
+
+    pub(super) fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
+    }
 }
 
 /// A handler's idle connections: 64 at most, each usable for a minute. Clones share them.
 ///
-/// Put a connection back only after its closing reply, so that a response dropped halfway takes
-/// its connection with it. One that is taken may have gone stale: then dial afresh.
-pub struct Pool<T>(Arc<Mutex<VecDeque<Idle<T>>>>);
+/// [`run`](Self::run) takes a connection or dials one, and deals with those that have gone stale.
+pub struct Pool<T>(Arc<Mutex<State<T>>>);
+
+struct State<T> {
+    /// The oldest first.
+    idle: VecDeque<Idle<T>>,
+    /// The task that closes connections when their time is up.
+    timer: Option<AbortHandle>,
+    is_registered: bool,
+}
 
 struct Idle<T> {
     key: PoolKey,
@@ -48,19 +65,25 @@ struct Idle<T> {
 impl<T> Pool<T> {
     /// An empty pool.
     pub fn new() -> Self {
-        Self(Arc::default())
+        Self(Arc::new(Mutex::new(State {
+            idle: VecDeque::new(),
+            timer: None,
+            is_registered: false,
+        })))
     }
 
-    /// The connection with this key that was used last.
+    /// The connection with this key that was used last. It may have gone stale: then dial afresh.
     pub fn take(&self, key: &PoolKey) -> Option<T> {
-        let mut idle = self.fresh();
+        let idle = &mut unexpired(&self.0).idle;
         let index = idle.iter().rposition(|idle| idle.key == *key)?;
         idle.remove(index).map(|idle| idle.connection)
     }
 
-    /// Keeps a connection, closing the oldest if the pool is full.
+    /// Keeps a connection after its closing reply, and closes the oldest if the pool is full.
+    ///
+    /// Prefer [`Pooled::release`]: with this alone, old connections close only at the next use.
     pub fn put(&self, key: PoolKey, connection: T) {
-        let mut idle = self.fresh();
+        let idle = &mut unexpired(&self.0).idle;
         if idle.len() == MAX_IDLE_CONNECTIONS {
             idle.pop_front();
         }
@@ -71,11 +94,87 @@ impl<T> Pool<T> {
         });
     }
 
-    fn fresh(&self) -> MutexGuard<'_, VecDeque<Idle<T>>> {
-        let mut idle = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let expired = idle.partition_point(|idle| idle.since.elapsed() > MAX_IDLE_TIME);
-        idle.drain(..expired);
-        idle
+    /// A connection that can be released into this pool.
+    #[doc(hidden)]
+    pub fn lend(&self, key: &PoolKey, connection: T) -> Pooled<T> {
+        Pooled {
+            connection,
+            pool: self.clone(),
+            key: key.clone(),
+        }
+    }
+}
+
+/// A connection in use. Dropping it closes it, so a response dropped halfway takes it along.
+pub struct Pooled<T> {
+    connection: T,
+    pool: Pool<T>,
+    key: PoolKey,
+}
+
+impl<T: Send + 'static> Pooled<T> {
+    /// Keeps the connection for the next request. Call this only after its closing reply.
+    ///
+    /// It is closed after a minute, or sooner if the process runs short of file descriptors.
+    pub fn release(self) {
+        let Pool(shared) = &self.pool;
+        self.pool.put(self.key, self.connection);
+        let mut state = unexpired(shared);
+        if state.timer.as_ref().is_none_or(AbortHandle::is_finished)
+            && let Ok(runtime) = Handle::try_current()
+        {
+            let timer = runtime.spawn(close_on_time(Arc::downgrade(shared)));
+            state.timer = Some(timer.abort_handle());
+        }
+        let was_registered = std::mem::replace(&mut state.is_registered, true);
+        drop(state);
+        if !was_registered {
+            idle::register(Arc::downgrade(shared) as Weak<dyn IdleConnections>);
+        }
+        idle::keep_within_share();
+    }
+}
+
+async fn close_on_time<T>(pool: Weak<Mutex<State<T>>>) {
+    let next_expiry = || {
+        let pool = pool.upgrade()?;
+        let mut state = unexpired(&pool);
+        if state.idle.is_empty() {
+            state.timer = None;
+        }
+        Some(state.idle.front()?.since + MAX_IDLE_TIME)
+    };
+    while let Some(expiry) = next_expiry() {
+        sleep_until(expiry).await;
+    }
+}
+
+/// Locks a pool, and closes the connections whose time is up.
+fn unexpired<T>(pool: &Mutex<State<T>>) -> MutexGuard<'_, State<T>> {
+    let mut state = pool.lock().unwrap_or_else(PoisonError::into_inner);
+    let now = Instant::now();
+    let expired = (state.idle).partition_point(|idle| idle.since + MAX_IDLE_TIME <= now);
+    state.idle.drain(..expired);
+    state
+}
+
+impl<T: Send> IdleConnections for Mutex<State<T>> {
+    fn count(&self) -> usize {
+        unexpired(self).idle.len()
+    }
+
+    fn oldest(&self) -> Option<Instant> {
+        unexpired(self).idle.front().map(|idle| idle.since)
+    }
+
+    fn close_oldest(&self) {
+        unexpired(self).idle.pop_front();
+    }
+}
+
+impl<T> Drop for State<T> {
+    fn drop(&mut self) {
+        self.timer.iter().for_each(AbortHandle::abort);
     }
 }
 
@@ -94,5 +193,25 @@ impl<T> Default for Pool<T> {
 impl<T> fmt::Debug for Pool<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pool").finish_non_exhaustive()
+    }
+}
+
+impl<T> Deref for Pooled<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.connection
+    }
+}
+
+impl<T> DerefMut for Pooled<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.connection
+    }
+}
+
+impl<T> fmt::Debug for Pooled<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Pooled").field(&self.key).finish()
     }
 }

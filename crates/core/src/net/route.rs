@@ -5,8 +5,9 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use anyget_url::Host;
 
 use super::endpoint::{host_at, literal_address};
-use crate::context::within;
-use crate::{Context, Endpoint, Error, ErrorKind, Proxy, ProxyKind, Result};
+use super::idle::making_room;
+use crate::time_limit::within;
+use crate::{Context, Endpoint, Error, ErrorKind, Proxy, ProxyKind, Result, descriptors};
 
 /// A version of the Internet Protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -118,7 +119,7 @@ impl Context {
         let mut addresses: Vec<_> = match known_addresses(host) {
             Some(known) => known.into_iter().map(|ip| (ip, port).into()).collect(),
             None => {
-                let lookup = tokio::net::lookup_host((host.to_string(), port));
+                let lookup = making_room(|| tokio::net::lookup_host((host.to_string(), port)));
                 let complaint = format!("{host} was not looked up in");
                 within(self.connect_timeout(), lookup, complaint)
                     .await?
@@ -158,6 +159,9 @@ fn not_found(host: &Host, kind: ErrorKind, error: std::io::Error) -> Error {
         ErrorKind::ProxyNotFound => "proxy",
         _ => "host",
     };
+    if descriptors::is_shortage(&error) {
+        return Error::from_io(kind, format_args!("can't look up the {what}"), error);
+    }
     // The system's resolver tells a passing failure from an unknown name only in words.
     let passing = error.to_string().to_lowercase().contains("temporary");
     Error::new(kind, format!("can't find the {what} {}", host.readable()))

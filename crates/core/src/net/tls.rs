@@ -13,8 +13,8 @@ use tokio_rustls::client::TlsStream;
 
 use super::endpoint::literal_address;
 use super::verifier::{Authorities, Verifier, is_ca_as_server};
-use crate::context::within;
-use crate::{Connection, Context, Endpoint, Error, ErrorKind, Result, TraceKind};
+use crate::time_limit::within;
+use crate::{Connection, Context, Endpoint, Error, ErrorKind, Remedy, Result, TraceKind};
 
 /// Whose certificates are believed.
 #[derive(Clone)]
@@ -140,15 +140,16 @@ impl Error {
     /// The error for a failure of TLS.
     #[doc(hidden)]
     pub fn from_tls(error: &rustls::Error) -> Self {
-        const TRUST_IT: &str = "if you know the server, trust its CA or certificate (--cacert)";
         let distrusted = |reason: &str| {
             let message = format!("the server's certificate is not trusted: {reason}");
             Self::new(ErrorKind::Certificate, message)
         };
         let ours = match error {
-            _ if is_ca_as_server(error) => distrusted("it is self-signed").with_hint(TRUST_IT),
+            _ if is_ca_as_server(error) => {
+                distrusted("it is self-signed").with_remedy(Remedy::TrustCertificate)
+            }
             rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
-                distrusted("its issuer is unknown").with_hint(TRUST_IT)
+                distrusted("its issuer is unknown").with_remedy(Remedy::TrustCertificate)
             }
             rustls::Error::InvalidCertificate(reason) => distrusted(&reason.to_string())
                 .with_hint("check the host's name and this machine's clock"),

@@ -32,8 +32,8 @@ use crate::{EntryKind, Error, Redirect, Result, Timestamp};
 #[derive(Clone, Debug)]
 pub struct Request {
     url: Url,
-    /// The URL whose scheme, host and port the caller's secrets are meant for.
-    origin: Url,
+    /// After a redirect, the URL whose origin the caller's secrets are meant for.
+    first_url: Option<Box<Url>>,
     login: Option<Login>,
     host_login: Option<Login>,
     range: Option<ByteRange>,
@@ -52,8 +52,8 @@ impl Request {
     /// A plain request for all of a URL.
     pub fn new(url: Url) -> Self {
         Self {
-            origin: url.clone(),
             url,
+            first_url: None,
             login: None,
             host_login: None,
             range: None,
@@ -163,7 +163,7 @@ impl Request {
         let at_origin = self.is_at_first_origin();
         let named = (self.login.clone().filter(|_| at_origin))
             .or_else(|| Login::from_url(&self.url))
-            .or_else(|| Login::from_url(&self.origin).filter(|_| at_origin));
+            .or_else(|| Login::from_url(self.first_url.as_ref()?).filter(|_| at_origin));
         match named {
             Some(login) if login.password().is_some() => Some(login),
             user_alone => self.host_login.clone().or(user_alone),
@@ -172,10 +172,7 @@ impl Request {
 
     /// Whether the URL has the scheme, host and port that the caller named, and so may get secrets.
     pub fn is_at_first_origin(&self) -> bool {
-        let (url, origin) = (&self.url, &self.origin);
-        url.scheme() == origin.scheme()
-            && url.host() == origin.host()
-            && url.port_or_default() == origin.port_or_default()
+        (self.first_url.as_ref()).is_none_or(|first| first.origin() == self.url.origin())
     }
 
     /// The bytes wanted.
@@ -250,10 +247,12 @@ impl Request {
             Some(_) => redirect.url().clone(),
             None => redirect.url().with_fragment(self.url.fragment()),
         };
-        if redirect.is_hand_over() && self.is_at_first_origin() {
-            self.origin = target.clone();
-        }
-        self.url = target;
+        let hands_secrets_over = redirect.is_hand_over() && self.is_at_first_origin();
+        let left = std::mem::replace(&mut self.url, target);
+        self.first_url = match hands_secrets_over {
+            true => None,
+            false => self.first_url.or_else(|| Some(Box::new(left))),
+        };
         self.host_login = None;
         self
     }

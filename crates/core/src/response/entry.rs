@@ -5,6 +5,8 @@ use std::fmt;
 
 use anyget_url::Url;
 
+use super::attribute::Key;
+use super::attributes::ValueType;
 use crate::{Attributes, MediaType, Timestamp, Value};
 
 /// What an entry is. It displays as its name in lower case.
@@ -132,7 +134,14 @@ impl Entry {
         self
     }
 
-    /// Sets a fact of the protocol's own.
+    /// Sets a fact of the protocol's own by its typed key. `None` sets nothing.
+    #[must_use]
+    pub fn with_value<T: ValueType>(mut self, key: Key<T>, value: impl Into<Option<T>>) -> Self {
+        self.attributes.set_value(key, value.into());
+        self
+    }
+
+    /// Sets a fact of the protocol's own by its name.
     #[must_use]
     pub fn with_attribute(
         mut self,

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use anyget_text::Charset;
 use anyget_url::Url;
 
-use crate::{Attributes, MediaType, Timestamp, Value};
+use super::attribute::Key;
+use super::attributes::ValueType;
+use crate::{Attributes, Headers, MediaType, Timestamp, Value};
 
 /// What a server tells of a resource. Its texts are the server's, and may hold control characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,7 +115,14 @@ impl Metadata {
         self
     }
 
-    /// Sets a fact of the protocol's own.
+    /// Sets a fact of the protocol's own by its typed key. `None` sets nothing.
+    #[must_use]
+    pub fn with_value<T: ValueType>(mut self, key: Key<T>, value: impl Into<Option<T>>) -> Self {
+        self.attributes.set_value(key, value.into());
+        self
+    }
+
+    /// Sets a fact of the protocol's own by its name.
     #[must_use]
     pub fn with_attribute(
         mut self,
@@ -121,6 +130,13 @@ impl Metadata {
         value: impl Into<Value>,
     ) -> Self {
         self.attributes.set(name.into(), value.into());
+        self
+    }
+
+    /// Sets the [`headers`](Self::headers).
+    #[must_use]
+    pub fn with_headers(mut self, headers: Headers) -> Self {
+        self.attributes.set_headers(headers);
         self
     }
 
@@ -177,6 +193,11 @@ impl Metadata {
     /// Whether the body is empty because the resource is no newer than the request's date.
     pub fn is_unchanged(&self) -> bool {
         self.unchanged
+    }
+
+    /// The header fields of the reply, if it came over HTTP.
+    pub fn headers(&self) -> Option<&Headers> {
+        self.attributes.headers()
     }
 
     /// The protocol's own facts.

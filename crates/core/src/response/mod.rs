@@ -1,7 +1,10 @@
 //! What a handler gives back.
 
+pub mod attribute;
 pub(crate) mod attributes;
+mod date;
 pub(crate) mod entry;
+pub(crate) mod headers;
 pub(crate) mod listing;
 pub(crate) mod media_type;
 pub(crate) mod metadata;

@@ -10,7 +10,7 @@ use memchr::memmem;
 use sync_wrapper::SyncWrapper;
 
 use super::source::Feed;
-use crate::context::within;
+use crate::time_limit::within;
 use crate::{Error, ErrorKind, Result, Source};
 
 /// How much output `wait_for` holds while it looks for a prompt.

@@ -120,12 +120,16 @@ impl Timestamp {
     }
 
     /// Keeps to the years in which every time is also an instant.
-    fn checked(civil: DateTime, precision: Precision, utc: bool) -> Option<Self> {
+    pub(super) fn checked(civil: DateTime, precision: Precision, utc: bool) -> Option<Self> {
         (1..=9998).contains(&civil.year()).then_some(Self {
             civil,
             precision,
             utc,
         })
+    }
+
+    pub(super) fn civil(self) -> DateTime {
+        self.civil
     }
 
     fn instant(self) -> jiff::Timestamp {

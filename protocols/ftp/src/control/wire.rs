@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyget_core::{Context, Error, ErrorKind, Result, TraceKind};
+use anyget_core::{Context, Error, ErrorKind, Remedy, Result, TraceKind};
 use bytes::BytesMut;
 
 use super::ledger::{Ledger, is_transfer};
@@ -155,7 +155,7 @@ impl Wire {
         };
         let error = error.with_reply(None, readable(&last_words));
         match self.ledger.awaited() {
-            Some(b"EPSV") => error.with_hint("if it can't bear EPSV, give --disable-epsv"),
+            Some(b"EPSV") => error.with_remedy(Remedy::DisableEpsv),
             _ => error,
         }
     }

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use anyget_core::{Context, Endpoint, ErrorKind, Login, Request, Result, TraceKind, check_command};
+use anyget_core::{
+    Context, Endpoint, ErrorKind, Login, Remedy, Request, Result, TraceKind, check_command,
+};
 
 use super::passive::Passive;
 use super::{Ftp, Representation, Session, answer};
@@ -205,6 +207,6 @@ async fn upgrade(ftp: Ftp, wire: &SharedWire, connector: Connector) -> Result<Ft
     answer(upgraded)?.map_err(|reply| {
         reply
             .error(ErrorKind::Tls, "the server offers no TLS")
-            .with_hint("if it need not be encrypted, leave out --ssl-reqd")
+            .with_remedy(Remedy::AllowCleartext)
     })
 }

@@ -14,7 +14,7 @@ proptest! {
     #[test]
     fn a_date_reads_back(seconds in 0..200_000_000_000i64) {
         let time = Timestamp::from_unix(seconds).unwrap();
-        prop_assert_eq!(date::parse(&date::format(time).unwrap()), Some(time));
+        prop_assert_eq!(date::parse(&date::format(time)), Some(time));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::error::Error as StdError;
 use std::io;
 
-use anyget_core::{Error, ErrorKind};
+use anyget_core::{Error, ErrorKind, Remedy};
 
 use super::{Link, MAX_HEADERS};
 
@@ -71,7 +71,7 @@ fn exchange_error(error: &Cause) -> Error {
             ErrorKind::Protocol,
             "the reply does not start with an HTTP status line",
         )
-        .with_hint("check the scheme and port; for a server of HTTP/0.9, give --http0.9"),
+        .with_remedy(Remedy::AllowHttp09),
         Some(hyper) if hyper.is_parse() => {
             let message = format!(
                 "the reply is not valid HTTP: {}",

@@ -1,6 +1,5 @@
 //! What is inside an article: its header, its dates, its MIME parts, and how it reads.
 
-pub(crate) mod date;
 pub(crate) mod header;
 mod mime;
 pub(crate) mod readable;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyget_core::{
     ByteStream, Bytes, Charset, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata,
-    Request, Response, Result, Source, Url, async_trait,
+    Remedy, Request, Response, Result, Source, Url, async_trait,
 };
 
 use crate::article::header::charset_of;
@@ -85,7 +85,8 @@ async fn read_descriptions(session: &mut Session, pattern: &Pattern) -> Result<D
         if read > MAX_DESCRIPTIONS_READ {
             let message = "the groups' descriptions run to more than 512 MiB";
             return Err(Error::new(ErrorKind::Limit, message)
-                .with_hint("narrow the pattern, or do without them (--raw)"));
+                .with_hint("narrow the pattern, or do without them")
+                .with_remedy(Remedy::ReadRaw));
         }
         if held > MAX_DESCRIPTIONS {
             continue;

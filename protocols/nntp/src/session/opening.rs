@@ -4,7 +4,7 @@
 //! trying a command costs no more than asking about it.
 
 use anyget_core::{
-    Bytes, Connection, Error, ErrorKind, Host, Login, Result, TraceKind, check_command,
+    Bytes, Connection, Error, ErrorKind, Host, Login, Remedy, Result, TraceKind, check_command,
 };
 
 use super::Session;
@@ -84,7 +84,7 @@ impl Session {
             let password = login.password().filter(|password| !password.is_empty());
             let password = password.ok_or_else(|| {
                 Error::new(ErrorKind::Login, "the server wants a password")
-                    .with_hint("give one (-u USER:PASSWORD, or netrc)")
+                    .with_remedy(Remedy::GiveLogin)
             })?;
             reply = self.send_password(password).await?;
         }

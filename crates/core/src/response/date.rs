@@ -1,12 +1,12 @@
-//! The dates of articles, in every form that Usenet has used.
+//! Reading the dates of headers, in every form that mail, news and HTTP have used.
 //!
 //! The forms differ in order and punctuation but not in their parts, so each word is taken for
-//! what it looks like: `Fri, 19 Nov 1982 16:14:55 -0500`, `Friday, 19-Nov-82 16:14:55 EST` and
-//! `Fri Nov 19 16:14:55 1982` all read alike.
+//! what it looks like.
 
-use anyget_core::Timestamp;
-use jiff::civil::{Date, DateTime, Time};
+use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
+
+use super::timestamp::{Precision, Timestamp};
 
 const MONTHS: [&str; 12] = [
     "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
@@ -26,56 +26,45 @@ const ZONES: [(&[&str], i8); 10] = [
     (&["jst", "kst"], 9),
 ];
 
-/// When an article was posted, as far as its date says.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Posted {
-    Day(Date),
-    /// By the poster's clock, in an unknown zone.
-    Local(DateTime),
-    Utc(DateTime),
-}
-
-impl Posted {
-    pub(crate) fn parse(text: &[u8]) -> Option<Self> {
-        let text = String::from_utf8_lossy(text).to_ascii_lowercase();
+impl Timestamp {
+    /// Reads the date of a mail, news or HTTP header, of any age.
+    ///
+    /// ```
+    /// # use anyget_core::Timestamp;
+    /// let parsed = |text| Timestamp::parse(text).unwrap().to_string();
+    /// assert_eq!(parsed("Friday, 19-Nov-82 16:14:55 EST"), "1982-11-19T21:14:55Z");
+    /// assert_eq!(parsed("Fri Nov 19 16:14:55 1982"), "1982-11-19T16:14:55");
+    /// ```
+    pub fn parse(text: impl AsRef<[u8]>) -> Option<Self> {
+        let text = String::from_utf8_lossy(text.as_ref()).to_ascii_lowercase();
         let mut parts = Parts::default();
-        for word in text.split([' ', '\t', ',', '(', ')']) {
+        // Netscape's servers put `; length=N` after the date.
+        for word in text.split([' ', '\t', ',', '(', ')', ';']) {
             parts.take(word);
         }
         let date = Date::new(parts.year?, parts.month?, parts.day?).ok()?;
-        let Some(local) = parts.time.map(|time| date.to_datetime(time)) else {
-            return Some(Self::Day(date));
-        };
-        let Some(offset) = parts.offset else {
-            return Some(Self::Local(local));
-        };
-        let instant = offset.to_timestamp(local).ok()?;
-        Some(Self::Utc(Offset::UTC.to_datetime(instant)))
-    }
-
-    pub(crate) fn timestamp(self) -> Option<Timestamp> {
-        let clock = self.clock();
-        let [month, day, hour, minute, second] = [
-            clock.month(),
-            clock.day(),
-            clock.hour(),
-            clock.minute(),
-            clock.second(),
-        ]
-        .map(i8::unsigned_abs);
-        let date = Timestamp::from_date(clock.year().try_into().ok()?, month, day)?;
-        match self {
-            Self::Day(_) => Some(date),
-            Self::Local(_) => date.at(hour, minute, second),
-            Self::Utc(_) => date.in_utc().at(hour, minute, second),
+        match (parts.time.map(|time| date.to_datetime(time)), parts.offset) {
+            (None, _) => Self::checked(date.into(), Precision::Day, false),
+            (Some(local), None) => Self::checked(local, Precision::Second, false),
+            (Some(local), Some(zone)) => {
+                Self::from_unix(zone.to_timestamp(local).ok()?.as_second())
+            }
         }
     }
 
-    pub(crate) fn clock(self) -> DateTime {
-        match self {
-            Self::Day(date) => date.into(),
-            Self::Local(clock) | Self::Utc(clock) => clock,
-        }
+    /// The number of the month whose English name a word starts with, in any case.
+    #[doc(hidden)]
+    pub fn english_month(word: &[u8]) -> Option<u8> {
+        let start = word.first_chunk::<3>()?;
+        let mut months = (1..).zip(MONTHS);
+        let found = months.find(|(_, name)| start.eq_ignore_ascii_case(name.as_bytes()));
+        found.map(|(month, _)| month)
+    }
+
+    /// Writes it as `strftime` does.
+    #[doc(hidden)]
+    pub fn strftime(self, format: &str) -> String {
+        self.civil().strftime(format).to_string()
     }
 }
 
@@ -112,8 +101,8 @@ impl Parts {
             self.time = self.time.or_else(|| time(word));
         } else if let Ok(number) = word.parse() {
             self.take_number(number, word.len());
-        } else if let Some((month, _)) = (1..).zip(MONTHS).find(|(_, m)| word.starts_with(m)) {
-            self.month.get_or_insert(month);
+        } else if let Some(month) = Timestamp::english_month(word.as_bytes()) {
+            self.month.get_or_insert(month.cast_signed());
         } else {
             self.offset = self.offset.or_else(|| zone(word));
         }
@@ -157,24 +146,22 @@ mod tests {
 
     #[test]
     fn dates_of_every_age() {
-        let utc = |text: &str| Posted::Utc(text.parse().unwrap());
-        let local = |text: &str| Posted::Local(text.parse().unwrap());
         for (text, posted) in [
             (
                 "Wed, 30 Nov 2011 23:30:00 -0130 (NST)",
-                utc("2011-12-01T01:00:00"),
+                "2011-12-01T01:00:00Z",
             ),
-            ("Friday, 19-Nov-82 16:14:55 EST", utc("1982-11-19T21:14:55")),
-            ("Mon, 17-Dec-84 19:26:34-PST", utc("1984-12-18T03:26:34")),
-            ("1 July 04 08:05 GMT", utc("2004-07-01T08:05:00")),
-            ("3 Jan 100 00:00:60 +0000", utc("2000-01-03T00:00:59")),
-            ("5 Jun 1993 12:00:00 MET DST", utc("1993-06-05T10:00:00")),
-            ("5 Jun 1993 12:00:00 GMT+02:00", utc("1993-06-05T10:00:00")),
-            ("Fri Nov 19 16:14:55 1982", local("1982-11-19T16:14:55")),
-            ("19 Nov 1982 16:14:55 XYZ", local("1982-11-19T16:14:55")),
-            ("19 Nov 1982", Posted::Day("1982-11-19".parse().unwrap())),
+            ("Friday, 19-Nov-82 16:14:55 EST", "1982-11-19T21:14:55Z"),
+            ("Mon, 17-Dec-84 19:26:34-PST", "1984-12-18T03:26:34Z"),
+            ("1 July 04 08:05 GMT", "2004-07-01T08:05:00Z"),
+            ("3 Jan 100 00:00:60 +0000", "2000-01-03T00:00:59Z"),
+            ("5 Jun 1993 12:00:00 MET DST", "1993-06-05T10:00:00Z"),
+            ("5 Jun 1993 12:00:00 GMT+02:00", "1993-06-05T10:00:00Z"),
+            ("Fri Nov 19 16:14:55 1982", "1982-11-19T16:14:55"),
+            ("19 Nov 1982 16:14:55 XYZ", "1982-11-19T16:14:55"),
+            ("19 Nov 1982", "1982-11-19"),
         ] {
-            assert_eq!(Posted::parse(text.as_bytes()), Some(posted), "{text}");
+            assert_eq!(Timestamp::parse(text).unwrap().to_string(), posted);
         }
     }
 
@@ -187,7 +174,7 @@ mod tests {
             "Nov 1982",
             "1 Jan 32767",
         ] {
-            assert_eq!(Posted::parse(text.as_bytes()), None, "{text}");
+            assert_eq!(Timestamp::parse(text), None, "{text}");
         }
     }
 }

@@ -1,0 +1,34 @@
+//! The library's remedies, in the terms of the command line.
+
+use anyget::{Error, Remedy};
+
+/// The error as one line, whose hint ends with the flags that follow it.
+pub(crate) fn with_flags(error: &Error) -> String {
+    match error.remedy().and_then(flags) {
+        Some(flags) => format!("{error} ({flags})"),
+        None => error.to_string(),
+    }
+}
+
+fn flags(remedy: Remedy) -> Option<&'static str> {
+    Some(match remedy {
+        Remedy::GiveLogin => "-u USER:PASSWORD, or netrc",
+        Remedy::GiveAccount => "--ftp-account",
+        Remedy::GiveToken => "-H",
+        Remedy::RequireTls => "--ssl-reqd",
+        Remedy::AllowCleartext => "leave out --ssl-reqd",
+        Remedy::TrustCertificate => "--cacert",
+        Remedy::AllowScheme => "--proto",
+        Remedy::AllowRedirectScheme => "--proto-redir",
+        Remedy::AllowHttp09 => "--http0.9",
+        Remedy::DisableEpsv => "--disable-epsv",
+        Remedy::DisableCompression => "leave out --compressed",
+        Remedy::RaiseMaxSize => "--max-filesize",
+        Remedy::RaiseMaxRedirects => "--max-redirs",
+        Remedy::RaiseOpenFileLimit => "ulimit -n",
+        Remedy::CreateFolders => "--create-dirs",
+        Remedy::ReadRaw => "--raw",
+        Remedy::Save => "-O or -o FILE, without --text",
+        _ => return None,
+    })
+}
