@@ -46,6 +46,11 @@ pub const PERMISSIONS: Key<String> = Key::new("permissions");
 pub const FILE_VERSION: Key<u64> = Key::new("version");
 /// How many blocks a file takes, where a listing gives no size in bytes.
 pub const BLOCKS: Key<u64> = Key::new("blocks");
+/// Marks a file that is a `pipe`, `socket` or `device`, and so has no content to copy.
+pub const SPECIAL_FILE: Key<String> = Key::new("special_file");
+/// Marks an `info` entry as a line that was not understood, and so may stand for a file. It is the
+/// line's number in the listing, from 1.
+pub const UNPARSED_LINE: Key<u64> = Key::new("unparsed_line");
 
 /// The character that gives a gopher item's type.
 pub const GOPHER_TYPE: Key<String> = Key::new("gopher_type");
