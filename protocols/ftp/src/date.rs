@@ -13,7 +13,7 @@ pub(crate) enum Modified {
     /// A time of day in the server's own zone.
     Local(Date, Clock),
     /// A second in UTC.
-    Utc(DateTime),
+    Utc(Timestamp),
 }
 
 impl Modified {
@@ -33,7 +33,7 @@ impl Modified {
         match self {
             Self::Day(date) => day(date),
             Self::Local(date, clock) => at(date, clock.time, clock.has_seconds),
-            Self::Utc(moment) => at(moment.date(), moment.time(), true).map(Timestamp::in_utc),
+            Self::Utc(moment) => Some(moment),
         }
     }
 }
@@ -59,20 +59,18 @@ impl Clock {
 }
 
 /// Reads the `YYYYMMDDHHMMSS[.fraction]` of MDTM and MLSD (RFC 3659), which is in UTC.
-pub(crate) fn time_val(text: &[u8]) -> Option<Modified> {
+pub(crate) fn time_val(text: &[u8]) -> Option<Timestamp> {
     let digits = without_fraction(text);
     let (year, rest) = digits.split_at_checked(digits.len().checked_sub(10)?)?;
     let year = match year {
         [_, _, _, _] => number(year)?,
         // Servers from before 2000 print "19" and then the years since 1900.
-        [b'1', b'9', since_1900 @ ..] if year.len() == 5 => 1900 + number::<i16>(since_1900)?,
+        [b'1', b'9', since_1900 @ ..] if year.len() == 5 => 1900 + number::<u16>(since_1900)?,
         _ => return None,
     };
-    let field = |index: usize| number::<i8>(&rest[2 * index..][..2]);
-    let date = Date::new(year, field(0)?, field(1)?).ok()?;
-    // A leap second is legal here.
-    let time = Time::new(field(2)?, field(3)?, field(4)?.min(59), 0).ok()?;
-    Some(Modified::Utc(date.to_datetime(time)))
+    let field = |index: usize| number::<u8>(&rest[2 * index..][..2]);
+    let day = Timestamp::from_date(year, field(0)?, field(1)?)?;
+    Some(day.at(field(2)?, field(3)?, field(4)?)?.in_utc())
 }
 
 /// Reads `YYYY-MM-DD`, or the American `MM-DD-YY[YY]`, with dashes or slashes.

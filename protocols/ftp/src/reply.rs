@@ -1,8 +1,8 @@
 //! Replies (RFC 959 section 4.2), as pure code over lines of bytes.
 
-use anyget_core::Charset;
+use anyget_core::{Charset, Timestamp};
 
-use crate::date::{Modified, time_val};
+use crate::date::time_val;
 use crate::scan::{Words, number, split_once};
 
 /// How much is kept of a reply's last line, and of those before it: enough for any path, and
@@ -93,7 +93,7 @@ impl Reply {
     }
 
     /// The answer to MDTM.
-    pub(crate) fn modified(&self) -> Option<Modified> {
+    pub(crate) fn modified(&self) -> Option<Timestamp> {
         time_val(self.file_status()?)
     }
 

@@ -31,10 +31,7 @@ impl Questions {
             None => None,
         };
         let modified = session.ask(&self.modified).await?.modified();
-        Ok(Facts {
-            size,
-            modified: modified.and_then(|time| time.timestamp()),
-        })
+        Ok(Facts { size, modified })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The two dialects made for programs: MLSD (RFC 3659) and EPLF.
 
-use jiff::tz::Offset;
+use anyget_core::Timestamp;
 
 use super::{Item, Kind};
 use crate::date::{Modified, time_val};
@@ -22,7 +22,7 @@ pub(super) fn mlsd(line: &[u8]) -> Option<Item> {
         match &fact.to_ascii_lowercase()[..] {
             b"type" => (item.kind, item.target) = kind(value),
             b"size" => item.size = number(value),
-            b"modify" => item.modified = time_val(value),
+            b"modify" => item.modified = time_val(value).map(Modified::Utc),
             b"unix.mode" => item.permissions = permissions(value),
             b"perm" | b"unique" => {}
             _ => continue,
@@ -81,6 +81,5 @@ fn permissions(octal: &[u8]) -> Option<String> {
 }
 
 fn unix_time(seconds: &[u8]) -> Option<Modified> {
-    let instant = jiff::Timestamp::from_second(number(seconds)?).ok()?;
-    Some(Modified::Utc(Offset::UTC.to_datetime(instant)))
+    Timestamp::from_unix(number(seconds)?).map(Modified::Utc)
 }

@@ -20,7 +20,7 @@ fn show_date(modified: Modified) -> String {
         Modified::Day(day) => day.to_string(),
         Modified::Local(day, clock) if clock.has_seconds => format!("{day} {}", clock.time),
         Modified::Local(day, clock) => format!("{day} {}", clock.time.strftime("%H:%M")),
-        Modified::Utc(time) => format!("{time}Z"),
+        Modified::Utc(time) => time.to_string(),
     }
 }
 
@@ -255,7 +255,7 @@ fn bare_names_lose_their_directory() {
 
 #[test]
 fn time_values() {
-    let read = |text: &str| time_val(text.as_bytes()).map(show_date);
+    let read = |text: &str| time_val(text.as_bytes()).map(|time| time.to_string());
     assert_eq!(read("19991231235960").unwrap(), "1999-12-31T23:59:59Z");
     assert_eq!(read("191000102030405").unwrap(), "2000-01-02T03:04:05Z");
     for bad in [
