@@ -1,7 +1,6 @@
-//! The URL cases of web-platform-tests, read from beside the workspace if they are there.
+//! The URL cases of web-platform-tests, read from `../shared` beside the workspace.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
 use serde_json::Value;
@@ -9,19 +8,15 @@ use serde_json::Value;
 use super::url;
 use crate::{Host, ParseError, Url};
 
-fn cases(file: &str) -> Option<Vec<Value>> {
+fn cases(file: &str) -> Vec<Value> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/vectors");
-    let Ok(json) = std::fs::read_to_string(folder.join(file)) else {
-        // Unlike `eprintln!`, this is not captured.
-        _ = writeln!(
-            std::io::stderr(),
-            "skipped: {file} of web-platform-tests is not in {}",
-            folder.display()
-        );
-        return None;
-    };
+    let path = folder.join(file);
+    let json = std::fs::read_to_string(&path)
+        .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let all: Vec<Value> = serde_json::from_str(&json).unwrap();
-    Some(all.into_iter().filter(Value::is_object).collect())
+    let cases: Vec<_> = all.into_iter().filter(Value::is_object).collect();
+    assert!(!cases.is_empty(), "{file} has no cases");
+    cases
 }
 
 fn read(case: &Value) -> Result<Url, ParseError> {
@@ -52,10 +47,9 @@ fn difference(case: &Value) -> Option<&'static str> {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn web_urls_are_read_as_browsers_read_them() {
-    let Some(mut cases) = cases("urltestdata.json") else {
-        return;
-    };
+    let mut cases = cases("urltestdata.json");
     cases.retain(|case| matches!(case["protocol"].as_str(), Some("http:" | "https:" | "ftp:")));
     let mut differences = BTreeMap::new();
     for kind in cases.iter().filter_map(difference) {
@@ -71,10 +65,9 @@ fn web_urls_are_read_as_browsers_read_them() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn what_browsers_refuse_is_refused() {
-    let Some(mut cases) = cases("urltestdata.json") else {
-        return;
-    };
+    let mut cases = cases("urltestdata.json");
     cases.retain(|case| case["failure"] == true);
     let accepted = cases.iter().filter_map(|case| read(case).ok());
     // A file may be on an FTP server with a port, and RFC 3986 lets any base take a query.
@@ -86,8 +79,9 @@ fn what_browsers_refuse_is_refused() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn hosts_become_the_same_ascii_as_in_browsers() {
-    for case in cases("toascii.json").into_iter().flatten() {
+    for case in cases("toascii.json") {
         let host = Host::parse(case["input"].as_str().unwrap());
         let ours = host.ok().map(|host| host.to_string());
         assert_eq!(ours.as_deref(), case["output"].as_str(), "{case}");
