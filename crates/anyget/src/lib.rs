@@ -30,6 +30,7 @@
 
 pub mod blocking;
 mod client;
+mod json;
 mod listing_format;
 mod netrc;
 mod reading;
