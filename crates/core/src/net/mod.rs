@@ -10,6 +10,7 @@ pub(crate) mod idle;
 pub(crate) mod pool;
 pub(crate) mod proxy;
 pub(crate) mod route;
+mod socks;
 #[cfg(feature = "tls")]
 pub(crate) mod tls;
 mod tunnel;

@@ -1,13 +1,9 @@
 //! Asking a proxy for a way through.
 
-use std::net::SocketAddr;
-
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-use tokio_socks::TargetAddr;
-use tokio_socks::tcp::Socks5Stream;
 
-use super::endpoint::literal_address;
+use super::socks::{self, Failure};
 use crate::{Endpoint, Error, ErrorKind, Proxy, ProxyKind, Result};
 
 /// The most bytes of headers that a proxy may answer CONNECT with.
@@ -22,32 +18,11 @@ pub(super) async fn open(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoin
 }
 
 async fn socks(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoint) -> Result<()> {
-    use tokio_socks::Error::{
-        AuthorizationRequired, InvalidAuthValues, NoAcceptableAuthMethods, PasswordAuthFailure,
-    };
-
-    let address = match literal_address(target.host()) {
-        Some(address) => TargetAddr::Ip(SocketAddr::new(address, target.port())),
-        None => TargetAddr::Domain(target.host().to_string().into(), target.port()),
-    };
-    let opened = match proxy.login() {
-        Some(login) => {
-            let user = String::from_utf8_lossy(login.user());
-            let password = String::from_utf8_lossy(login.password().unwrap_or_default());
-            Socks5Stream::connect_with_password_and_socket(socket, address, &user, &password).await
-        }
-        None => Socks5Stream::connect_with_socket(socket, address).await,
-    };
-    match opened {
-        Ok(_) => Ok(()),
-        Err(
-            AuthorizationRequired
-            | InvalidAuthValues(_)
-            | NoAcceptableAuthMethods
-            | PasswordAuthFailure(_),
-        ) => Err(wants_login(proxy)),
-        Err(error) => Err(no_way(proxy, target).with_reply(None, error.to_string())),
-    }
+    let opened = socks::connect(socket, target, proxy.login()).await;
+    opened.map_err(|failure| match failure {
+        Failure::Login => wants_login(proxy),
+        Failure::Other(reason) => no_way(proxy, target).with_reply(None, reason),
+    })
 }
 
 async fn connect(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoint) -> Result<()> {

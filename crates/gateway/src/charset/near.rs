@@ -2,16 +2,15 @@
 
 use std::borrow::Cow;
 
-use icu_normalizer::DecomposingNormalizerBorrowed;
+use unicode_normalization::UnicodeNormalization;
 
 /// The ASCII that reads most like `c`, if any does.
 pub(super) fn letters(c: char) -> Option<Cow<'static, str>> {
     if let Some(letters) = listed(c) {
         return Some(letters.into());
     }
-    let pieces = DecomposingNormalizerBorrowed::new_nfkd().normalize_iter([c].into_iter());
     let mut letters = String::new();
-    for piece in pieces {
+    for piece in c.nfkd() {
         match piece {
             _ if piece.is_ascii() => letters.push(piece),
             _ => letters.push_str(listed(piece)?),

@@ -2,10 +2,9 @@
 //!
 //! This follows the primary level of Unicode collation, which has no substring search to call.
 
-use icu_casemap::CaseMapper;
-use icu_normalizer::DecomposingNormalizer;
-use icu_properties::props::{CanonicalCombiningClass, DefaultIgnorableCodePoint};
-use icu_properties::{CodePointMapData, CodePointSetData};
+use unicase::UniCase;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::canonical_combining_class;
 
 use super::words::Class;
 
@@ -51,15 +50,13 @@ pub(super) fn fold_term(term: &str) -> Vec<char> {
 }
 
 fn fold(c: char) -> impl Iterator<Item = char> {
-    let decompose = |text: &str| {
-        DecomposingNormalizer::new_nfkd()
-            .normalize(text)
-            .into_owned()
-    };
     let folded = match c {
         // A letter of its own, though it decomposes as if accented.
         'й' | 'Й' => "й".to_owned(),
-        _ => decompose(&CaseMapper::new().fold_string(&decompose(c.encode_utf8(&mut [0; 4])))),
+        _ => {
+            let decomposed = UniCase::unicode(c.nfkd().collect::<String>());
+            decomposed.to_folded_case().nfkd().collect()
+        }
     };
     let mut letters = Vec::new();
     for c in folded.chars().filter(|&c| !is_ignored(c)) {
@@ -73,11 +70,21 @@ fn fold(c: char) -> impl Iterator<Item = char> {
 }
 
 fn is_ignored(c: char) -> bool {
-    let class = CodePointMapData::<CanonicalCombiningClass>::new().get(c);
     // Viramas, and the vowels of Telugu, Thai, Lao and Tibetan, combine but are spelling.
-    let is_accent = !matches!(class.0, 0 | 9 | 84..=132);
+    let is_accent = !matches!(canonical_combining_class(c), 0 | 9 | 84..=132);
     // The blank is what a lone accent such as ´ decomposes to.
-    is_accent || c == ' ' || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
+    is_accent || c == ' ' || is_invisible(c)
+}
+
+/// Unicode's property Default_Ignorable_Code_Point: joiners, fillers, selectors and the like.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        u32::from(c),
+        0xAD | 0x34F | 0x61C | 0x115F..=0x1160 | 0x17B4..=0x17B5 | 0x180B..=0x180F
+            | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0x3164 | 0xFE00..=0xFE0F
+            | 0xFEFF | 0xFFA0 | 0xFFF0..=0xFFF8 | 0x1BCA0..=0x1BCA3 | 0x1D173..=0x1D17A
+            | 0xE0000..=0xE0FFF
+    )
 }
 
 /// Marked letters that don't decompose, quotes as a keyboard has them, and one kind of kana.

@@ -1,7 +1,6 @@
 //! Word boundaries (UAX 29), told from the classes of up to two characters on each side.
 
-use icu_properties::CodePointMapData;
-use icu_properties::props::WordBreak;
+use unicode_segmentation::UnicodeSegmentation;
 
 /// The part that a character plays in words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,17 +24,24 @@ pub(super) enum Class {
 }
 
 impl Class {
+    /// The segmenter keeps its table private, so it is asked which neighbours `c` joins.
     pub(super) fn of(c: char) -> Self {
-        match CodePointMapData::<WordBreak>::new().get(c) {
-            WordBreak::ALetter | WordBreak::HebrewLetter => Self::Letter,
-            WordBreak::Numeric => Self::Digit,
-            WordBreak::Katakana => Self::Katakana,
-            WordBreak::ExtendNumLet => Self::Connector,
-            WordBreak::MidLetter => Self::BetweenLetters,
-            WordBreak::MidNum => Self::BetweenDigits,
-            WordBreak::MidNumLet | WordBreak::SingleQuote => Self::BetweenEither,
-            WordBreak::Extend | WordBreak::Format | WordBreak::ZWJ => Self::Extend,
-            _ => Self::Other,
+        let joins = |before: &str, after: &str| {
+            let text = format!("{before}{c}{after}");
+            text.split_word_bounds().nth(1).is_none()
+        };
+        match (joins("a", ""), joins("ア", "")) {
+            (true, true) if joins("!", "") => Self::Extend,
+            (true, true) => Self::Connector,
+            (true, false) if joins("", ",1") => Self::Digit,
+            (true, false) => Self::Letter,
+            (false, true) => Self::Katakana,
+            (false, false) => match (joins("a", "a"), joins("1", "1")) {
+                (true, true) => Self::BetweenEither,
+                (true, false) => Self::BetweenLetters,
+                (false, true) => Self::BetweenDigits,
+                (false, false) => Self::Other,
+            },
         }
     }
 

@@ -1,8 +1,16 @@
 //! Character references: `&eacute;`, `&#233;` and `&#xE9;`.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
-use web_atoms::{C1_REPLACEMENTS, NAMED_ENTITIES};
+use encoding_rs::WINDOWS_1252;
+
+/// The characters of each name, which starts with its `&`.
+static NAMED: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let all = entities::ENTITIES.iter();
+    all.map(|one| (one.entity, one.characters)).collect()
+});
 
 /// More than the longest name, `&CounterClockwiseContourIntegral;`.
 pub(super) const MAX_LENGTH: usize = 40;
@@ -39,7 +47,7 @@ impl Reference {
         let first = match code {
             0 => None,
             // Pages give Windows' code for a quote or dash, and browsers have always obliged.
-            0x80..=0x9F => C1_REPLACEMENTS[code as usize - 0x80].or(char::from_u32(code)),
+            0x80..=0x9F => WINDOWS_1252.decode(&[code as u8]).0.chars().next(),
             _ => char::from_u32(code),
         };
         let end = digits_start + count;
@@ -58,12 +66,10 @@ impl Reference {
         let longest_without_semicolon = end.min("&eacute".len());
         let mut lengths = std::iter::once(longest).chain((3..=longest_without_semicolon).rev());
         lengths.find_map(|length| {
-            // The table also holds each prefix of a name, with zeros.
-            let &(first, second) = NAMED_ENTITIES.get(&text[1..length])?;
-            let character = |code| char::from_u32(code).filter(|&c| c != '\0');
+            let mut characters = NAMED.get(&text[..length])?.chars();
             Some(Self {
-                first: character(first)?,
-                second: character(second),
+                first: characters.next()?,
+                second: characters.next(),
                 length,
             })
         })

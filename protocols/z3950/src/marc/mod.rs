@@ -7,7 +7,7 @@ mod marc8;
 use std::fmt;
 
 use anyget_core::{Charset, Error, ErrorKind, Format, MediaType, Metadata, Result};
-use icu_normalizer::ComposingNormalizerBorrowed;
+use unicode_normalization::UnicodeNormalization;
 
 use charsets::Set;
 use iso2709::{Layout, RECORD_END};
@@ -130,9 +130,7 @@ impl Field {
                 Coding::Plain(charset) => charset.decode(bytes).replace(['\u{98}', '\u{9c}'], ""),
                 Coding::Switching(_) => switching.decode(bytes),
             };
-            ComposingNormalizerBorrowed::new_nfc()
-                .normalize(&text)
-                .into_owned()
+            text.nfc().collect::<String>()
         };
         let mut pieces = content.split(|&byte| byte == SUBFIELD_START);
         let head = decode(pieces.next().unwrap_or_default());
