@@ -28,6 +28,7 @@ pub mod fuzz;
 mod html;
 #[cfg(feature = "render")]
 mod page;
+mod piece;
 mod printable;
 #[cfg(test)]
 mod tests;

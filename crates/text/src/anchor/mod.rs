@@ -13,8 +13,9 @@ use std::fmt;
 use anyget_url::Url;
 
 use crate::Charset;
-use crate::charset::{Piece, Pieces};
+use crate::charset::Pieces;
 use crate::html::{Outline, Sink, Tag, Tokenizer};
+use crate::piece::Piece;
 use counter::Counter;
 use id::IdSearch;
 pub use place::Place;

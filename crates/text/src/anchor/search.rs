@@ -8,8 +8,8 @@ use super::Place;
 use super::directive::{BLOCK_EDGE, Edge, Letter, Matcher};
 use super::fold::Folder;
 use super::words::Class;
-use crate::charset::Piece;
 use crate::html::{Element, Tag, Viewer};
+use crate::piece::Piece;
 
 /// Each directive costs time at every letter of the document, so later ones are ignored.
 const MAX_DIRECTIVES: usize = 64;

@@ -17,7 +17,7 @@ use encoding_rs::{EncoderResult, Encoding};
 pub use decoder::Decoder;
 use dos::CodePage;
 pub use names::NameCharsets;
-pub(crate) use pieces::{Piece, Pieces};
+pub(crate) use pieces::Pieces;
 pub use sniffer::Sniffer;
 
 use crate::printable;

@@ -1,66 +1,12 @@
 //! Decoding that remembers where in the source each character stood.
 
-use std::ops::Range;
-
 use encoding_rs::{DecoderResult, Encoding};
 
 use super::dos::CodePage;
 use super::{Charset, Family};
+use crate::piece::Piece;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
-
-/// Text and the source bytes that it came from: one character, or a run that is evenly spread.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece<'a> {
-    pub(crate) text: &'a str,
-    start: u64,
-    end: u64,
-    /// Source bytes for each byte of the text.
-    stride: u64,
-}
-
-impl<'a> Piece<'a> {
-    pub(crate) fn new(text: &'a str, source: Range<u64>) -> Self {
-        let length = source.end.saturating_sub(source.start);
-        Self {
-            text,
-            start: source.start,
-            end: source.end,
-            stride: length.checked_div(text.len() as u64).unwrap_or(0),
-        }
-    }
-
-    /// A text that is its own source.
-    pub(crate) fn whole(text: &'a str) -> Self {
-        Self::new(text, 0..text.len() as u64)
-    }
-
-    /// Where in the source the character at `index` starts.
-    #[inline]
-    pub(crate) fn offset(&self, index: usize) -> u64 {
-        match index == self.text.len() {
-            true => self.end,
-            false => self.start + index as u64 * self.stride,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
-        Self {
-            start: self.offset(range.start),
-            end: self.offset(range.end),
-            text: &self.text[range],
-            stride: self.stride,
-        }
-    }
-
-    /// Each character, with its source bytes.
-    #[inline]
-    pub(crate) fn chars(self) -> impl Iterator<Item = (char, Range<u64>)> {
-        let chars = self.text.char_indices();
-        chars.map(move |(at, c)| (c, self.offset(at)..self.offset(at + c.len_utf8())))
-    }
-}
 
 /// Turns bytes, however they are split, into [`Piece`]s. A byte order mark is left out.
 pub(crate) struct Pieces {
@@ -109,7 +55,7 @@ impl Pieces {
 
     pub(crate) fn feed(&mut self, mut bytes: &[u8], take: &mut impl FnMut(Piece<'_>)) {
         let take = &mut |piece: Piece<'_>| match piece.text.strip_prefix(BYTE_ORDER_MARK) {
-            Some(_) if piece.start == 0 => {
+            Some(_) if piece.offset(0) == 0 => {
                 take(piece.slice(BYTE_ORDER_MARK.len_utf8()..piece.text.len()))
             }
             _ => take(piece),

@@ -2,7 +2,7 @@
 
 use super::{Attribute, Element, Sink, Tag, Tokenizer};
 use crate::Charset;
-use crate::charset::Piece;
+use crate::piece::Piece;
 
 /// How far in a declaration is looked for. The standard says 1 KiB, but pages overrun that.
 pub(crate) const MAX_DECLARATION_OFFSET: usize = 16 * 1024;

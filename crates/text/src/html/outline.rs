@@ -2,7 +2,7 @@
 
 use super::tag::Name;
 use super::{Element, Sink, Tag};
-use crate::charset::Piece;
+use crate::piece::Piece;
 
 /// An element nested deeper than this counts as empty, and its content as its parent's.
 const MAX_DEPTH: usize = 256;

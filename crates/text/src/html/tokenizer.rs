@@ -5,7 +5,7 @@
 use super::reference::{self, Reference};
 use super::tag::Name;
 use super::{Element, Tag};
-use crate::charset::Piece;
+use crate::piece::Piece;
 
 /// Takes what the tokenizer finds.
 pub(crate) trait Sink {

@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use anyget_url::Url;
 
-use crate::charset::Piece;
 use crate::html::{Outline, Tokenizer};
+use crate::piece::Piece;
 use crate::{Charset, Finder, Place, Syntax};
 use renderer::Renderer;
 

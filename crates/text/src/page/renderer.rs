@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 use super::layout::{Layout, Spot};
 use super::table::Table;
 use super::{Link, Page, PageTooLarge};
-use crate::charset::Piece;
 use crate::html::{Attribute, Element, Tag, Viewer};
+use crate::piece::Piece;
 use crate::{Place, printable};
 
 const INDENT: usize = 4;
