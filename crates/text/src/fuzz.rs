@@ -62,6 +62,12 @@ fn page(html: &str, url: &Url, width: usize) {
         assert!(previous_end <= link.range().start && text.get(link.range()).is_some());
         previous_end = link.range().end;
     }
+    let mut previous_end = 0;
+    for (range, _) in page.spans() {
+        assert!(previous_end <= range.start && text.get(range.clone()).is_some());
+        previous_end = range.end;
+    }
+    assert!(page.anchors().all(|(_, at)| text.is_char_boundary(at)));
     if let Some(place) = page.anchor() {
         assert!(text.get(place.start as usize..place.end as usize).is_some());
     }

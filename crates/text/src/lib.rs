@@ -39,6 +39,9 @@ pub use charset::{Charset, Decoder, UnknownCharset};
 pub use charset::{NameCharsets, Sniffer};
 pub use html::decode_entities;
 #[cfg(feature = "render")]
+#[doc(hidden)]
+pub use page::Style;
+#[cfg(feature = "render")]
 pub use page::{Link, Page, PageTooLarge};
 #[doc(hidden)]
 pub use printable::PrintableLines;

@@ -13,10 +13,10 @@ use anyget_url::bidi;
 /// assert_eq!(anyget_text::printable("\x1b[2Jgone\r\n"), "␛[2Jgone␍␊");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.chars().all(|c| stand_in(c).is_none()) {
+    if text.chars().all(|c| replacement(c).is_none()) {
         return Cow::Borrowed(text);
     }
-    text.chars().map(|c| stand_in(c).unwrap_or(c)).collect()
+    text.chars().map(|c| replacement(c).unwrap_or(c)).collect()
 }
 
 /// Makes a whole text harmless, piece by piece, keeping its lines and tabs.
@@ -40,7 +40,7 @@ impl PrintableLines {
                 '\t' => shown.push('\t'),
                 // Page breaks, and the end mark of a DOS file, are not worth a picture.
                 '\x0c' | '\x1a' => shown.push(' '),
-                _ => shown.push(stand_in(c).unwrap_or(c)),
+                _ => shown.push(replacement(c).unwrap_or(c)),
             }
         }
         shown
@@ -48,7 +48,7 @@ impl PrintableLines {
 }
 
 /// What to show for `c`, if it would act on a terminal rather than appear there.
-pub(crate) fn stand_in(c: char) -> Option<char> {
+pub(crate) fn replacement(c: char) -> Option<char> {
     const CONTROL_PICTURES: u32 = 0x2400;
     match c {
         '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + u32::from(c)),

@@ -3,7 +3,7 @@
 use anyget_url::percent;
 
 use super::Place;
-use crate::html::{Attribute, Element, Tag};
+use crate::html::Tag;
 
 #[derive(Debug)]
 pub(super) struct IdSearch {
@@ -39,14 +39,7 @@ impl IdSearch {
         if tag.is_end || self.found.is_some() {
             return;
         }
-        if let Some(id) = tag.get(Attribute::Id) {
-            self.compare(&id, tag.offset);
-        }
-        if tag.element == Element::Anchor
-            && let Some(name) = tag.get(Attribute::Name)
-        {
-            self.compare(&name, tag.offset);
-        }
+        tag.ids().for_each(|id| self.compare(&id, tag.offset));
     }
 
     fn compare(&mut self, id: &str, offset: u64) {

@@ -14,7 +14,7 @@ use anyget_url::Url;
 
 use crate::Charset;
 use crate::charset::Pieces;
-use crate::html::{Outline, Sink, Tag, Tokenizer};
+use crate::html::{OpenElements, Sink, Tag, Tokenizer};
 use crate::piece::Piece;
 use counter::Counter;
 use id::IdSearch;
@@ -59,7 +59,7 @@ impl Finder {
                 Box::default(),
                 HtmlSearch {
                     id: IdSearch::new(id),
-                    text: text.map(Outline::new),
+                    text: text.map(OpenElements::new),
                 },
             ),
             Syntax::Plain => Reader::Plain(Counter::parse(id), text),
@@ -146,7 +146,7 @@ impl Search {
     fn settled(&self) -> Option<Place> {
         match &self.reader {
             Reader::Html(_, HtmlSearch { id, text }) => match text {
-                Some(text) => text.viewer.settled(),
+                Some(text) => text.visitor.settled(),
                 None => id.settled(),
             },
             Reader::Plain(_, Some(text)) => text.settled(),
@@ -166,7 +166,7 @@ impl Search {
         let (text, fallback) = match self.reader {
             Reader::Html(mut tokenizer, mut search) => {
                 tokenizer.finish(&mut search);
-                (search.text.map(|text| text.viewer), search.id.finish())
+                (search.text.map(|text| text.visitor), search.id.finish())
             }
             Reader::Plain(counter, text) => (text, counter.map(|counter| counter.finish(length))),
         };
@@ -177,7 +177,7 @@ impl Search {
 
 struct HtmlSearch {
     id: IdSearch,
-    text: Option<Outline<TextSearch>>,
+    text: Option<OpenElements<TextSearch>>,
 }
 
 impl Sink for HtmlSearch {

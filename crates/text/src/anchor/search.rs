@@ -8,7 +8,7 @@ use super::Place;
 use super::directive::{BLOCK_EDGE, Edge, Letter, Matcher};
 use super::fold::Folder;
 use super::words::Class;
-use crate::html::{Element, Tag, Viewer};
+use crate::html::{Element, Tag, Visitor};
 use crate::piece::Piece;
 
 /// Each directive costs time at every letter of the document, so later ones are ignored.
@@ -73,7 +73,7 @@ impl TextSearch {
     }
 }
 
-impl Viewer for TextSearch {
+impl Visitor for TextSearch {
     fn text(&mut self, text: Piece<'_>) {
         self.feed(text);
     }

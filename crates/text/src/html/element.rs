@@ -17,6 +17,11 @@ pub(crate) enum Element {
     Void,
     /// Holds markup that is never shown as text.
     Unseen,
+    Input,
+    Select,
+    SelectOption,
+    /// A `<meter>` or `<progress>`.
+    Gauge,
     /// Holds code, in which nothing is markup.
     Script,
     Title,
@@ -38,6 +43,8 @@ pub(crate) enum Element {
     Term,
     Definition,
     Table,
+    /// A `<thead>`, `<tbody>` or `<tfoot>`, which only bounds the cells that span rows.
+    RowGroup,
     Row,
     Cell,
 }
@@ -53,12 +60,14 @@ impl Element {
             b"frame" => Self::Frame,
             b"base" => Self::Base,
             b"meta" => Self::Meta,
-            b"area" | b"basefont" | b"bgsound" | b"col" | b"embed" | b"input" | b"isindex"
-            | b"keygen" | b"link" | b"nextid" | b"param" | b"source" | b"track" | b"wbr" => {
-                Self::Void
-            }
-            b"audio" | b"datalist" | b"meter" | b"progress" | b"rp" | b"select" | b"template"
-            | b"video" => Self::Unseen,
+            b"area" | b"basefont" | b"bgsound" | b"col" | b"embed" | b"isindex" | b"keygen"
+            | b"link" | b"nextid" | b"param" | b"source" | b"track" | b"wbr" => Self::Void,
+            b"annotation" | b"annotation-xml" | b"audio" | b"datalist" | b"mphantom" | b"rp"
+            | b"template" | b"video" => Self::Unseen,
+            b"input" => Self::Input,
+            b"select" => Self::Select,
+            b"option" => Self::SelectOption,
+            b"meter" | b"progress" => Self::Gauge,
             b"iframe" | b"noembed" | b"script" | b"style" => Self::Script,
             b"title" => Self::Title,
             b"textarea" => Self::TextArea,
@@ -79,6 +88,7 @@ impl Element {
             b"dt" => Self::Term,
             b"dd" => Self::Definition,
             b"table" => Self::Table,
+            b"tbody" | b"tfoot" | b"thead" => Self::RowGroup,
             b"tr" => Self::Row,
             b"td" | b"th" => Self::Cell,
             _ => Self::Inline,
@@ -88,7 +98,10 @@ impl Element {
     /// Whether it has neither content nor an end tag.
     pub(super) fn is_void(self) -> bool {
         use Element::*;
-        matches!(self, Image | LineBreak | Rule | Frame | Base | Meta | Void)
+        matches!(
+            self,
+            Image | LineBreak | Rule | Frame | Base | Meta | Void | Input
+        )
     }
 
     /// Whether its text stands apart from the text around it.
@@ -96,7 +109,21 @@ impl Element {
         use Element::*;
         !matches!(
             self,
-            Inline | Anchor | Image | LineBreak | Base | Meta | Void | Unseen | Script | Title
+            Inline
+                | Anchor
+                | Image
+                | LineBreak
+                | Base
+                | Meta
+                | Void
+                | Unseen
+                | Script
+                | Title
+                | Input
+                | Select
+                | SelectOption
+                | Gauge
+                | RowGroup
         )
     }
 }

@@ -4,14 +4,18 @@
 
 mod declaration;
 mod element;
-mod outline;
 mod reference;
 mod tag;
 mod tokenizer;
+mod visitor;
 
 pub(crate) use declaration::{MAX_DECLARATION_OFFSET, declared_charset};
 pub(crate) use element::Element;
-pub(crate) use outline::{Outline, Viewer};
 pub use reference::decode_entities;
+#[cfg(feature = "render")]
+pub(crate) use tag::Name;
 pub(crate) use tag::{Attribute, Tag};
 pub(crate) use tokenizer::{Sink, Tokenizer};
+#[cfg(feature = "render")]
+pub(crate) use visitor::visit;
+pub(crate) use visitor::{OpenElements, Visitor};

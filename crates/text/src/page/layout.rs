@@ -1,24 +1,40 @@
 //! Filling lines with words, and keeping track of places in them.
 
+use std::iter::repeat_n;
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::MAX_TEXT_LENGTH;
-use crate::printable::stand_in;
+use super::offsets::{Offsets, Padding};
+use super::style::Style;
+use crate::printable::replacement;
 
+/// Indents and rules can make text longer than its source, but no real page's text is this long.
+const MAX_TEXT_LENGTH: usize = 64 * 1024 * 1024;
 const TAB_WIDTH: usize = 8;
 const MIN_WIDTH: usize = 10;
 
-/// A place in the text that stays right when blanks are put in before it.
+/// The place before a character. It moves with that character when lines are wrapped or padded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Spot(usize);
+pub(super) struct Start(u32);
+
+/// The place after a character. It moves with that character too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct End(u32);
 
 /// Where the line can be broken: the blanks to remove, and the column after them.
 #[derive(Debug)]
 struct Break {
     blanks: Range<usize>,
     column: usize,
+}
+
+/// Text such as an opening quote, which is written only if a character follows it.
+#[derive(Debug)]
+struct Opener {
+    text: &'static str,
+    /// The index of the first [`Start`] that comes after it.
+    next_start: u32,
 }
 
 /// Blanks and line ends are only asked for, and written when a character follows them.
@@ -29,17 +45,27 @@ pub(super) struct Layout {
     pub(super) indent: usize,
     /// What the next line starts with, in the last columns of its indent.
     pub(super) bullet: String,
+    /// The style of the characters to come.
+    pub(super) style: Style,
     /// The columns used on this line.
     column: usize,
     is_line_begun: bool,
     has_overflowed: bool,
     wanted_line_ends: usize,
     wanted_blanks: usize,
+    openers: Vec<Opener>,
+    /// The last character of a superscript or the like, which the next must not seem to continue.
+    script_end: Option<char>,
     last_break: Option<Break>,
-    /// The offsets of the spots that are placed, in rising order.
-    spots: Vec<usize>,
-    /// For each spot that waits for a character, whether it takes in the indent before it.
-    waiting_spots: Vec<bool>,
+    /// How many starts have been given out. Those not yet in `starts` wait for a character.
+    start_count: u32,
+    starts: Offsets,
+    ends: Offsets,
+    /// Where each of `styles` begins.
+    style_changes: Offsets,
+    styles: Vec<Style>,
+    /// The start made by `next_line_or_character`, and whether its character began a line.
+    line_start: Option<(Start, bool)>,
 }
 
 impl Layout {
@@ -74,8 +100,12 @@ impl Layout {
         self.wanted_blanks = 0;
     }
 
+    pub(super) fn write(&mut self, text: &str) {
+        text.chars().for_each(|c| self.write_flowing(c));
+    }
+
     /// Writes a character of running text.
-    pub(super) fn flow(&mut self, c: char) {
+    pub(super) fn write_flowing(&mut self, c: char) {
         match c {
             '\u{a0}' => self.put(' ', true),
             _ if c.is_whitespace() => self.want_blanks(1),
@@ -84,7 +114,7 @@ impl Layout {
     }
 
     /// Writes a character of preformatted text, in which a line ends with LF alone.
-    pub(super) fn keep(&mut self, c: char) {
+    pub(super) fn write_preformatted(&mut self, c: char) {
         let is_new_line = self.wanted_line_ends > 0 || !self.is_line_begun;
         let used = match is_new_line {
             true => 0,
@@ -98,14 +128,73 @@ impl Layout {
         }
     }
 
+    /// Puts `opener` before the next character, and gives the start of what it encloses.
+    pub(super) fn open(&mut self, opener: &'static str) -> Start {
+        self.openers.push(Opener {
+            text: opener,
+            next_start: self.start_count,
+        });
+        self.next_character()
+    }
+
+    /// Puts `closer` right behind the last character, or drops the opener if it encloses nothing.
+    pub(super) fn close(&mut self, content: Start, closer: &str) {
+        if !self.is_placed(content) {
+            self.openers.pop();
+            return;
+        }
+        let may_wrap = !self.style.contains(Style::PREFORMATTED);
+        for c in closer.chars() {
+            self.make_room(c, may_wrap);
+            self.text.push(c);
+            self.script_end = None;
+        }
+    }
+
+    /// Takes back the `(` before `content`, which is on the last line. False if it is not there.
+    pub(super) fn remove_parenthesis(&mut self, content: Start) -> bool {
+        let Some(before) = self.text[..self.start(content)].strip_suffix('(') else {
+            return false;
+        };
+        let at = before.len();
+        self.text.remove(at);
+        self.column = self.column.saturating_sub(1);
+        for offsets in [&mut self.starts, &mut self.ends, &mut self.style_changes] {
+            offsets.shift(at + 1, -1);
+        }
+        self.last_break.take_if(|last| last.blanks.start > at);
+        self.script_end = self.text.chars().next_back();
+        true
+    }
+
     fn put(&mut self, c: char, may_wrap: bool) {
         if self.is_full() || matches!(c, '\0' | '\u{ad}' | '\u{feff}') {
             return;
         }
-        let c = stand_in(c).unwrap_or(c);
-        let columns = c.width().unwrap_or(0);
-        let line_start = self.begin_line();
-        if line_start.is_none() && (self.wanted_blanks > 0 || breaks_before(c)) {
+        if !self.openers.is_empty() {
+            self.put_openers(may_wrap);
+        }
+        self.put_after(self.start_count, replacement(c).unwrap_or(c), may_wrap);
+    }
+
+    fn put_openers(&mut self, may_wrap: bool) {
+        for opener in std::mem::take(&mut self.openers) {
+            for c in opener.text.chars() {
+                match c {
+                    ' ' => self.want_blanks(1),
+                    _ => self.put_after(opener.next_start, c, may_wrap),
+                }
+            }
+        }
+    }
+
+    /// Writes what was asked for, then places the starts below `next_start`, then writes `c`.
+    fn put_after(&mut self, next_start: u32, c: char, may_wrap: bool) {
+        if self.script_end.take().is_some_and(|end| continues(end, c)) {
+            self.want_blanks(1);
+        }
+        let begins_line = self.begin_line();
+        if !begins_line && (self.wanted_blanks > 0 || breaks_before(c)) {
             let start = self.text.len();
             self.pad(self.wanted_blanks);
             self.last_break = Some(Break {
@@ -114,36 +203,53 @@ impl Layout {
             });
         }
         self.wanted_blanks = 0;
-        if may_wrap && self.column + columns > self.width {
-            self.wrap();
+        self.make_room(c, may_wrap);
+        while self.starts.len() < next_start {
+            if let Some((start, is_first)) = &mut self.line_start {
+                *is_first |= begins_line && start.0 == self.starts.len();
+            }
+            self.starts.push(self.text.len());
         }
-        for takes_indent in self.waiting_spots.drain(..) {
-            let start = line_start.filter(|_| takes_indent);
-            self.spots.push(start.unwrap_or(self.text.len()));
-        }
+        self.change_style(self.style);
         self.text.push(c);
-        self.column += columns;
     }
 
-    /// Starts a line if one is due, and gives its offset.
-    fn begin_line(&mut self) -> Option<usize> {
+    fn change_style(&mut self, style: Style) {
+        if style != self.styles.last().copied().unwrap_or_default() {
+            self.style_changes.push(self.text.len());
+            self.styles.push(style);
+        }
+    }
+
+    /// Counts the columns of `c`, and wraps the line if they don't fit on it.
+    fn make_room(&mut self, c: char, may_wrap: bool) {
+        self.column += c.width().unwrap_or(0);
+        if may_wrap && self.column > self.width {
+            self.wrap();
+        }
+    }
+
+    /// Starts a line if one is due, and says whether it did.
+    fn begin_line(&mut self) -> bool {
         let line_ends = std::mem::take(&mut self.wanted_line_ends);
         if self.is_line_begun {
             if line_ends == 0 {
-                return None;
+                return false;
             }
-            self.text.extend(std::iter::repeat_n('\n', line_ends));
+            self.text.extend(repeat_n('\n', line_ends));
         }
-        let start = self.text.len();
         (self.is_line_begun, self.column, self.last_break) = (true, 0, None);
         self.pad(self.margin().saturating_sub(self.bullet.len()));
+        if !self.bullet.is_empty() {
+            self.change_style(Style::PLAIN);
+        }
         self.column += self.bullet.len();
         self.text.extend(self.bullet.drain(..));
-        Some(start)
+        true
     }
 
     fn pad(&mut self, count: usize) {
-        self.text.extend(std::iter::repeat_n(' ', count));
+        self.text.extend(repeat_n(' ', count));
         self.column += count;
     }
 
@@ -153,71 +259,80 @@ impl Layout {
             return;
         };
         let line_end = format!("\n{}", " ".repeat(self.margin()));
-        let moved = self.spots.iter_mut().rev();
-        // Where no blank parts two words, a spot between them may be the end of the first.
-        let word_start =
-            blanks.end + usize::from(blanks.is_empty() && blanks.end == self.text.len());
-        for spot in moved.take_while(|spot| **spot >= word_start) {
-            *spot = *spot + line_end.len() - blanks.len();
-        }
+        let growth = line_end.len() as isize - blanks.len() as isize;
+        self.starts.shift(blanks.end, growth);
+        self.style_changes.shift(blanks.end, growth);
+        self.ends.shift(blanks.end + 1, growth);
         self.text.replace_range(blanks, &line_end);
-        self.column = self.margin() + self.column - column;
+        self.column = self.margin() + self.column.saturating_sub(column);
     }
 
-    /// The place of the next character.
-    pub(super) fn spot_ahead(&mut self, takes_indent: bool) -> Spot {
-        self.waiting_spots.push(takes_indent);
-        Spot(self.spots.len() + self.waiting_spots.len() - 1)
+    pub(super) fn next_character(&mut self) -> Start {
+        self.start_count += 1;
+        Start(self.start_count - 1)
     }
 
-    /// The place after the last character; but no earlier than any spot made before.
-    pub(super) fn spot_behind(&mut self) -> Spot {
-        if !self.waiting_spots.is_empty() {
-            return self.spot_ahead(false);
+    /// As `next_character`, but before the indent and bullet if that character begins a line.
+    ///
+    /// A layout has one such place at most.
+    pub(super) fn next_line_or_character(&mut self) -> Start {
+        let start = self.next_character();
+        self.line_start = Some((start, false));
+        start
+    }
+
+    pub(super) fn last_character(&mut self) -> End {
+        self.ends.push(self.text.len());
+        End(self.ends.len() - 1)
+    }
+
+    /// Whether a character has been written since `start` was made.
+    pub(super) fn is_placed(&self, start: Start) -> bool {
+        start.0 < self.starts.len()
+    }
+
+    pub(super) fn start(&self, start: Start) -> usize {
+        let offset = self.starts.get(start.0).unwrap_or(self.text.len());
+        match self.line_start == Some((start, true)) {
+            true => self.text[..offset].rfind('\n').map_or(0, |end| end + 1),
+            false => offset,
         }
-        self.spots.push(self.text.len());
-        Spot(self.spots.len() - 1)
     }
 
-    pub(super) fn is_placed(&self, spot: Spot) -> bool {
-        spot.0 < self.spots.len()
+    pub(super) fn end(&self, end: End) -> usize {
+        self.ends.get(end.0).unwrap_or(self.text.len())
     }
 
-    pub(super) fn offset(&self, spot: Spot) -> usize {
-        self.spots.get(spot.0).copied().unwrap_or(self.text.len())
-    }
-
-    pub(super) fn between(&self, start: Spot, end: Spot) -> &str {
-        let range = self.offset(start)..self.offset(end);
+    pub(super) fn between(&self, start: Start, end: End) -> &str {
+        let range = self.start(start)..self.end(end);
         self.text.get(range).unwrap_or_default()
     }
 
-    /// Puts blanks in at these offsets, which are in rising order.
-    pub(super) fn insert_blanks(&mut self, insertions: &[(usize, usize)]) {
-        let Some(&(first, _)) = insertions.first() else {
+    pub(super) fn since(&self, start: Start) -> &str {
+        &self.text[self.start(start)..]
+    }
+
+    /// Puts blanks into lines that have been written. The paddings are in rising order.
+    pub(super) fn insert_blanks(&mut self, paddings: &[Padding]) {
+        let Some(first) = paddings.first().map(|first| first.offset as usize) else {
             return;
         };
-        let mut shift: usize = insertions.iter().map(|(_, count)| count).sum();
-        self.has_overflowed |= self.text.len() + shift > MAX_TEXT_LENGTH;
+        let total: usize = paddings.iter().map(|padding| padding.blanks as usize).sum();
+        self.has_overflowed |= self.text.len() + total > MAX_TEXT_LENGTH;
         if self.has_overflowed {
             return;
         }
         let tail = self.text.split_off(first);
-        let mut copied = first;
-        for &(offset, count) in insertions {
-            self.text.push_str(&tail[copied - first..offset - first]);
+        let mut copied = 0;
+        for padding in paddings {
+            let offset = padding.offset as usize - first;
+            self.text.push_str(&tail[copied..offset]);
+            self.text.extend(repeat_n(' ', padding.blanks as usize));
             copied = offset;
-            self.text.extend(std::iter::repeat_n(' ', count));
         }
-        self.text.push_str(&tail[copied - first..]);
-
-        let mut insertions = insertions.iter().rev().peekable();
-        let moved = self.spots.iter_mut().rev();
-        for spot in moved.take_while(|spot| **spot >= first) {
-            while let Some((_, count)) = insertions.next_if(|(offset, _)| offset > spot) {
-                shift -= count;
-            }
-            *spot += shift;
+        self.text.push_str(&tail[copied..]);
+        for offsets in [&mut self.starts, &mut self.ends, &mut self.style_changes] {
+            offsets.shift_past(paddings, total as u32);
         }
         self.last_break = None;
     }
@@ -228,9 +343,38 @@ impl Layout {
         }
     }
 
-    pub(super) fn into_text(self) -> String {
-        self.text
+    pub(super) fn into_styled_text(self) -> StyledText {
+        StyledText {
+            text: self.text,
+            changes: self.style_changes,
+            styles: self.styles,
+        }
     }
+}
+
+/// A finished text, and the places where its style changes.
+#[derive(Clone, Debug)]
+pub(super) struct StyledText {
+    pub(super) text: String,
+    changes: Offsets,
+    styles: Vec<Style>,
+}
+
+impl StyledText {
+    /// Each stretch that is not plain, less the blanks and line ends behind it.
+    pub(super) fn spans(&self) -> impl Iterator<Item = (Range<usize>, Style)> {
+        (0..).zip(&self.styles).filter_map(|(index, &style)| {
+            let start = self.changes.get(index)?;
+            let next = self.changes.get(index + 1).unwrap_or(self.text.len());
+            let length = self.text[start..next].trim_end().len();
+            (style != Style::PLAIN && length > 0).then_some((start..start + length, style))
+        })
+    }
+}
+
+/// Whether `next` would be read as part of a script that ends in `end`. The O of `H_2O` is not.
+fn continues(end: char, next: char) -> bool {
+    next.is_numeric() || (next.is_alphabetic() && !end.is_numeric())
 }
 
 /// Chinese and Japanese have no blanks, and break before any character but punctuation.

@@ -1,22 +1,26 @@
 //! HTML laid out as text, with its links.
 
+mod form;
+mod inline;
 mod layout;
+mod link;
+mod list;
+mod offsets;
 mod renderer;
+mod style;
 mod table;
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
 use anyget_url::Url;
 
-use crate::html::{Outline, Tokenizer};
-use crate::piece::Piece;
-use crate::{Charset, Finder, Place, Syntax};
-use renderer::Renderer;
-
-/// Indents and rules can make text longer than its source, but no real page's by this much.
-const MAX_TEXT_LENGTH: usize = 2 * Page::MAX_HTML_LENGTH;
+use crate::anchor::{Finder, Place, Syntax};
+use crate::charset::Charset;
+use crate::html::visit;
+pub use link::Link;
+use renderer::{Rendered, Renderer};
+pub use style::Style;
 
 /// An HTML document as lines of text that are safe in a terminal.
 ///
@@ -35,12 +39,7 @@ const MAX_TEXT_LENGTH: usize = 2 * Page::MAX_HTML_LENGTH;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Page {
-    text: String,
-    title: Option<String>,
-    links: Vec<Link>,
-    anchor: Option<Place>,
-}
+pub struct Page(Rendered);
 
 impl Page {
     /// The most bytes of HTML that [`render`](Self::render) takes: 32 MiB.
@@ -57,63 +56,42 @@ impl Page {
         let html = html.strip_prefix('\u{feff}').unwrap_or(html);
         let anchor = Finder::new(url, Syntax::Html, Charset::UTF_8)
             .and_then(|mut finder| finder.feed(html.as_bytes()).or_else(|| finder.finish()));
-        let mut outline = Outline::new(Renderer::new(width, anchor));
-        let mut tokenizer = Tokenizer::default();
-        tokenizer.feed(Piece::whole(html), &mut outline);
-        tokenizer.finish(&mut outline);
-        outline.finish();
-        outline.viewer.finish(url)
+        let renderer = visit(html, Renderer::new(html, width, anchor));
+        renderer.finish(url).map(Self).ok_or(PageTooLarge(()))
     }
 
     /// The text. Each line ends in a line feed, and there is no other control character.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.0.styled.text
     }
 
     /// The `<title>`, on one line. It is not part of the text.
     pub fn title(&self) -> Option<&str> {
-        self.title.as_deref()
+        self.0.title.as_deref()
     }
 
     /// The links and frames that show in the text, in its order. No two overlap.
     pub fn links(&self) -> &[Link] {
-        &self.links
+        &self.0.links
     }
 
     /// Where in the text the URL's fragment points, if it has one and that was found.
     pub fn anchor(&self) -> Option<Place> {
-        self.anchor
-    }
-}
-
-/// A link of a [`Page`].
-#[derive(Clone)]
-pub struct Link {
-    range: Range<usize>,
-    target: Box<str>,
-    base: Arc<Url>,
-}
-
-impl Link {
-    /// The bytes of the page's text that are its label. They may span lines.
-    pub fn range(&self) -> Range<usize> {
-        self.range.clone()
+        self.0.anchor
     }
 
-    /// Where it leads, or `None` if that is no URL.
-    ///
-    /// The page's author chose it, so it may have any scheme, `file:` and `javascript:` too.
-    pub fn url(&self) -> Option<Url> {
-        self.base.join(&self.target).ok()
+    /// The stretches of the text that are not plain, in its order. They may span lines.
+    #[doc(hidden)]
+    pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, Style)> {
+        self.0.styled.spans()
     }
-}
 
-impl fmt::Debug for Link {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Link")
-            .field("range", &self.range)
-            .field("url", &self.url())
-            .finish()
+    /// Each `id` and `<a name>` in the document's order, with the offset of the text that follows.
+    #[doc(hidden)]
+    pub fn anchors(&self) -> impl Iterator<Item = (&str, usize)> {
+        let offsets = (0..).map_while(|index| self.0.id_offsets.get(index));
+        let named = |(index, offset)| (self.0.ids.get(index), offset);
+        offsets.enumerate().map(named)
     }
 }
 

@@ -5,116 +5,157 @@ use std::sync::Arc;
 use anyget_url::Url;
 use unicode_width::UnicodeWidthStr;
 
-use super::layout::{Layout, Spot};
+use super::form::{Select, gauge_text, input_text};
+use super::inline::InlineElements;
+use super::layout::{End, Layout, Start, StyledText};
+use super::link::{Link, Strings, Targets};
+use super::list::Lists;
+use super::offsets::Offsets;
+use super::style::Style;
 use super::table::Table;
-use super::{Link, Page, PageTooLarge};
-use crate::html::{Attribute, Element, Tag, Viewer};
+use crate::anchor::Place;
+use crate::html::{Attribute, Element, Tag, Visitor};
 use crate::piece::Piece;
-use crate::{Place, printable};
+use crate::printable::printable;
 
 const INDENT: usize = 4;
 const MAX_RULE_WIDTH: usize = 80;
 const NEW_LINE: usize = 1;
 const EMPTY_LINE: usize = 2;
 
+/// The parts of a finished page.
+#[derive(Clone, Debug)]
+pub(super) struct Rendered {
+    pub(super) styled: StyledText,
+    pub(super) title: Option<String>,
+    pub(super) links: Vec<Link>,
+    pub(super) ids: Strings,
+    pub(super) id_offsets: Offsets,
+    pub(super) anchor: Option<Place>,
+}
+
 #[derive(Debug, Default)]
-pub(super) struct Renderer {
+pub(super) struct Renderer<'a> {
+    html: &'a str,
     layout: Layout,
     title: String,
     /// Later titles belong to pictures.
     is_title_over: bool,
     base: Option<String>,
-    links: Vec<(Spot, Spot, Box<str>)>,
-    open_link: Option<(Spot, Box<str>)>,
-    /// For each open list, the number of its next item, if it has numbers.
-    lists: Vec<Option<i64>>,
+    labels: Vec<(Start, End)>,
+    hrefs: Strings,
+    open_link: Option<(Start, String)>,
+    ids: Strings,
+    id_starts: Vec<Start>,
+    /// The style inside each open block.
+    blocks: Vec<Style>,
+    inline: InlineElements,
+    lists: Lists,
     tables: Vec<Table>,
-    /// How many preformatted elements are open.
-    preformatted: usize,
+    select: Option<Select>,
     /// A line end just after `<pre>` is not content.
     is_at_preformatted_start: bool,
     after_cr: bool,
     /// Where the open heading starts.
-    heading: Option<Spot>,
-    /// The anchor's place in the source, and the spots that it has got in the text.
+    heading: Option<Start>,
+    /// The anchor's place in the source, and the places that it has got in the text.
     anchor: Option<Place>,
-    anchor_start: Option<Spot>,
-    anchor_end: Option<Spot>,
+    anchor_start: Option<Start>,
+    anchor_end: Option<End>,
 }
 
-impl Renderer {
-    pub(super) fn new(width: usize, anchor: Option<Place>) -> Self {
+impl<'a> Renderer<'a> {
+    pub(super) fn new(html: &'a str, width: usize, anchor: Option<Place>) -> Self {
         Self {
+            html,
             layout: Layout::new(width),
             anchor,
             ..Self::default()
         }
     }
 
-    pub(super) fn finish(mut self, url: &Url) -> Result<Page, PageTooLarge> {
+    /// `None` if the text has grown too long.
+    pub(super) fn finish(mut self, url: &Url) -> Option<Rendered> {
+        self.inline.close_block(0, true, &mut self.layout);
         self.close_link();
-        self.reach(u64::MAX);
+        self.start_anchor_by(u64::MAX);
+        self.end_anchor_by(u64::MAX);
         let mut layout = self.layout;
         if layout.is_full() {
-            return Err(PageTooLarge(()));
+            return None;
         }
         layout.end_last_line();
         let base = self.base.and_then(|base| url.join(&base).ok());
-        let base = Arc::new(base.unwrap_or_else(|| url.clone()).without_password());
-        let links = self.links.into_iter().map(|(start, end, target)| Link {
-            range: layout.offset(start)..layout.offset(end),
-            target,
-            base: Arc::clone(&base),
+        let targets = Arc::new(Targets {
+            base: base.unwrap_or_else(|| url.clone()).without_password(),
+            hrefs: self.hrefs,
         });
-        let offset = |spot: Option<Spot>| spot.map_or(0, |spot| layout.offset(spot) as u64);
-        let (start, end) = (offset(self.anchor_start), offset(self.anchor_end));
-        let title: Vec<_> = self.title.split_whitespace().collect();
-        Ok(Page {
-            title: (!title.is_empty()).then(|| printable(&title.join(" ")).into_owned()),
+        let links = self.labels.into_iter().enumerate().map(|(index, label)| {
+            Link::new(layout.start(label.0)..layout.end(label.1), index, &targets)
+        });
+        let mut id_offsets = Offsets::default();
+        for start in self.id_starts {
+            id_offsets.push(layout.start(start));
+        }
+        let start = self.anchor_start.map_or(0, |start| layout.start(start));
+        let end = self.anchor_end.map_or(0, |end| layout.end(end));
+        Some(Rendered {
+            title: one_line(&self.title),
             links: links.collect(),
+            ids: self.ids,
+            id_offsets,
             anchor: self.anchor.map(|place| Place {
-                start,
-                end: end.max(start),
+                start: start as u64,
+                end: end.max(start) as u64,
                 ..place
             }),
-            text: layout.into_text(),
+            styled: layout.into_styled_text(),
         })
     }
 
-    /// Notes that what comes next stood at `offset` in the source.
-    fn reach(&mut self, offset: u64) {
+    /// Starts the anchor at the next character, if it starts at or before this source offset.
+    fn start_anchor_by(&mut self, offset: u64) {
         if let Some(place) = self.anchor.filter(|place| offset >= place.start) {
-            let spot = || self.layout.spot_ahead(!place.is_text);
-            self.anchor_start.get_or_insert_with(spot);
+            let start = || match place.is_text {
+                true => self.layout.next_character(),
+                false => self.layout.next_line_or_character(),
+            };
+            self.anchor_start.get_or_insert_with(start);
         }
     }
 
-    /// Notes that the text has been written up to `offset` in the source.
-    fn pass(&mut self, offset: u64) {
-        if self
-            .anchor
-            .is_some_and(|place| place.is_text && offset >= place.end)
-        {
-            let spot = || self.layout.spot_behind();
-            self.anchor_end.get_or_insert_with(spot);
+    /// Ends a text match at the last character, if it ends at or before this source offset.
+    fn end_anchor_by(&mut self, offset: u64) {
+        if (self.anchor).is_some_and(|place| place.is_text && offset >= place.end) {
+            let end = || self.layout.last_character();
+            self.anchor_end.get_or_insert_with(end);
         }
     }
 
-    fn write(&mut self, text: &str) {
-        text.chars().for_each(|c| self.layout.flow(c));
+    fn block_style(&self) -> Style {
+        self.blocks.last().copied().unwrap_or_default()
     }
 
-    fn open_link(&mut self, target: &str) {
+    fn update_style(&mut self) {
+        self.layout.style = self.block_style() | self.inline.style();
+    }
+
+    fn write_control(&mut self, text: Option<String>) {
+        self.layout.write(&text.unwrap_or_default());
+    }
+
+    fn open_link(&mut self, href: &str) {
         self.close_link();
-        let target = target.trim_ascii().replace(['\t', '\r', '\n'], "");
-        self.open_link = Some((self.layout.spot_ahead(false), target.into()));
+        let href = href.trim_ascii().replace(['\t', '\r', '\n'], "");
+        self.open_link = Some((self.layout.next_character(), href));
     }
 
     fn close_link(&mut self) {
-        if let Some((start, target)) = self.open_link.take()
+        if let Some((start, href)) = self.open_link.take()
             && self.layout.is_placed(start)
         {
-            self.links.push((start, self.layout.spot_behind(), target));
+            self.labels.push((start, self.layout.last_character()));
+            self.hrefs.push(&href);
         }
     }
 
@@ -122,10 +163,10 @@ impl Renderer {
         let is_link_unlabelled =
             (self.open_link.as_ref()).is_some_and(|(start, _)| !self.layout.is_placed(*start));
         match tag.get(Attribute::Alt).as_deref().map(str::trim) {
-            None if is_link_unlabelled => self.write("[image]"),
+            None if is_link_unlabelled => self.layout.write("[image]"),
             None | Some("") => {}
-            Some(alt) if alt.starts_with('[') => self.write(alt),
-            Some(alt) => self.write(&format!("[{alt}]")),
+            Some(alt) if alt.starts_with('[') => self.layout.write(alt),
+            Some(alt) => self.layout.write(&format!("[{alt}]")),
         }
     }
 
@@ -133,20 +174,19 @@ impl Renderer {
         if let Some(source) = tag.get(Attribute::Source) {
             let name = tag.get(Attribute::Name);
             self.open_link(&source);
-            self.write(&format!("[frame: {}]", name.as_ref().unwrap_or(&source)));
+            let label = format!("[frame: {}]", name.as_ref().unwrap_or(&source));
+            self.layout.write(&label);
             self.close_link();
         }
     }
 
     fn item(&mut self, tag: &Tag) {
-        self.layout.bullet = match self.lists.last_mut() {
-            Some(Some(next)) => {
-                let value = number(tag, Attribute::Value).unwrap_or(*next);
-                *next = value.saturating_add(1);
-                format!("{value}. ")
-            }
-            _ => "* ".to_owned(),
-        };
+        // An item that starts with a list shares its line with that list's first item.
+        let marker = self.lists.next_marker(tag);
+        match self.layout.bullet.is_empty() {
+            true => self.layout.bullet = marker,
+            false => self.layout.bullet += &format!("{marker:>INDENT$}"),
+        }
     }
 
     fn underline_heading(&mut self, level: u8) {
@@ -154,8 +194,7 @@ impl Renderer {
             return;
         };
         self.close_link();
-        let end = self.layout.spot_behind();
-        let lines = self.layout.between(start, end).lines();
+        let lines = self.layout.since(start).lines();
         let widest = lines.map(|line| line.trim().width()).max();
         let end = self.layout.margin() + widest.unwrap_or(0);
         self.rule(if level == 1 { '=' } else { '-' }, end);
@@ -163,7 +202,9 @@ impl Renderer {
 
     fn rule(&mut self, c: char, end: usize) {
         self.layout.want_line_ends(NEW_LINE);
-        (self.layout.margin()..end.min(self.layout.width)).for_each(|_| self.layout.flow(c));
+        for _ in self.layout.margin()..end.min(self.layout.width) {
+            self.layout.write_flowing(c);
+        }
     }
 
     /// Asks for the room that goes before and after an element.
@@ -181,22 +222,44 @@ impl Renderer {
             self.layout.want_line_ends(line_ends);
         }
     }
+
+    fn open_in_table(&mut self, tag: &Tag) {
+        match (tag.element, self.tables.last_mut()) {
+            (Element::Cell, None) => self.layout.want_blanks(1),
+            (Element::Cell, Some(table)) => table.open_cell(tag, &mut self.layout),
+            (Element::Row, Some(table)) if table.has_open_row() => table.close_row(&self.layout),
+            (Element::RowGroup, Some(table)) => table.begin_row_group(),
+            (Element::Table, outer) => {
+                if let Some(outer) = outer {
+                    outer.is_outer = true;
+                }
+                self.tables.push(Table::new(&self.layout));
+            }
+            _ => {}
+        }
+    }
 }
 
-impl Viewer for Renderer {
+impl Visitor for Renderer<'_> {
+    const SEES_CONTROLS: bool = true;
+
     fn text(&mut self, text: Piece<'_>) {
+        if let Some(select) = &mut self.select {
+            return select.add_text(text.text);
+        }
+        let is_preformatted = self.block_style().contains(Style::PREFORMATTED);
         for (c, source) in text.chars() {
-            self.reach(source.start);
+            self.start_anchor_by(source.start);
             let after_cr = std::mem::replace(&mut self.after_cr, c == '\r');
             match c {
-                _ if self.preformatted == 0 => self.layout.flow(c),
+                _ if !is_preformatted => self.layout.write_flowing(c),
                 '\n' if after_cr => {}
                 '\r' | '\n' if self.is_at_preformatted_start => {}
-                '\r' => self.layout.keep('\n'),
-                _ => self.layout.keep(c),
+                '\r' => self.layout.write_preformatted('\n'),
+                _ => self.layout.write_preformatted(c),
             }
             self.is_at_preformatted_start = false;
-            self.pass(source.end);
+            self.end_anchor_by(source.end);
         }
     }
 
@@ -206,56 +269,71 @@ impl Viewer for Renderer {
         }
     }
 
+    fn any_start_tag(&mut self, tag: &Tag) {
+        for id in tag.ids() {
+            self.ids.push(&id);
+            self.id_starts.push(self.layout.next_character());
+        }
+    }
+
     fn open(&mut self, tag: &Tag) {
         use Element::*;
         self.is_title_over = !self.title.is_empty();
-        self.reach(tag.offset);
+        self.start_anchor_by(tag.offset);
         self.space(tag.element);
+        if tag.element.is_block() {
+            self.blocks.push(self.block_style() | style_of_block(tag));
+        }
         match tag.element {
             Anchor => match tag.get(Attribute::Href) {
-                Some(target) => self.open_link(&target),
+                Some(href) => self.open_link(&href),
                 None => self.close_link(),
             },
             Base if self.base.is_none() => self.base = tag.get(Attribute::Href).map(Into::into),
             Image => self.image(tag),
             Frame => self.frame(tag),
-            LineBreak => self.layout.add_line_end(EMPTY_LINE),
-            Rule => self.rule('_', MAX_RULE_WIDTH),
-            Heading(_) => self.heading = Some(self.layout.spot_ahead(false)),
-            Preformatted | Example | PlainText | TextArea => {
-                self.preformatted += 1;
-                self.is_at_preformatted_start = true;
-            }
-            List => self.lists.push(None),
-            NumberedList => self.lists.push(number(tag, Attribute::Start).or(Some(1))),
-            Item => self.item(tag),
-            Table => {
-                if let Some(outer) = self.tables.last_mut() {
-                    outer.is_outer = true;
-                }
-                self.tables.push(super::table::Table::new(&self.layout));
-            }
-            Cell => match self.tables.last_mut() {
-                Some(table) => {
-                    let span = number(tag, Attribute::ColumnSpan).unwrap_or(1);
-                    table.open_cell(span, &mut self.layout);
-                }
+            Input => self.write_control(input_text(tag)),
+            Gauge => self.write_control(gauge_text(tag)),
+            Select => self.select = Some(Default::default()),
+            SelectOption => match &mut self.select {
+                Some(select) => select.open_option(tag),
                 None => self.layout.want_blanks(1),
             },
+            LineBreak => self.layout.add_line_end(EMPTY_LINE),
+            Rule => self.rule('_', MAX_RULE_WIDTH),
+            Heading(_) => self.heading = Some(self.layout.next_character()),
+            Preformatted | Example | PlainText | TextArea => self.is_at_preformatted_start = true,
+            List | NumberedList => self.lists.open(tag, self.html),
+            Item => self.item(tag),
+            Table | RowGroup | Row | Cell => self.open_in_table(tag),
             _ => {}
+        }
+        // A block's own `style` can strike it out.
+        if tag.element == Inline || (tag.element.is_block() && tag.has(Attribute::Style)) {
+            self.inline.open(tag, self.blocks.len(), &mut self.layout);
         }
         if is_indented(tag.element) {
             self.layout.indent += INDENT;
         }
+        self.update_style();
     }
 
     fn close(&mut self, element: Element) {
         use Element::*;
+        if element.is_block() {
+            let depth = self.blocks.len();
+            (self.inline).close_block(depth, element == Cell, &mut self.layout);
+            self.blocks.pop();
+            self.update_style();
+        }
         match (element, self.tables.last_mut()) {
             (Anchor, _) => self.close_link(),
+            (Select, _) => {
+                let text = self.select.take().and_then(|select| select.text());
+                self.write_control(text);
+            }
             (Heading(level), _) => self.underline_heading(level),
-            (Preformatted | Example | PlainText | TextArea, _) => self.preformatted -= 1,
-            (List | NumberedList, _) => drop(self.lists.pop()),
+            (List | NumberedList, _) => self.lists.close(),
             (Item, _) => self.layout.bullet.clear(),
             (Cell, Some(table)) => table.close_cell(&mut self.layout),
             (Row, Some(table)) => table.close_row(&self.layout),
@@ -271,6 +349,21 @@ impl Viewer for Renderer {
         }
         self.space(element);
     }
+
+    fn inline_end_tag(&mut self, tag: &Tag) {
+        self.inline.close(tag.name.as_bytes(), &mut self.layout);
+        self.update_style();
+    }
+}
+
+fn style_of_block(tag: &Tag) -> Style {
+    use Element::*;
+    match tag.element {
+        Heading(_) => Style::HEADING,
+        Preformatted | Example | PlainText | TextArea => Style::PREFORMATTED,
+        Cell if tag.name.as_bytes() == b"th" => Style::BOLD,
+        _ => Style::PLAIN,
+    }
 }
 
 fn is_indented(element: Element) -> bool {
@@ -278,6 +371,9 @@ fn is_indented(element: Element) -> bool {
     matches!(element, Quote | List | NumberedList | Definition)
 }
 
-fn number<T: std::str::FromStr>(tag: &Tag, attribute: Attribute) -> Option<T> {
-    tag.get(attribute)?.trim().parse().ok()
+fn one_line(title: &str) -> Option<String> {
+    let mut words = title.split_whitespace();
+    let first = words.next()?.to_owned();
+    let line = words.fold(first, |line, word| line + " " + word);
+    Some(printable(&line).into_owned())
 }

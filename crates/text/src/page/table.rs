@@ -7,18 +7,22 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::layout::{Layout, Spot};
+use super::layout::{End, Layout, Start};
+use super::offsets::Padding;
+use crate::html::{Attribute, Tag};
 
 const COLUMN_GAP: usize = 2;
 /// A table with more columns could not fit on a line.
-const MAX_COLUMNS: usize = 256;
+const MAX_COLUMNS: usize = u8::MAX as usize;
 
+/// It is kept small, as a page can have millions.
 #[derive(Debug)]
 struct Cell {
-    column: usize,
-    span: usize,
-    start: Spot,
-    end: Spot,
+    start: Start,
+    end: End,
+    column: u8,
+    next_column: u8,
+    begins_row: bool,
 }
 
 impl Cell {
@@ -30,11 +34,15 @@ impl Cell {
 #[derive(Debug, Default)]
 pub(super) struct Table {
     margin: usize,
-    /// The rows that took one line, less their empty cells.
-    rows: Vec<Vec<Cell>>,
-    row: Vec<Cell>,
+    /// The cells with text, of the rows that took one line and then of the open row.
+    cells: Vec<Cell>,
+    /// Where in `cells` the open row starts.
+    row_start: usize,
     next_column: usize,
-    open_cell: Option<(Spot, usize)>,
+    /// The start and the column of the open cell.
+    open_cell: Option<(Start, usize)>,
+    /// For each column, how many rows from this one on a cell with a `rowspan` covers.
+    covered_rows: Vec<u16>,
     /// Whether it holds a table, and so is there to arrange the page.
     pub(super) is_outer: bool,
 }
@@ -47,37 +55,60 @@ impl Table {
         }
     }
 
-    pub(super) fn open_cell(&mut self, span: usize, layout: &mut Layout) {
+    pub(super) fn open_cell(&mut self, tag: &Tag, layout: &mut Layout) {
+        let covered = self.covered_rows.iter().skip(self.next_column);
+        let column = self.next_column + covered.take_while(|&&rows| rows > 0).count();
+        let columns = tag.integer(Attribute::ColumnSpan).unwrap_or(1);
+        self.next_column = column + columns.clamp(1, MAX_COLUMNS as i64) as usize;
+        // A span of 0 reaches to the end of the row group.
+        if let Some(rows @ (0 | 2..)) = tag.integer(Attribute::RowSpan)
+            && self.next_column <= MAX_COLUMNS
+        {
+            let length = self.covered_rows.len().max(self.next_column);
+            self.covered_rows.resize(length, 0);
+            let rows = u16::try_from(rows).ok().filter(|&rows| rows > 0);
+            self.covered_rows[column..self.next_column].fill(rows.unwrap_or(u16::MAX));
+        }
         layout.want_blanks(COLUMN_GAP);
-        self.open_cell = Some((layout.spot_ahead(false), span.clamp(1, MAX_COLUMNS)));
+        self.open_cell = Some((layout.next_character(), column));
     }
 
     pub(super) fn close_cell(&mut self, layout: &mut Layout) {
-        let Some((start, span)) = self.open_cell.take() else {
-            return;
-        };
-        if layout.is_placed(start) {
-            self.row.push(Cell {
-                column: self.next_column,
-                span,
+        if let Some((start, column)) = self.open_cell.take()
+            && let Ok(next_column) = u8::try_from(self.next_column)
+            && layout.is_placed(start)
+        {
+            self.cells.push(Cell {
                 start,
-                end: layout.spot_behind(),
+                end: layout.last_character(),
+                column: column as u8,
+                next_column,
+                begins_row: self.cells.len() == self.row_start,
             });
         }
-        self.next_column += span;
+    }
+
+    /// Whether cells have come since a row last ended, as they do where `<tr>` is left out.
+    pub(super) fn has_open_row(&self) -> bool {
+        self.next_column > 0
     }
 
     pub(super) fn close_row(&mut self, layout: &Layout) {
-        let row = std::mem::take(&mut self.row);
         let columns = std::mem::take(&mut self.next_column);
-        if let (Some(first), Some(last)) = (row.first(), row.last())
-            && !self.is_outer
-            && columns <= MAX_COLUMNS
-            && layout.is_placed(last.end)
-            && !layout.between(first.start, last.end).contains('\n')
+        if let Some(first) = self.cells.get(self.row_start)
+            && (self.is_outer || columns > MAX_COLUMNS || layout.since(first.start).contains('\n'))
         {
-            self.rows.push(row);
+            self.cells.truncate(self.row_start);
         }
+        self.row_start = self.cells.len();
+        for rows in &mut self.covered_rows {
+            *rows = rows.saturating_sub(1);
+        }
+    }
+
+    /// No cell spans the edge of a `<thead>`, `<tbody>` or `<tfoot>`.
+    pub(super) fn begin_row_group(&mut self) {
+        self.covered_rows.clear();
     }
 
     pub(super) fn close(mut self, layout: &mut Layout) {
@@ -86,53 +117,60 @@ impl Table {
             return;
         }
         let room = layout.width - self.margin;
-        let mut starts = self.column_starts(layout, |widths| widths.len() - 1);
-        if !self
-            .rows
-            .iter()
-            .all(|row| padding(row, &starts, room, layout).is_some())
-        {
+        let mut starts = self.column_starts(layout, 100);
+        let fits =
+            |row, starts: &[usize]| paddings(row, starts, layout).all(|(_, end)| end <= room);
+        if !self.rows().all(|row| fits(row, &starts)) {
             // A few long cells should not spoil the columns of all the other rows.
-            starts = self.column_starts(layout, |widths| (widths.len() - 1) * 9 / 10);
+            starts = self.column_starts(layout, 90);
         }
-        let rows = self.rows.iter();
-        let insertions = rows.filter_map(|row| padding(row, &starts, room, layout));
-        layout.insert_blanks(&insertions.flatten().collect::<Vec<_>>());
+        let rows = self.rows().filter(|row| fits(row, &starts));
+        let all = rows.flat_map(|row| paddings(row, &starts, layout).map(|(padding, _)| padding));
+        let needed: Vec<_> = all.filter(|padding| padding.blanks > 0).collect();
+        drop(self);
+        layout.insert_blanks(&needed);
     }
 
-    /// Where each column starts. Of each column's widths, in rising order, `pick` chooses the
-    /// one to make room for.
-    fn column_starts(&self, layout: &Layout, pick: impl Fn(&[usize]) -> usize) -> Vec<usize> {
-        let mut widths: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for cell in self.rows.iter().flatten() {
-            let columns = (cell.column, cell.column + cell.span);
-            widths.entry(columns).or_default().push(cell.width(layout));
+    fn rows(&self) -> impl Iterator<Item = &[Cell]> {
+        self.cells.chunk_by(|_, next| !next.begins_row)
+    }
+
+    /// Where each column starts, if there is room for this percentage of each column's cells.
+    fn column_starts(&self, layout: &Layout, percentile: usize) -> Vec<usize> {
+        let mut widths: BTreeMap<_, Vec<u32>> = BTreeMap::new();
+        for cell in &self.cells {
+            let columns = (usize::from(cell.column), usize::from(cell.next_column));
+            let width = cell.width(layout) as u32;
+            widths.entry(columns).or_default().push(width);
         }
         let columns = widths.keys().map(|&(_, next)| next).max().unwrap_or(0);
         let mut starts = vec![0; columns + 1];
         for ((column, next), mut widths) in widths {
-            widths.sort_unstable();
-            let end = starts[column] + widths[pick(&widths)] + COLUMN_GAP;
-            starts[next..]
-                .iter_mut()
-                .for_each(|start| *start = end.max(*start));
+            let rank = (widths.len() - 1) * percentile / 100;
+            let (_, &mut width, _) = widths.select_nth_unstable(rank);
+            let end = starts[column] + width as usize + COLUMN_GAP;
+            for start in &mut starts[next..] {
+                *start = end.max(*start);
+            }
         }
         starts
     }
 }
 
-/// The blanks to put in before each cell of a row, or `None` if the row would then be too wide.
-fn padding(
+/// The blanks to put in before each cell of a row, with the column at which that cell then ends.
+fn paddings(
     row: &[Cell],
     starts: &[usize],
-    room: usize,
     layout: &Layout,
-) -> Option<Vec<(usize, usize)>> {
+) -> impl Iterator<Item = (Padding, usize)> {
     let mut column = 0;
-    let pad = |cell: &Cell| {
-        let missing = starts[cell.column].saturating_sub(column);
+    row.iter().map(move |cell| {
+        let missing = starts[usize::from(cell.column)].saturating_sub(column);
         column += missing + cell.width(layout) + COLUMN_GAP;
-        (column - COLUMN_GAP <= room).then_some((layout.offset(cell.start), missing))
-    };
-    row.iter().map(pad).collect()
+        let padding = Padding {
+            offset: layout.start(cell.start) as u32,
+            blanks: missing as u32,
+        };
+        (padding, column - COLUMN_GAP)
+    })
 }

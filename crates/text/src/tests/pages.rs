@@ -1,5 +1,5 @@
 use super::*;
-use crate::Page;
+use crate::{Page, Style};
 
 fn page(html: &str, fragment: &str) -> Page {
     Page::render(html, &url(fragment), 24).unwrap()
@@ -183,4 +183,201 @@ fn too_much_html_or_text_is_an_error() {
     let wide = "x".repeat(70_000);
     let table = format!("<table><tr><td>{wide}{}", "<tr><td>a<td>b".repeat(1_000));
     assert!(Page::render(&table, &url, usize::MAX).is_err());
+}
+
+#[track_caller]
+fn check_line(html: &str, line: &str) {
+    let page = Page::render(html, &url(""), 200).unwrap();
+    assert_eq!(page.text().trim_end(), line, "{html}");
+}
+
+#[test]
+fn superscripts_and_subscripts_keep_their_meaning() {
+    for (html, line) in [
+        ("2<sup>32</sup> bytes", "2^32 bytes"),
+        ("H<sub>2</sub>O", "H_2O"),
+        ("10<SUP>-3</SUP>, x<sup>n+1</sup>", "10^-3, x^(n+1)"),
+        ("2<sup>3</sup>4 x<sup>2n</sup>", "2^3 4 x^(2n)"),
+        ("a<sub>i</sub>b<sub>j</sub><sup>2</sup>", "a_i b_j^2"),
+        ("2<sup>2<sup>n</sup></sup>", "2^(2^n)"),
+        ("Fact.<sup><a href=#n>[1]</a></sup>", "Fact.^[1]"),
+        ("a<sup></sup>b<sub> </sub>c", "ab c"),
+        ("<p>x<sup>2<p>y", "x^2\n\ny"),
+        (
+            "m<span style='vertical-align: Super'><span>2</span>3</span>",
+            "m^23",
+        ),
+    ] {
+        check_line(html, line);
+    }
+}
+
+#[test]
+fn edits_quotes_and_ruby_are_marked() {
+    for (html, line) in [
+        ("<del>5</del><ins>6</ins>", "[deleted: 5][inserted: 6]"),
+        ("<s>$9 </s>$5", "[struck out: $9] $5"),
+        (
+            "<i style=text-decoration:line-through>a</i>",
+            "[struck out: a]",
+        ),
+        (
+            "<span style=text-decoration:line-through>a</span>",
+            "[struck out: a]",
+        ),
+        (
+            "<p style=text-decoration:line-through>a<p>b",
+            "[struck out: a]\n\nb",
+        ),
+        ("<del><p>a<p>b</p></del>c", "[deleted: a\n\nb]\n\nc"),
+        ("<q>He said <q>no</q></q>.", "\"He said 'no'\"."),
+        ("<ruby>漢<rp>(<rt>kan<rp>)</ruby>!", "漢(kan)!"),
+        (
+            "<ruby>漢<rp>(</rp><rt>kan<rb>字<rt>ji</ruby>!",
+            "漢(kan)字(ji)!",
+        ),
+        ("a<dialog>Deleted!</dialog><dialog open>b</dialog>", "a\nb"),
+    ] {
+        check_line(html, line);
+    }
+}
+
+#[test]
+fn formulas_keep_their_structure() {
+    for (formula, line) in [
+        ("<msup><mn>2</mn><mn>32</mn></msup>", "2^32"),
+        ("<msubsup><mi>x</mi><mi>i</mi><mn>2</mn></msubsup>", "x_i^2"),
+        (
+            "<mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac>",
+            "((a+1)/2)",
+        ),
+        (
+            "<msup><mi>e</mi><msqrt><mn>2</mn></msqrt></msup>",
+            "e^(√(2))",
+        ),
+        (
+            "<mtable><mtr><mtd>1</mtd><mtd>2</mtd></mtr></mtable>",
+            "[[1, 2]]",
+        ),
+        (
+            "<semantics><mi>x</mi><annotation>\\x</annotation></semantics>",
+            "x",
+        ),
+    ] {
+        check_line(&format!("<math>{formula}</math>"), line);
+    }
+}
+
+#[test]
+fn controls_show_their_state() {
+    for (html, line) in [
+        (
+            "<input type=checkbox checked> a <input type=CHECKBOX> b",
+            "[x] a [ ] b",
+        ),
+        (
+            "<input type=radio checked><input value=5><input type=password value=p>",
+            "(*)[5]",
+        ),
+        ("<button>Yes</button><button>No</button>", "[Yes][No]"),
+        (
+            "in <select><option>1<option selected>2<option>3</select> days",
+            "in [2] days",
+        ),
+        ("<select><option hidden>0<option>1<option>2</select>", "[1]"),
+        (
+            "<progress value=7 max=10>70%</progress> done",
+            "[7 of 10] done",
+        ),
+    ] {
+        check_line(html, line);
+    }
+}
+
+#[test]
+fn lists_are_numbered_as_they_ask() {
+    for (html, markers) in [
+        (
+            "<ol type=a start=26><li>x<li>x<li type=I>x",
+            "z. aa. XXVIII.",
+        ),
+        ("<ol type=i start=0><li>x<li value=1994>x", "0. mcmxciv."),
+        (
+            "<ol type=1 style='list-style: upper-alpha inside'><li>x",
+            "A.",
+        ),
+        (
+            "<ol reversed><li>x<ol reversed><li>x<li>x</ol><li hidden>x<li>x",
+            "2. 2. 1. 1.",
+        ),
+        ("<ol reversed start='1.'><li>x<li>x<li>x", "1. 0. -1."),
+        ("<ol start=3><li><ol type=a><li>x<li>x", "3. a. b."),
+    ] {
+        let text = page(html, "").text().replace(" x\n", " ");
+        assert_eq!(
+            text.split_whitespace().collect::<Vec<_>>().join(" "),
+            markers
+        );
+    }
+}
+
+#[test]
+fn cells_stay_in_their_columns() {
+    check(
+        "<table><tr><td rowspan=2>Bean<td>1<span id=x></span><tr><td>2<tr><td>Pea<td>3</table>",
+        &["Bean  1", "      2", "Pea   3"],
+    );
+    check(
+        "<table><thead><th rowspan=5>Name<th>N</thead><tbody><tr><td>a<td>1</table>",
+        &["Name  N", "a     1"],
+    );
+}
+
+#[test]
+fn styles_and_ids_follow_their_text() {
+    let page = page(
+        "<h1 id=top>A <i>b</i></h1>some words before the <b>bold <a name=in>one</a></b> end\
+         <table><tr><th>h<td><u id=u>c<tr><td>long<td>d</table><pre id=p> x</pre><p hidden id=h>",
+        "",
+    );
+    let spans = page.spans().map(|(at, style)| (&page.text()[at], style));
+    assert_eq!(
+        spans.collect::<Vec<_>>(),
+        [
+            ("A", Style::HEADING),
+            ("b", Style::HEADING | Style::ITALIC),
+            ("bold one", Style::BOLD),
+            ("h", Style::BOLD),
+            ("c", Style::UNDERLINE),
+            (" x", Style::PREFORMATTED),
+        ]
+    );
+    let line_from = |at: usize| page.text()[at..].lines().next().unwrap_or_default();
+    let anchors = page.anchors().map(|(id, at)| (id, line_from(at)));
+    assert_eq!(
+        anchors.collect::<Vec<_>>(),
+        [
+            ("top", "A b"),
+            ("in", "one end"),
+            ("u", "c"),
+            ("p", " x"),
+            ("h", "")
+        ]
+    );
+}
+
+#[test]
+fn text_fragments_match_the_source_and_not_our_marks() {
+    let html = "is 2<sup>32</sup> or <q>so</q> <del>5</del> <select><option>one</select>";
+    for (terms, expected) in [("232", "2^32"), ("or%20so", "or \"so"), ("5", "5")] {
+        let page = page(html, &format!(":~:text={terms}"));
+        let matched = page.anchor().unwrap().matched().unwrap();
+        assert_eq!(
+            &page.text()[matched.start as usize..matched.end as usize],
+            expected
+        );
+    }
+    for terms in ["2%5E32", "deleted", "one"] {
+        assert_eq!(page(html, &format!(":~:text={terms}")).anchor(), None);
+    }
 }
