@@ -42,7 +42,7 @@ impl<T: Send + 'static> Pool<T> {
     ) -> Result<E::Output> {
         if let Some(idle) = self.take(key).filter(|idle| exchange.can_reuse(idle)) {
             let server = key.endpoint();
-            let note = format_args!("reusing the connection to {server}");
+            let note = format!("reusing the connection to {server}");
             context.trace(TraceKind::Note, note);
             match exchange.run(self.lend(key, idle)).await {
                 Err(error) if exchange.may_be_stale(&error) => {
