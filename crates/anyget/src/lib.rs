@@ -68,4 +68,4 @@ pub use netrc::Netrc;
 pub use reading::{AnchorUse, Document, Form, Reading};
 pub use registry::default_registry;
 pub use schemes::SchemeFilter;
-pub use url_list::{UrlLine, UrlList};
+pub use url_list::{OwnedUrlLine, UrlLine, UrlLines, UrlList};

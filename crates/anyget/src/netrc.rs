@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::{Error, ErrorKind, Host, Login, Request, Result, user_file};
+use crate::user_file::{self, LineSplitter};
+use crate::{Charset, Error, ErrorKind, Host, Login, Request, Result};
 
-const MAX_FILE_MIB: u64 = 16;
+const MAX_FILE_MIB: usize = 16;
 
 /// Logins by host, as a `.netrc` file lists them.
 ///
@@ -26,18 +27,18 @@ impl Netrc {
         Self::default()
     }
 
-    /// Reads the text of a netrc file, in any charset and with any line ends.
+    /// Reads a netrc file with any line ends. An error names the line, but shows none of it.
     ///
-    /// Logins are sent as UTF-8. An error names the line, but shows none of it.
+    /// Logins are sent as the bytes that it has, or as UTF-8 if it is marked as UTF-16.
     pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Self> {
-        Self::parse(&user_file::clean_text(bytes.as_ref()), "netrc")
+        Self::parse(bytes.as_ref(), "netrc")
     }
 
     /// Reads a netrc file of 16 MiB at most.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let text = user_file::read_path(path, MAX_FILE_MIB)?;
-        Self::parse(&text, &path.display().to_string())
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let bytes = user_file::read(user_file::open(path)?, &name, MAX_FILE_MIB)?;
+        Self::parse(&bytes, &name)
     }
 
     /// Reads the file that the variable `NETRC` names, else `.netrc` or `_netrc` in the home folder.
@@ -64,7 +65,7 @@ impl Netrc {
     pub fn login_for(&self, host: &Host, user: Option<&[u8]>) -> Option<Login> {
         self.logins_of(host)
             .chain(&self.default)
-            .find_map(|login| fitted(login, user))
+            .find_map(|login| for_user(login, user))
     }
 
     /// The `default` login goes to no host that a server chose.
@@ -73,7 +74,7 @@ impl Netrc {
         let user = named.as_ref().map(Login::user);
         match request.is_at_first_origin() {
             true => self.login_for(host, user),
-            false => self.logins_of(host).find_map(|login| fitted(login, user)),
+            false => self.logins_of(host).find_map(|login| for_user(login, user)),
         }
     }
 
@@ -82,7 +83,13 @@ impl Netrc {
         own.map(|(_, login)| login)
     }
 
-    fn parse(text: &str, name: &str) -> Result<Self> {
+    fn parse(bytes: &[u8], name: &str) -> Result<Self> {
+        let text = &LineSplitter::default().split(&Charset::strip_bom(bytes), true);
+        if text.contains(&0) {
+            let message = format!("{name} is binary, or UTF-16 with no byte order mark");
+            return Err(Error::new(ErrorKind::Usage, message)
+                .with_hint("check that it is the right file, and save it as UTF-8"));
+        }
         let mut words = Words {
             text,
             rest: text,
@@ -90,18 +97,18 @@ impl Netrc {
         };
         let mut records: Vec<Record> = Vec::new();
         while let Some(keyword) = words.keyword()? {
-            match (keyword.to_ascii_lowercase().as_str(), records.last_mut()) {
-                ("machine", _) => records.push(Record::new(Some(words.value("machine")?))),
-                ("default", _) => records.push(Record::new(None)),
-                ("login" | "user", Some(record)) => {
+            match (&keyword.to_ascii_lowercase()[..], records.last_mut()) {
+                (b"machine", _) => records.push(Record::new(Some(words.machine()?))),
+                (b"default", _) => records.push(Record::new(None)),
+                (b"login" | b"user", Some(record)) => {
                     record.set(|r| &mut r.user, words.value("login")?)
                 }
-                ("password" | "passwd", Some(record)) => {
+                (b"password" | b"passwd", Some(record)) => {
                     record.set(|r| &mut r.password, words.value("password")?)
                 }
-                ("account", _) => _ = words.value("account")?,
-                ("macdef", _) => words.skip_macro(),
-                _ if keyword.contains(char::is_control) => {
+                (b"account", _) => _ = words.value("account")?,
+                (b"macdef", _) => words.skip_macro(),
+                _ if keyword.iter().any(u8::is_ascii_control) => {
                     return Err(words.fault("a word has a control character", "remove it"));
                 }
                 // Other programs keep words of their own here, such as `port` and `protocol`.
@@ -128,8 +135,8 @@ impl Netrc {
     }
 }
 
-/// A password without a user serves whoever asks.
-fn fitted(login: &Login, user: Option<&[u8]>) -> Option<Login> {
+/// The login, if it serves this user. A password without a user serves any that is named.
+fn for_user(login: &Login, user: Option<&[u8]>) -> Option<Login> {
     match user {
         Some(user) if login.user().is_empty() => Some(Login::new(user, login.password()?)),
         Some(user) => (login.user() == user).then(|| login.clone()),
@@ -139,8 +146,8 @@ fn fitted(login: &Login, user: Option<&[u8]>) -> Option<Login> {
 
 struct Record {
     machine: Option<String>,
-    user: Option<String>,
-    password: Option<String>,
+    user: Option<Vec<u8>>,
+    password: Option<Vec<u8>>,
     is_closed: bool,
 }
 
@@ -156,7 +163,7 @@ impl Record {
 
     /// A second value belongs to a `machine` line that is misspelt or commented out. Neither it
     /// nor what follows it may go to this host.
-    fn set(&mut self, field: fn(&mut Self) -> &mut Option<String>, value: String) {
+    fn set(&mut self, field: fn(&mut Self) -> &mut Option<Vec<u8>>, value: Vec<u8>) {
         self.is_closed |= field(self).is_some();
         if !self.is_closed {
             *field(self) = Some(value);
@@ -165,73 +172,102 @@ impl Record {
 }
 
 struct Words<'a> {
-    text: &'a str,
-    rest: &'a str,
+    /// The whole file, with an LF at the end of every line.
+    text: &'a [u8],
+    rest: &'a [u8],
     name: &'a str,
 }
 
 impl Words<'_> {
     /// A `#` starts a comment only here, since a password may start with one.
-    fn keyword(&mut self) -> Result<Option<String>> {
+    fn keyword(&mut self) -> Result<Option<Vec<u8>>> {
         loop {
-            self.rest = self.rest.trim_start();
-            if !self.rest.starts_with('#') {
-                return (!self.rest.is_empty()).then(|| self.word()).transpose();
+            self.rest = without_leading_blanks(self.rest);
+            match self.rest {
+                [] => return Ok(None),
+                [b'#', ..] => _ = self.skip_line(),
+                _ => return self.word().map(Some),
             }
-            self.rest = self.rest.split_once('\n').unwrap_or_default().1;
         }
     }
 
-    fn value(&mut self, keyword: &str) -> Result<String> {
-        if self.rest.trim_start().is_empty() {
+    fn machine(&mut self) -> Result<String> {
+        String::from_utf8(self.value("machine")?).map_err(|_| {
+            let hint = "write it in UTF-8, or in its xn-- form";
+            self.fault("the machine's name is not UTF-8", hint)
+        })
+    }
+
+    fn value(&mut self, keyword: &str) -> Result<Vec<u8>> {
+        let value = without_leading_blanks(self.rest);
+        if value.is_empty() {
             return Err(self.fault(&format!("\"{keyword}\" has no value"), "add one"));
         }
-        self.rest = self.rest.trim_start();
+        self.rest = value;
         self.word()
     }
 
-    fn word(&mut self) -> Result<String> {
-        let Some(quoted) = self.rest.strip_prefix('"') else {
-            let end = self
-                .rest
-                .find(char::is_whitespace)
-                .unwrap_or(self.rest.len());
+    fn word(&mut self) -> Result<Vec<u8>> {
+        let Some(quoted) = self.rest.strip_prefix(b"\"") else {
+            let length = self.rest.len();
+            let end = (0..length).find(|&at| leading_blank(&self.rest[at..]).is_some());
             let word;
-            (word, self.rest) = self.rest.split_at(end);
-            return Ok(word.to_owned());
+            (word, self.rest) = self.rest.split_at(end.unwrap_or(length));
+            return Ok(word.to_vec());
         };
-        let mut word = String::new();
-        let mut chars = quoted.chars();
+        let mut word = Vec::new();
+        let mut bytes = quoted.iter();
         loop {
-            word.push(match chars.next() {
-                Some('"') => break,
-                Some('\\') => match chars.next() {
-                    Some('n') => '\n',
-                    Some('r') => '\r',
-                    Some('t') => '\t',
-                    other => other.unwrap_or('\\'),
+            word.push(match bytes.next() {
+                Some(b'"') => break,
+                Some(b'\\') => match bytes.next() {
+                    Some(b'n') => b'\n',
+                    Some(b'r') => b'\r',
+                    Some(b't') => b'\t',
+                    other => other.copied().unwrap_or(b'\\'),
                 },
-                Some('\n') | None => {
+                Some(b'\n') | None => {
                     return Err(self.fault("a quote is not closed", "close it on the same line"));
                 }
-                Some(c) => c,
+                Some(&byte) => byte,
             });
         }
-        self.rest = chars.as_str();
+        self.rest = bytes.as_slice();
         Ok(word)
     }
 
     /// A macro runs to the next blank line.
     fn skip_macro(&mut self) {
-        let lines = self.rest.split_inclusive('\n').enumerate();
-        let body = lines.take_while(|(index, line)| *index == 0 || !line.trim().is_empty());
-        self.rest = &self.rest[body.map(|(_, line)| line.len()).sum()..];
+        self.skip_line();
+        while !without_leading_blanks(self.skip_line()).is_empty() {}
+    }
+
+    /// Moves to the next line, and gives what it passed.
+    fn skip_line(&mut self) -> &[u8] {
+        let mut lines = self.rest.split_inclusive(|&byte| byte == b'\n');
+        let line = lines.next().unwrap_or_default();
+        self.rest = &self.rest[line.len()..];
+        line
     }
 
     fn fault(&self, what: &str, hint: &str) -> Error {
         let read = &self.text[..self.text.len() - self.rest.len()];
-        let line = read.matches('\n').count() + 1;
+        let line = read.split(|&byte| byte == b'\n').count();
         let message = format!("{}, line {line}: {what}", self.name);
         Error::new(ErrorKind::Usage, message).with_hint(hint)
     }
+}
+
+/// Text pasted from a page has no-break spaces, and joined files have byte order marks inside.
+fn leading_blank(bytes: &[u8]) -> Option<char> {
+    let start = bytes[..bytes.len().min(4)].utf8_chunks().next()?;
+    let first = start.valid().chars().next()?;
+    (first.is_whitespace() || first == '\u{feff}').then_some(first)
+}
+
+fn without_leading_blanks(mut bytes: &[u8]) -> &[u8] {
+    while let Some(blank) = leading_blank(bytes) {
+        bytes = &bytes[blank.len_utf8()..];
+    }
+    bytes
 }

@@ -1,54 +1,84 @@
-//! Reading text files as people save them.
+//! What URL lists and netrc files share: reading within a bound, and line ends.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Charset, Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
-const MIB: u64 = 1024 * 1024;
+pub(crate) const MIB: usize = 1024 * 1024;
 
-pub(crate) fn read_path(path: &Path, max_mib: u64) -> Result<String> {
-    let name = path.display().to_string();
-    let file = File::open(path).map_err(|error| unreadable(&name, error))?;
-    read(file, &name, max_mib)
+/// DOS ends a file with Ctrl-Z, and exports of fixed width pad their lines with zeros.
+const PADDING: [u8; 2] = [0x1A, 0];
+
+pub(crate) fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|error| unreadable(&path.display().to_string(), error))
 }
 
-/// The [clean text](clean_text) of a file, which must not be binary.
-pub(crate) fn read(reader: impl Read, name: &str, max_mib: u64) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = reader.take(max_mib * MIB + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| unreadable(name, error))? as u64 > max_mib * MIB {
-        let message = format!("{name} is larger than {max_mib} MiB");
-        return Err(
-            Error::new(ErrorKind::Limit, message).with_hint("check that it is the right file")
-        );
+/// Reads to the end, which must come within `max_mib`.
+pub(crate) fn read(reader: impl Read, name: &str, max_mib: usize) -> Result<Vec<u8>> {
+    let (mut bytes, max) = (Vec::new(), max_mib * MIB);
+    let read = reader.take(max as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| unreadable(name, error))? > max {
+        return Err(too_large(format!("{name} is larger than {max_mib} MiB")));
     }
-    let text = clean_text(&bytes);
-    // Pieces of a workbook or an archive would pass for host names, and be looked up.
-    if text.contains('\0') {
-        return Err(Error::new(ErrorKind::Usage, format!("{name} is not text"))
-            .with_hint("check that it is the right file, and save it as plain text"));
-    }
-    Ok(text)
+    Ok(bytes)
 }
 
-fn unreadable(name: &str, error: std::io::Error) -> Error {
+pub(crate) fn unreadable(name: &str, error: io::Error) -> Error {
     Error::from_io(ErrorKind::ReadFile, format!("can't read {name}"), error)
 }
 
-/// The text in UTF-8, with LF for every line end, and without the marks that editors add.
-pub(crate) fn clean_text(bytes: &[u8]) -> String {
-    let text = Charset::detect(bytes).decode(bytes);
-    // DOS ends a file with Ctrl-Z, and joined files have byte order marks inside.
-    let text = text
-        .trim_end_matches(['\x1a', '\0'])
-        .replace('\u{feff}', "");
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    // Exports of fixed width pad their lines with zeros.
-    let mut clean = String::with_capacity(text.len() + 1);
-    for line in text.split(['\r', '\n']) {
-        clean.extend([line.trim_end_matches('\0'), "\n"]);
+pub(crate) fn too_large(message: String) -> Error {
+    Error::new(ErrorKind::Limit, message).with_hint("check that it is the right file")
+}
+
+/// Cuts bytes that arrive in pieces into lines, which may end with LF, CR LF or CR.
+#[derive(Default)]
+pub(crate) struct LineSplitter {
+    unfinished: Vec<u8>,
+    /// How many CRs came last. If an LF follows, they and it are one line end.
+    carriage_returns: usize,
+}
+
+impl LineSplitter {
+    /// The lines that `bytes` complete, each without its padding and with an LF.
+    pub(crate) fn split(&mut self, bytes: &[u8], is_last: bool) -> Vec<u8> {
+        let mut lines = Vec::with_capacity(bytes.len() + 1);
+        for piece in bytes.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
+            match (piece, self.carriage_returns) {
+                (b"\r", 1..) => self.carriage_returns += 1,
+                (b"\n", 1..) => self.carriage_returns = 0,
+                (_, count) => {
+                    lines.extend(std::iter::repeat_n(b'\n', count.saturating_sub(1)));
+                    self.carriage_returns = usize::from(piece.ends_with(b"\r"));
+                    self.unfinished.extend_from_slice(piece);
+                    let line_end = self.unfinished.pop_if(|byte| matches!(byte, b'\r' | b'\n'));
+                    if line_end.is_some() {
+                        self.end_line(&mut lines);
+                    }
+                }
+            }
+        }
+        if is_last {
+            self.end_line(&mut lines);
+        }
+        lines
     }
-    clean
+
+    /// The start of the line whose end has not come yet.
+    pub(crate) fn unfinished(&self) -> &[u8] {
+        &self.unfinished
+    }
+
+    fn end_line(&mut self, lines: &mut Vec<u8>) {
+        lines.extend_from_slice(without_padding(&self.unfinished));
+        lines.push(b'\n');
+        self.unfinished.clear();
+    }
+}
+
+pub(crate) fn without_padding(line: &[u8]) -> &[u8] {
+    let last = line.iter().rposition(|byte| !PADDING.contains(byte));
+    &line[..last.map_or(0, |last| last + 1)]
 }

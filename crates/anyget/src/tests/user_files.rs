@@ -1,5 +1,7 @@
 //! URL lists and netrc files, however they were saved.
 
+use std::io::{Read, Write};
+
 use crate::*;
 
 fn saved_forms(text: &str) -> Vec<Vec<u8>> {
@@ -14,17 +16,100 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         format!("{windows}\x1a").into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into(),
-        text.chars().map(|c| c as u8).collect(),
     ]
+}
+
+fn unmarked_utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+/// Gives these pieces, one a read, and then fails the test, as a pipe that stays open would hang.
+struct OpenPipe<'a>(std::slice::Chunks<'a, u8>);
+
+impl Read for OpenPipe<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let mut piece = self.0.next().expect("no read past what has arrived");
+        piece.read(buffer)
+    }
+}
+
+fn texts(bytes: &[u8]) -> Vec<String> {
+    let lines = UrlList::stream(bytes);
+    lines.map(|line| line.unwrap().text().to_owned()).collect()
+}
+
+#[test]
+fn each_line_is_given_as_soon_as_it_has_arrived() {
+    let list = "\na\r# c\r\r\rftp://b.example/é\r\r\n\nc\r";
+    let marked = unmarked_utf16(&format!("\u{feff}{list}"));
+    for bytes in [list.as_bytes(), &marked, &unmarked_utf16(list)] {
+        for size in 1..=bytes.len() {
+            let lines = UrlList::stream(OpenPipe(bytes.chunks(size))).take(3);
+            let read = |line: OwnedUrlLine| format!("{} {}", line.number(), line.text());
+            let read: Vec<_> = lines.flatten().map(read).collect();
+            assert_eq!(read, ["2 a", "6 ftp://b.example/é", "8 c"], "{size}");
+        }
+    }
+}
+
+#[test]
+fn a_line_in_utf8_is_right_whatever_is_around_it() {
+    let list =
+        b"# r\xe9sum\xe9s d'\xe9t\xe9\n/caf\xc3\xa9\n/th\xe9\n/cr\xc3\xa8me # br\xfbl\xe9e\n";
+    assert_eq!(texts(list), ["/café", "/thé", "/crème"]);
+}
+
+#[test]
+fn a_short_name_in_an_old_charset_is_read_with_the_help_of_the_others() {
+    for (charset, names) in [
+        ("windows-1251", ["я", "годовой отчёт", "список литературы"]),
+        ("koi8-r", ["да", "годовой отчёт", "список литературы"]),
+        ("shift_jis", ["表", "日本語のファイル", "お知らせ"]),
+        ("iso-2022-jp", ["表", "日本語のファイル", "お知らせ"]),
+        ("euc-kr", ["집", "연간 보고서", "참고 문헌"]),
+        (
+            "windows-1250",
+            ["řeč", "příliš žluťoučký kůň", "ďábelské ódy"],
+        ),
+    ] {
+        let lines = names.map(|name| format!("ftp://a.example/{name}.txt"));
+        let text = lines.join("\r\n");
+        let bytes = Charset::from_label(charset).unwrap().encode(&text);
+        assert_eq!(texts(&bytes), lines);
+    }
+}
+
+#[test]
+fn a_login_is_the_bytes_that_the_netrc_has() {
+    let netrc = b"\xef\xbb\xbfmachine a.example login ren\xe9 password \"\xe9 \xa0\"\n";
+    let login = Netrc::from_bytes(netrc).unwrap();
+    let login = login.login_for(&"a.example".parse().unwrap(), None);
+    assert_eq!(login, Some(Login::new(*b"ren\xe9", *b"\xe9 \xa0")));
+
+    for (bytes, message) in [
+        (
+            &unmarked_utf16("machine a.example")[..],
+            "netrc is binary, or UTF-16 with no byte order mark",
+        ),
+        (
+            b"\rmachine caf\xe9.example",
+            "netrc, line 2: the machine's name is not UTF-8",
+        ),
+    ] {
+        assert_eq!(Netrc::from_bytes(bytes).unwrap_err().message(), message);
+    }
 }
 
 #[test]
 fn a_url_list_reads_the_same_in_every_form() {
     let list = "# Les résumés de l'été\n\n  \"ftp://a.example/café crème.txt\"\nhttp://[\n\
                 <URL:http://b.example/#HDR 2>  # manual\n/music/track #1.ogg\n";
-    for bytes in saved_forms(list) {
+    let guessed = [
+        unmarked_utf16(list),
+        list.chars().map(|c| c as u8).collect(),
+    ];
+    for bytes in saved_forms(list).into_iter().chain(guessed) {
         let list = UrlList::from_bytes(&bytes);
         let read = |line: UrlLine| {
             line.url()
@@ -99,12 +184,23 @@ fn a_broken_netrc_is_named_by_its_line_and_not_quoted() {
 fn an_endless_file_is_refused() {
     let error = crate::user_file::read(std::io::repeat(b'x'), "the list", 1).unwrap_err();
     assert_eq!(error.message(), "the list is larger than 1 MiB");
+    let mut lines = UrlList::stream(std::io::repeat(b'x'));
+    assert_eq!(lines.next().unwrap().unwrap_err().kind(), ErrorKind::Limit);
+    assert!(lines.next().is_none());
 }
 
 #[test]
 fn a_binary_file_is_refused() {
     let error = UrlList::from_reader(&b"PK\x03\x04\x14\0\x06\0\nxl\n"[..]).unwrap_err();
     assert_eq!(error.message(), "the list of URLs is not text");
+    for bytes in [&b"%PDF-1.4\nobj\nx\0y\n"[..], b"GIF\nx\0y"] {
+        let lines: Vec<_> = UrlList::stream(bytes).collect();
+        assert!(matches!(&lines[..], [Err(error)] if error.kind() == ErrorKind::Usage));
+    }
+    let mut installer = tempfile::NamedTempFile::new().unwrap();
+    write!(installer, "{}x\0y", "done\n".repeat(20_000)).unwrap();
+    let error = UrlList::stream_file(installer.path()).unwrap_err();
+    assert!(error.message().ends_with("is not text"));
 }
 
 #[test]

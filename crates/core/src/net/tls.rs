@@ -28,9 +28,9 @@ impl Trust {
 
     /// Only the certificates in this PEM text: authorities, or a server's self-signed one.
     pub fn from_pem(pem: impl AsRef<[u8]>) -> Result<Self> {
-        let pem = pem.as_ref();
-        // An editor may have saved it with a byte order mark, as UTF-16, or indented.
-        let text = anyget_text::Charset::detect(pem).decode(pem);
+        let pem = anyget_text::Charset::strip_bom(pem.as_ref());
+        // It may have been indented, or joined from files that have byte order marks.
+        let text = String::from_utf8_lossy(&pem);
         let lines: Vec<_> = text
             .split(['\r', '\n'])
             .map(|line| line.trim_start_matches('\u{feff}').trim())
@@ -41,10 +41,12 @@ impl Trust {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(certificates.iter().cloned());
         if roots.is_empty() {
-            return Err(
-                Error::new(ErrorKind::Certificate, "no certificate was found")
-                    .with_hint("give PEM text, which starts with -----BEGIN CERTIFICATE-----"),
-            );
+            let message = match pem.contains(&0) {
+                true => "no certificate was found: it is binary, or UTF-16 with no byte order mark",
+                false => "no certificate was found",
+            };
+            return Err(Error::new(ErrorKind::Certificate, message)
+                .with_hint("give PEM text, which starts with -----BEGIN CERTIFICATE-----"));
         }
         Ok(Self(Arc::new(Authorities::Given {
             roots,

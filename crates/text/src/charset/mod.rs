@@ -124,6 +124,21 @@ impl Charset {
         }
     }
 
+    /// `bytes` as UTF-8 if a byte order mark says that they are UTF-16, and else as they are, less
+    /// any mark. Nothing is guessed, so it suits files whose bytes matter, such as passwords.
+    #[doc(hidden)]
+    pub fn strip_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
+        match sniffer::marked(bytes) {
+            Some(charset) if charset.is_utf16() => {
+                charset.decode(bytes).into_owned().into_bytes().into()
+            }
+            _ => bytes
+                .strip_prefix("\u{feff}".as_bytes())
+                .unwrap_or(bytes)
+                .into(),
+        }
+    }
+
     /// A decoder for a text that arrives in pieces.
     pub fn decoder(self) -> Decoder {
         Decoder::new(self)

@@ -1,59 +1,8 @@
-//! Lists of URLs, one a line.
+//! One line of a list of URLs.
 
-use std::io::Read;
-use std::path::Path;
+use crate::{Error, ErrorKind, Result, Url};
 
-use crate::{Error, ErrorKind, Result, Url, user_file};
-
-const MAX_LIST_MIB: u64 = 256;
-
-/// A list of URLs as people save it: in any charset, with any line ends, blank lines and comments.
-///
-/// A comment starts with a `#` at the start of a line or after a blank.
-///
-/// ```
-/// let list = anyget::UrlList::from_bytes(b"# mirrors\r\n 'ftp.example/a' \r\nhttp://[\r\n");
-/// let urls: Vec<_> = list.lines().map(|line| line.url()).collect();
-/// assert_eq!(urls[0].as_ref().unwrap().as_str(), "ftp://ftp.example/a");
-/// assert!(urls[1].as_ref().unwrap_err().to_string().starts_with("line 3: "));
-/// ```
-#[derive(Clone)]
-pub struct UrlList(String);
-
-impl UrlList {
-    /// The list that these bytes hold.
-    pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Self {
-        Self(user_file::clean_text(bytes.as_ref()))
-    }
-
-    /// Reads a text file of 256 MiB at most.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        user_file::read_path(path.as_ref(), MAX_LIST_MIB).map(Self)
-    }
-
-    /// Reads to the end, which must come within 256 MiB.
-    pub fn from_reader(reader: impl Read) -> Result<Self> {
-        user_file::read(reader, "the list of URLs", MAX_LIST_MIB).map(Self)
-    }
-
-    /// The lines that hold more than blanks and a comment.
-    pub fn lines(&self) -> impl Iterator<Item = UrlLine<'_>> {
-        let lines = self.0.lines().zip(1..).map(|(line, number)| UrlLine {
-            number,
-            text: without_comment(line.trim_matches(is_blank)),
-        });
-        lines.filter(|line| !line.text.is_empty())
-    }
-}
-
-/// A list may hold passwords, so its text is not shown.
-impl std::fmt::Debug for UrlList {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("UrlList").finish_non_exhaustive()
-    }
-}
-
-/// A line of a [`UrlList`].
+/// A line of a [`UrlList`](crate::UrlList).
 #[derive(Clone, Copy)]
 pub struct UrlLine<'a> {
     number: usize,
@@ -61,6 +10,12 @@ pub struct UrlLine<'a> {
 }
 
 impl<'a> UrlLine<'a> {
+    /// `None` if the line holds only blanks and a comment.
+    pub(super) fn new(number: usize, line: &'a str) -> Option<Self> {
+        let text = without_comment(line);
+        (!text.is_empty()).then_some(Self { number, text })
+    }
+
     /// Its place in the file, counted from 1.
     pub fn number(self) -> usize {
         self.number
@@ -94,6 +49,46 @@ impl std::fmt::Debug for UrlLine<'_> {
     }
 }
 
+/// A line that [`UrlLines`](crate::UrlLines) gives. It owns its text.
+#[derive(Clone)]
+pub struct OwnedUrlLine {
+    number: usize,
+    text: String,
+}
+
+impl OwnedUrlLine {
+    /// Its place in the file, counted from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// The text, without the blanks around it or a comment.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The URL, as [`UrlLine::url`] reads it.
+    pub fn url(&self) -> Result<Url> {
+        let (number, text) = (self.number, self.text());
+        UrlLine { number, text }.url()
+    }
+}
+
+impl From<UrlLine<'_>> for OwnedUrlLine {
+    fn from(line: UrlLine<'_>) -> Self {
+        Self {
+            number: line.number,
+            text: line.text.to_owned(),
+        }
+    }
+}
+
+impl std::fmt::Debug for OwnedUrlLine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("OwnedUrlLine").field(&self.number).finish()
+    }
+}
+
 fn has_more_than_a_url(line: &str, url: Option<&Url>) -> bool {
     // In gopher a tab starts the words of a search.
     let is_gopher = url.is_some_and(|url| matches!(url.scheme(), "gopher" | "gophers"));
@@ -110,7 +105,8 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{200b}'
 }
 
-fn without_comment(line: &str) -> &str {
+pub(super) fn without_comment(line: &str) -> &str {
+    let line = line.trim_matches(is_blank);
     // In a local path, `#1` is more likely part of a name.
     let is_path = line.starts_with(['/', '.']);
     let starts_comment = |&at: &usize| {
