@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use anyget::Error;
 use anyget::text::printable;
 
-use crate::args::MessageArgs;
 use crate::remedy;
 
 /// Says things to the person, as far as `-s` and `-S` allow. By default it says everything.
@@ -17,10 +16,10 @@ pub(crate) struct Console {
 }
 
 impl Console {
-    pub(crate) fn new(args: &MessageArgs) -> Self {
+    pub(crate) fn new(is_silent: bool, shows_errors: bool) -> Self {
         Self {
-            hides_notes: args.silent,
-            hides_errors: args.silent && !args.show_error,
+            hides_notes: is_silent,
+            hides_errors: is_silent && !shows_errors,
         }
     }
 

@@ -2,23 +2,27 @@
 
 mod args;
 mod client;
+mod command_line;
 mod commands;
 mod console;
 mod fetch;
+mod help;
 mod output;
 mod remedy;
 mod session;
+#[cfg(unix)]
+mod terminal_modes;
 
 use std::process::ExitCode;
 
 use anyget::{Error, ErrorKind, Result};
 
-use args::Cli;
+use command_line::Cli;
 use console::Console;
 
 fn main() -> ExitCode {
     let cli = Cli::from_command_line();
-    let console = Console::new(&cli.fetch.messages);
+    let console = Console::new(cli.fetch.messages.silent, cli.fetch.messages.show_error);
     match run(cli, console) {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -36,12 +40,12 @@ fn run(cli: Cli, console: Console) -> Result<ExitCode> {
         .map_err(|error| Error::from_io(ErrorKind::Limit, "can't start", error))?;
     let result = runtime.block_on(async {
         match (cli.help, cli.command) {
-            (Some(depth), _) => args::help::print(depth),
-            (None, Some(command)) => command.run().await,
+            (Some(depth), _) => help::print(depth, Cli::definition()),
+            (None, Some(command)) => command.run(Cli::definition).await,
             (None, None) => fetch::run(&cli.fetch, console).await,
         }
     });
-    // Exiting closes all, and sooner: a name lookup or a read of standard input may still be waiting.
+    // Dropping the runtime would wait for a name lookup, or a read of standard input, to end.
     std::mem::forget(runtime);
     result
 }

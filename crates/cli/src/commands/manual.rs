@@ -7,19 +7,18 @@ use anyget::Result;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::args::Cli;
 use crate::output::Output;
 
-pub(super) fn completions(shell: Shell) -> Result<ExitCode> {
+pub(super) fn completions(shell: Shell, mut definition: clap::Command) -> Result<ExitCode> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::definition(), "anyget", &mut script);
+    clap_complete::generate(shell, &mut definition, "anyget", &mut script);
     Output::stdout().write(script)?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// One page with a section for each subcommand, so that there is one file to install.
-pub(super) fn man_page() -> Result<ExitCode> {
-    let mut command = Cli::definition().disable_help_subcommand(true);
+pub(super) fn man_page(definition: clap::Command) -> Result<ExitCode> {
+    let mut command = definition.disable_help_subcommand(true);
     command.build();
     let mut page = Vec::new();
     let man = Man::new(command.clone());

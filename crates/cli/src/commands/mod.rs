@@ -36,14 +36,15 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) async fn run(self) -> Result<ExitCode> {
+    /// `definition` builds the whole command line, which completions and the manual page describe.
+    pub(crate) async fn run(self, definition: fn() -> clap::Command) -> Result<ExitCode> {
         match self {
             Self::Demo => demo::run().await,
             Self::Mock(args) => mock::run(*args).await,
             Self::Url(args) => url::run(args).await,
             Self::Gateway(args) => gateway::run(args).await,
-            Self::Completions { shell } => manual::completions(shell),
-            Self::Man => manual::man_page(),
+            Self::Completions { shell } => manual::completions(shell, definition()),
+            Self::Man => manual::man_page(definition()),
         }
     }
 }

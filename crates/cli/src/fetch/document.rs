@@ -2,7 +2,7 @@
 
 use anyget::{AnchorUse, Form, Reading, Response, Result};
 
-use super::Run;
+use super::run::Run;
 use crate::args::FetchArgs;
 use crate::output::Output;
 

@@ -3,8 +3,8 @@
 use anyget::{Body, Entry, EntryKind, Error, ErrorKind, Listing, Metadata, Response, Result};
 use futures_util::FutureExt;
 
-use super::Run;
 use super::readable_entry::Layout;
+use super::run::Run;
 use crate::output::Output;
 
 /// Lines that arrive together are written together, up to this many bytes.

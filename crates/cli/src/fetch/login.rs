@@ -6,7 +6,7 @@ use std::io::IsTerminal;
 use anyget::text::printable;
 use anyget::{Capability, Error, ErrorKind, Login, Result, Url};
 
-use super::Run;
+use super::run::Run;
 
 pub(super) fn from_flag(run: Run<'_>, text: &OsStr, first_url: &Url) -> Result<Login> {
     let mut parts = text.as_encoded_bytes().splitn(2, |&byte| byte == b':');

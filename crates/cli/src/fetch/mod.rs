@@ -9,27 +9,21 @@ mod progress;
 mod protocol_options;
 mod readable_entry;
 mod request;
+mod run;
 mod save;
 mod show;
 mod targets;
 
 use std::process::ExitCode;
 
-use anyget::{Client, Result};
+use anyget::Result;
 
 use crate::args::FetchArgs;
 use crate::console::Console;
 use crate::output::{Output, is_closed_pipe};
 use outcome::Outcome;
+use run::Run;
 use targets::Destination;
-
-/// What all the URLs of one run share.
-#[derive(Clone, Copy)]
-struct Run<'a> {
-    args: &'a FetchArgs,
-    client: &'a Client,
-    console: Console,
-}
 
 pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> {
     let client = &crate::client::build(&args.connection)?

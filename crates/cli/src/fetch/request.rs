@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyget::{EntryKind, Error, ErrorKind, Host, Login, Request, Result, Timestamp, Url};
 
+use super::login;
 use super::protocol_options::ProtocolOptions;
-use super::{Run, login};
+use super::run::Run;
 use crate::console::Console;
 
 const DEFAULT_HITS: u64 = 50;

@@ -7,10 +7,12 @@ use anyget::save::{self, Retry, SaveOptions, Saved};
 use anyget::{AnchorUse, Body, ByteStream, Form, Reading, Response, Result, Url};
 use futures_util::StreamExt;
 
+use super::outcome::Outcome;
 use super::progress::Progress;
 use super::readable_entry::Layout;
+use super::run::Run;
 use super::targets::{Destination, Target};
-use super::{Outcome, Run, listing, metadata};
+use super::{listing, metadata};
 use crate::args::PresentationArgs;
 use crate::output::is_closed_pipe;
 

@@ -3,7 +3,8 @@
 use anyget::save::Retry;
 use anyget::{Body, Request, Result};
 
-use super::{Run, document, listing, metadata, progress};
+use super::run::Run;
+use super::{document, listing, metadata, progress};
 use crate::output::Output;
 use crate::session;
 

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyget::{Error, ErrorKind, Request, Result, Url, UrlList};
 use clap::Subcommand;
 
+use super::outcome::Outcome;
 use super::request::RequestMaker;
-use super::{Outcome, Run};
+use super::run::Run;
 use crate::args::SavingArgs;
 use crate::args::values::url_from_argument;
 use crate::commands::Command;

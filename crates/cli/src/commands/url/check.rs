@@ -6,7 +6,8 @@ use anyget::url::check::{Checker, Finding};
 use anyget::{Error, ErrorKind, Host, Result, Url, UrlList};
 use serde_json::{Value, json};
 
-use super::{Report, Urls};
+use super::input::Urls;
+use super::report::Report;
 use crate::console::Console;
 
 const EXIT_WARNING: u8 = 120;
@@ -29,12 +30,12 @@ pub(super) fn run(args: &Args, report: &mut Report) -> Result<()> {
     let mut files = args.known.iter();
     let checker = files.try_fold(Checker::new(), |checker, path| learn(checker, path))?;
     args.urls.for_each(|url| {
-        let Some(url) = report.passed(url) else {
+        let Some(url) = report.ok(url) else {
             return Ok(());
         };
         let findings = checker.check(&url);
         if findings.iter().any(Finding::is_warning) {
-            report.code.get_or_insert(EXIT_WARNING);
+            report.set_exit_code(EXIT_WARNING);
         }
         if args.json {
             return report.line(object(&url, &findings).to_string());

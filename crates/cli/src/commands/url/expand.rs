@@ -2,7 +2,8 @@
 
 use anyget::{Body, Capability, Client, Error, ErrorKind, Redirect, Request, Result};
 
-use super::{Report, Urls};
+use super::input::Urls;
+use super::report::Report;
 use crate::args::ConnectionArgs;
 use crate::console::Console;
 
@@ -23,7 +24,7 @@ pub(super) async fn run(args: &Args, report: &mut Report) -> Result<()> {
         Ok(())
     })?;
     for url in urls {
-        if let Some(url) = report.passed(url) {
+        if let Some(url) = report.ok(url) {
             expand(&client, url.into(), report).await?;
         }
     }
@@ -36,7 +37,7 @@ async fn expand(client: &Client, mut request: Request, report: &mut Report) -> R
     let mut redirects = 0;
     loop {
         report.line(request.url().redacted())?;
-        let Some(Some(redirect)) = report.passed(next_hop(client, &request).await) else {
+        let Some(Some(redirect)) = report.ok(next_hop(client, &request).await) else {
             return Ok(());
         };
         redirects += u32::from(!redirect.is_hand_over());

@@ -4,18 +4,17 @@ mod check;
 mod expand;
 mod input;
 mod parse;
+mod report;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyget::text::printable;
 use anyget::url::percent;
-use anyget::{Error, Result, Url};
+use anyget::{Result, Url};
 
 use crate::args::values::url_from_argument;
-use crate::console::Console;
-use crate::output::Output;
 use input::Urls;
+use report::Report;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "With no URL or text, each command reads one a line from standard input.")]
@@ -61,18 +60,15 @@ struct Coding {
 }
 
 pub(crate) async fn run(args: Args) -> Result<ExitCode> {
-    let mut report = Report {
-        output: Output::stdout(),
-        code: None,
-    };
+    let mut report = Report::new();
     match args.action {
         Action::Parse(args) => parse::run(&args, &mut report)?,
         Action::Normalize(urls) => {
-            urls.for_each(|url| report.outcome(url.map(|url| url.normalize())))?;
+            urls.for_each(|url| report.url(url.map(|url| url.normalize())))?;
         }
         Action::Resolve { base, references } => {
             let base = url_from_argument(&base)?;
-            input::for_each_text(&references, |text| report.outcome(resolve(&base, text)))?;
+            input::for_each_text(&references, |text| report.url(resolve(&base, text)))?;
         }
         Action::Encode(Coding { component, texts }) => {
             input::for_each_text(&texts, |text| report.line(encode(text, component)))?;
@@ -83,7 +79,7 @@ pub(crate) async fn run(args: Args) -> Result<ExitCode> {
         Action::Check(args) => check::run(&args, &mut report)?,
         Action::Expand(args) => expand::run(&args, &mut report).await?,
     }
-    Ok(report.code.unwrap_or(0).into())
+    Ok(report.exit_code())
 }
 
 fn resolve(base: &Url, reference: &[u8]) -> Result<Url> {
@@ -102,40 +98,5 @@ fn decode(text: &[u8], component: bool) -> Vec<u8> {
     match component {
         true => percent::decode(&text).into_owned(),
         false => percent::decode_uri(&text),
-    }
-}
-
-/// The output of a run, and the code of the first thing in it that went wrong.
-struct Report {
-    output: Output,
-    code: Option<u8>,
-}
-
-impl Report {
-    /// A pipe gets exact bytes, and a terminal no control sequence.
-    fn line(&mut self, line: impl AsRef<[u8]>) -> Result<()> {
-        let mut line = match self.output.is_terminal() {
-            true => printable(&String::from_utf8_lossy(line.as_ref()))
-                .as_bytes()
-                .to_vec(),
-            false => line.as_ref().to_vec(),
-        };
-        line.push(b'\n');
-        self.output.write(line)
-    }
-
-    fn outcome(&mut self, url: Result<Url>) -> Result<()> {
-        self.passed(url)
-            .map_or(Ok(()), |url| self.line(url.as_str()))
-    }
-
-    /// The value, or else reports the failure and lets the run go on.
-    fn passed<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.fail(&error)).ok()
-    }
-
-    fn fail(&mut self, error: &Error) {
-        Console::default().error(error);
-        self.code.get_or_insert(error.kind().exit_code());
     }
 }

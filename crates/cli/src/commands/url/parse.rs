@@ -5,7 +5,8 @@ use anyget::url::TextDirective;
 use anyget::{Host, Result, Url};
 use serde_json::{Value, json};
 
-use super::{Report, Urls};
+use super::input::Urls;
+use super::report::Report;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -20,7 +21,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, report: &mut Report) -> Result<()> {
     let mut is_first = true;
     args.urls.for_each(|url| {
-        let Some(url) = report.passed(url) else {
+        let Some(url) = report.ok(url) else {
             return Ok(());
         };
         if args.json {

@@ -12,8 +12,8 @@ use anyget::save::{Event, Outcome, Saved};
 use anyget::{Error, Result, Url};
 use indicatif::HumanBytes;
 
-use super::Run;
 use super::outcome::with_path_hint;
+use super::run::Run;
 use crate::console::Console;
 use crate::output::is_closed_pipe;
 use bars::Bars;

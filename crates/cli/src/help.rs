@@ -4,10 +4,9 @@ use std::process::ExitCode;
 
 use anyget::Result;
 
-use super::Cli;
 use crate::output::Output;
 
-pub(crate) const ONE_SCREEN: &str = "\
+const ONE_SCREEN: &str = "\
 Usage: anyget [OPTIONS] URL...
 Opens file, ftp, gopher, news, telnet, wais, z39.50 and http URLs.
 
@@ -32,7 +31,7 @@ Opens file, ftp, gopher, news, telnet, wais, z39.50 and http URLs.
 Every flag, and the exit codes: anyget --help all
 ";
 
-pub(super) const EXIT_CODES: &str = "\
+pub(crate) const EXIT_CODES: &str = "\
 Exit codes (with several URLs, that of the first to fail):
    1 unknown or forbidden scheme      22 HTTP error status     52 empty reply
    2 usage                            23 can't write           56 connection broke
@@ -50,10 +49,10 @@ pub(crate) enum Depth {
     All,
 }
 
-pub(crate) fn print(depth: Depth) -> Result<ExitCode> {
+pub(crate) fn print(depth: Depth, mut definition: clap::Command) -> Result<ExitCode> {
     Output::stdout().write(match depth {
         Depth::Short => ONE_SCREEN.to_owned(),
-        Depth::All => Cli::definition().render_long_help().to_string(),
+        Depth::All => definition.render_long_help().to_string(),
     })?;
     Ok(ExitCode::SUCCESS)
 }
