@@ -4,9 +4,10 @@ use anyget::{Error, Remedy};
 
 /// The error as one line, whose hint ends with the flags that follow it.
 pub(crate) fn with_flags(error: &Error) -> String {
-    match error.remedy().and_then(flags) {
-        Some(flags) => format!("{error} ({flags})"),
-        None => error.to_string(),
+    match (error.remedy(), error.remedy().and_then(flags)) {
+        (Some(Remedy::Save), Some(flags)) => format!("{error} with {flags}"),
+        (_, Some(flags)) => format!("{error} ({flags})"),
+        (_, None) => error.to_string(),
     }
 }
 

@@ -62,7 +62,7 @@ impl Remedy {
             Self::RaiseOpenFileLimit => "raise this machine's limit on open files",
             Self::CreateFolders => "make the folder first",
             Self::ReadRaw => "read its source",
-            Self::Save => "save it to a file",
+            Self::Save => "save it",
         }
     }
 }
