@@ -30,13 +30,14 @@ mod html;
 mod page;
 mod piece;
 mod printable;
+mod sniffer;
 #[cfg(test)]
 mod tests;
 
 pub use anchor::{Finder, Place, Syntax};
-pub use charset::{Charset, Decoder, UnknownCharset};
 #[doc(hidden)]
-pub use charset::{NameCharsets, Sniffer};
+pub use charset::NameCharsets;
+pub use charset::{Charset, Decoder, UnknownCharset};
 pub use html::decode_entities;
 #[cfg(feature = "render")]
 #[doc(hidden)]
@@ -46,3 +47,5 @@ pub use page::{Link, Page, PageTooLarge};
 #[doc(hidden)]
 pub use printable::PrintableLines;
 pub use printable::printable;
+#[doc(hidden)]
+pub use sniffer::Sniffer;

@@ -6,7 +6,6 @@ mod dos;
 mod names;
 mod pieces;
 mod shape;
-mod sniffer;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -18,9 +17,8 @@ pub use decoder::Decoder;
 use dos::CodePage;
 pub use names::NameCharsets;
 pub(crate) use pieces::Pieces;
-pub use sniffer::Sniffer;
 
-use crate::printable;
+use crate::printable::printable;
 
 /// A way of writing text as bytes: any of the WHATWG Encoding Standard, CP437 or CP850.
 ///
@@ -61,7 +59,7 @@ impl Charset {
     /// Western European DOS.
     pub const CP850: Self = Self(Family::Dos(&dos::CP850));
 
-    const fn web(encoding: &'static Encoding) -> Self {
+    pub(crate) const fn web(encoding: &'static Encoding) -> Self {
         Self(Family::Web(encoding))
     }
 
@@ -98,14 +96,6 @@ impl Charset {
     /// Western European or Korean if they can be, and are otherwise often misjudged.
     pub fn detect(sample: &[u8]) -> Self {
         detect::detect(sample)
-    }
-
-    /// The charset of an HTML document for which the server names none: that of its byte order
-    /// mark, else what its `<meta>` or XML declaration says, else the likeliest.
-    pub fn of_html(html: &[u8]) -> Self {
-        sniffer::marked(html)
-            .or_else(|| crate::html::declared_charset(html))
-            .unwrap_or_else(|| Self::detect(html))
     }
 
     /// The standard name, fit for a `charset=` parameter.

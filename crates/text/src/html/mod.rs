@@ -2,14 +2,12 @@
 //!
 //! The search for anchors and the layout of pages share this, so they agree on what is text.
 
-mod declaration;
 mod element;
 mod reference;
 mod tag;
 mod tokenizer;
 mod visitor;
 
-pub(crate) use declaration::{MAX_DECLARATION_OFFSET, declared_charset};
 pub(crate) use element::Element;
 pub use reference::decode_entities;
 #[cfg(feature = "render")]

@@ -1,14 +1,14 @@
 //! The charset that a document names for itself.
 
-use super::{Attribute, Element, Sink, Tag, Tokenizer};
-use crate::Charset;
+use crate::charset::Charset;
+use crate::html::{Attribute, Element, Sink, Tag, Tokenizer};
 use crate::piece::Piece;
 
 /// How far in a declaration is looked for. The standard says 1 KiB, but pages overrun that.
-pub(crate) const MAX_DECLARATION_OFFSET: usize = 16 * 1024;
+pub(super) const MAX_DECLARATION_OFFSET: usize = 16 * 1024;
 
 /// What the first `<meta>` with a known charset says, else what the XML declaration says.
-pub(crate) fn declared_charset(html: &[u8]) -> Option<Charset> {
+pub(super) fn declared_charset(html: &[u8]) -> Option<Charset> {
     let head = String::from_utf8_lossy(&html[..html.len().min(MAX_DECLARATION_OFFSET)]);
     let mut meta = FirstMeta(None);
     Tokenizer::default().feed(Piece::whole(&head), &mut meta);

@@ -1,14 +1,26 @@
 //! Choosing the charset of a stream as late as possible.
 
+mod declaration;
+
 use encoding_rs::Encoding;
 
-use super::Charset;
-use crate::Syntax;
-use crate::html::{MAX_DECLARATION_OFFSET, declared_charset};
+use crate::anchor::Syntax;
+use crate::charset::Charset;
+use declaration::{MAX_DECLARATION_OFFSET, declared_charset};
 
 const ESCAPE: u8 = 0x1B;
 /// How much of the ASCII before a sample goes with it, so that its first word is whole.
 const CONTEXT: usize = 16;
+
+impl Charset {
+    /// The charset of an HTML document for which the server names none: that of its byte order
+    /// mark, else what its `<meta>` or XML declaration says, else the likeliest.
+    pub fn of_html(html: &[u8]) -> Self {
+        Sniffer::marked(html)
+            .or_else(|| declared_charset(html))
+            .unwrap_or_else(|| Self::detect(html))
+    }
+}
 
 /// Lets ASCII pass, which reads alike in nearly every charset, and chooses at the first other byte.
 ///
@@ -37,7 +49,7 @@ impl Sniffer {
 
     /// The charset that a byte order mark at the start of `bytes` names.
     pub fn marked(bytes: &[u8]) -> Option<Charset> {
-        marked(bytes)
+        Encoding::for_bom(bytes).map(|(encoding, _)| Charset::web(encoding))
     }
 
     /// Counts the leading bytes that can be read before the charset is known, and moves past them.
@@ -62,7 +74,7 @@ impl Sniffer {
     pub fn choose(&mut self, sample: &[u8]) -> Option<Charset> {
         let is_start = self.head.is_empty();
         let likeliest = Charset::detect(&[&self.context, sample].concat());
-        if is_start && (likeliest.is_utf16() || marked(sample).is_some()) {
+        if is_start && (likeliest.is_utf16() || Self::marked(sample).is_some()) {
             return Some(likeliest);
         }
         if self.syntax == Syntax::Html
@@ -88,8 +100,4 @@ impl Sniffer {
         self.context
             .drain(..self.context.len().saturating_sub(CONTEXT));
     }
-}
-
-pub(super) fn marked(bytes: &[u8]) -> Option<Charset> {
-    Encoding::for_bom(bytes).map(|(encoding, _)| Charset::web(encoding))
 }
