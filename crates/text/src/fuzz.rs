@@ -2,6 +2,7 @@
 
 use anyget_url::Url;
 
+use crate::markup::Token;
 use crate::{Charset, Finder, Syntax};
 
 const CHARSETS: [&str; 10] = [
@@ -46,13 +47,31 @@ pub fn anchors(data: &[u8]) {
         assert!(place.start <= place.end && place.end <= document.len() as u64);
     }
     Charset::of_html(document);
+    tokens(&charset.decode(document));
     #[cfg(feature = "render")]
     page(&charset.decode(document), &url, settings.into());
 }
 
+fn tokens(html: &str) {
+    crate::markup::tokenize(html, |token| match token {
+        Token::Text(text) => assert!(!text.is_empty()),
+        Token::Declaration(source) => assert!(source.starts_with('<') && source.ends_with('>')),
+        Token::Tag(tag) => {
+            assert!(tag.name().starts_with(|c: char| c.is_ascii_alphabetic()));
+            for attribute in tag.attributes() {
+                let has_value = !attribute.written_value().is_empty();
+                assert!(
+                    !attribute.name().is_empty() && (has_value || attribute.value().is_empty())
+                );
+            }
+        }
+    });
+}
+
 #[cfg(feature = "render")]
 fn page(html: &str, url: &Url, width: usize) {
-    let Ok(page) = crate::Page::render(html, url, width) else {
+    let repertoire = [crate::Repertoire::UNICODE, crate::Repertoire::ASCII][width / 128];
+    let Ok(page) = crate::Page::render_in(repertoire, html, url, width % 128) else {
         return;
     };
     let text = page.text();
@@ -63,11 +82,14 @@ fn page(html: &str, url: &Url, width: usize) {
         previous_end = link.range().end;
     }
     let mut previous_end = 0;
-    for (range, _) in page.spans() {
+    for (range, _) in page.spans(0..text.len()) {
         assert!(previous_end <= range.start && text.get(range.clone()).is_some());
         previous_end = range.end;
     }
-    assert!(page.anchors().all(|(_, at)| text.is_char_boundary(at)));
+    assert!(
+        page.anchors_from(0)
+            .all(|(_, at)| text.is_char_boundary(at))
+    );
     if let Some(place) = page.anchor() {
         assert!(text.get(place.start as usize..place.end as usize).is_some());
     }

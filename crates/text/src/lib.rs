@@ -18,7 +18,8 @@
 //! # Ok::<(), anyget_url::ParseError>(())
 //! ```
 //!
-//! With the default feature `render`, `Page` lays HTML out as text and lists its links.
+//! With the default feature `render`, `Page` lays HTML out as text and lists its links. [`markup`]
+//! gives a page's tags, and a [`Repertoire`] transliterates text for a screen with few characters.
 
 mod anchor;
 mod charset;
@@ -26,10 +27,13 @@ mod charset;
 #[doc(hidden)]
 pub mod fuzz;
 mod html;
+mod invisible;
+pub mod markup;
 #[cfg(feature = "render")]
 mod page;
 mod piece;
 mod printable;
+mod repertoire;
 mod sniffer;
 #[cfg(test)]
 mod tests;
@@ -40,12 +44,10 @@ pub use charset::NameCharsets;
 pub use charset::{Charset, Decoder, UnknownCharset};
 pub use html::decode_entities;
 #[cfg(feature = "render")]
-#[doc(hidden)]
-pub use page::Style;
-#[cfg(feature = "render")]
-pub use page::{Link, Page, PageTooLarge};
+pub use page::{Link, Page, PageTooLarge, Style};
 #[doc(hidden)]
 pub use printable::PrintableLines;
 pub use printable::printable;
+pub use repertoire::Repertoire;
 #[doc(hidden)]
 pub use sniffer::Sniffer;

@@ -1,6 +1,6 @@
 //! `#line=` and `#char=` in plain text (RFC 5147).
 
-use super::Place;
+use super::place::Place;
 use crate::piece::Piece;
 
 /// Counts lines or characters up to a position, and on to a second one for a range.

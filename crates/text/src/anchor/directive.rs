@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 
 use anyget_url::TextDirective;
 
-use super::Place;
 use super::fold::fold_term;
+use super::place::Place;
 
 /// Stands for the edge of a block. No term holds it, so no term crosses one.
 pub(super) const BLOCK_EDGE: char = '\n';

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
 
 use super::words::Class;
+use crate::invisible::is_invisible;
 
 /// Enough for the everyday characters of any one language.
 const CACHE_SLOTS: usize = 8192;
@@ -74,17 +75,6 @@ fn is_ignored(c: char) -> bool {
     let is_accent = !matches!(canonical_combining_class(c), 0 | 9 | 84..=132);
     // The blank is what a lone accent such as ´ decomposes to.
     is_accent || c == ' ' || is_invisible(c)
-}
-
-/// Unicode's property Default_Ignorable_Code_Point: joiners, fillers, selectors and the like.
-fn is_invisible(c: char) -> bool {
-    matches!(
-        u32::from(c),
-        0xAD | 0x34F | 0x61C | 0x115F..=0x1160 | 0x17B4..=0x17B5 | 0x180B..=0x180F
-            | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0x3164 | 0xFE00..=0xFE0F
-            | 0xFEFF | 0xFFA0 | 0xFFF0..=0xFFF8 | 0x1BCA0..=0x1BCA3 | 0x1D173..=0x1D17A
-            | 0xE0000..=0xE0FFF
-    )
 }
 
 /// Marked letters that don't decompose, quotes as a keyboard has them, and one kind of kana.

@@ -2,7 +2,7 @@
 
 use anyget_url::percent;
 
-use super::Place;
+use super::place::Place;
 use crate::html::Tag;
 
 #[derive(Debug)]

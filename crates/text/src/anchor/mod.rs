@@ -12,8 +12,7 @@ use std::fmt;
 
 use anyget_url::Url;
 
-use crate::Charset;
-use crate::charset::Pieces;
+use crate::charset::{Charset, Pieces};
 use crate::html::{OpenElements, Sink, Tag, Tokenizer};
 use crate::piece::Piece;
 use counter::Counter;
@@ -99,6 +98,16 @@ impl Finder {
             self.pieces.finish(&mut |piece| self.search.feed(piece));
             self.search.finish(self.pieces.position())
         })
+    }
+
+    /// The place in a whole HTML document, read as [`Tokenizer::for_whole`] reads it.
+    #[cfg(feature = "render")]
+    pub(crate) fn find_in_html(url: &Url, html: &str) -> Option<Place> {
+        let mut finder = Self::new(url, Syntax::Html, Charset::UTF_8)?;
+        if let Reader::Html(tokenizer, _) = &mut finder.search.reader {
+            **tokenizer = Tokenizer::for_whole(html);
+        }
+        finder.feed(html.as_bytes()).or_else(|| finder.finish())
     }
 
     /// Changes the charset of what follows, for a document that has been ASCII so far.

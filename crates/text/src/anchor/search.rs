@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use anyget_url::TextDirective;
 
-use super::Place;
 use super::directive::{BLOCK_EDGE, Edge, Letter, Matcher};
 use super::fold::Folder;
+use super::place::Place;
 use super::words::Class;
 use crate::html::{Element, Tag, Visitor};
 use crate::piece::Piece;

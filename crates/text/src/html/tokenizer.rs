@@ -2,9 +2,11 @@
 //!
 //! It never goes back over its input, and holds no more than one tag's useful attributes.
 
+use std::ops::Range;
+
+use super::element::Element;
 use super::reference::{self, Reference};
-use super::tag::Name;
-use super::{Element, Tag};
+use super::tag::{Name, Tag};
 use crate::piece::Piece;
 
 /// Takes what the tokenizer finds.
@@ -18,6 +20,21 @@ pub(crate) trait Sink {
     fn text(&mut self, text: Piece<'_>);
 
     fn tag(&mut self, tag: &Tag);
+
+    /// A place in an attribute of the coming tag, as an index into the piece that is being fed.
+    fn boundary(&mut self, _: Boundary, _at: usize) {}
+
+    /// A comment, a doctype or the like.
+    fn declaration(&mut self, _source: Range<u64>) {}
+}
+
+/// Where a part of an attribute starts or ends. A value includes its quotes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Boundary {
+    NameStart,
+    NameEnd,
+    ValueStart,
+    ValueEnd,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,9 +76,30 @@ pub(crate) struct Tokenizer {
     undecided: String,
     undecided_start: u64,
     undecided_end: u64,
+    /// The offset past which nothing ends a comment, if the whole document is known.
+    last_comment_end: Option<u64>,
+    reads_fallbacks: bool,
 }
 
 impl Tokenizer {
+    /// A tokenizer that will be fed `html`, and so knows which comments never end.
+    ///
+    /// Such a comment ends at its first `>`, as in the first browsers, and does not hide the rest.
+    pub(crate) fn for_whole(html: &str) -> Self {
+        let ends =
+            ["-->", "--!>"].map(|end| memchr::memmem::rfind(html.as_bytes(), end.as_bytes()));
+        Self {
+            last_comment_end: Some(ends[0].max(ends[1]).unwrap_or(0) as u64),
+            ..Self::default()
+        }
+    }
+
+    /// Reads markup inside `<iframe>` and `<noembed>`, as browsers that lack them do.
+    pub(crate) fn reading_fallbacks(mut self) -> Self {
+        self.reads_fallbacks = true;
+        self
+    }
+
     pub(crate) fn feed(&mut self, piece: Piece<'_>, sink: &mut impl Sink) {
         let bytes = piece.text.as_bytes();
         let mut at = 0;
@@ -72,7 +110,11 @@ impl Tokenizer {
                 State::Open | State::OpenEnd => at + self.open(byte, sink),
                 State::LiteralEnd => self.literal_end(piece, at, sink),
                 State::Bang(_) | State::Comment(_) | State::CommentBang | State::Declaration => {
-                    self.comment(bytes, at)
+                    let end = self.comment(bytes, at);
+                    if self.state == State::Text {
+                        sink.declaration(self.undecided_start..piece.offset(end));
+                    }
+                    end
                 }
                 _ => self.inside_tag(piece.text, at, sink),
             };
@@ -214,7 +256,9 @@ impl Tokenizer {
     }
 
     fn comment(&mut self, bytes: &[u8], at: usize) -> usize {
+        let never_ends = (self.last_comment_end).is_some_and(|last| last <= self.undecided_start);
         self.state = match (self.state, bytes[at]) {
+            (State::Bang(0), b'-') if never_ends => State::Declaration,
             (State::Bang(0), b'-') => State::Bang(1),
             // `<!-->` is a whole comment, so its opening dashes count towards its end.
             (State::Bang(_), b'-') => State::Comment(2),
@@ -242,11 +286,15 @@ impl Tokenizer {
                     self.tag.attribute_name.push(byte);
                 }
                 State::AttributeName => {
+                    sink.boundary(Boundary::NameEnd, at);
                     self.tag.end_attribute_name();
                     self.state = State::AfterAttributeName;
                     continue;
                 }
-                State::QuotedValue(quote) if byte == quote => self.state = State::BeforeAttribute,
+                State::QuotedValue(quote) if byte == quote => {
+                    sink.boundary(Boundary::ValueEnd, at + 1);
+                    self.state = State::BeforeAttribute;
+                }
                 State::QuotedValue(quote) => {
                     at = self.value(text, at, memchr::memchr(quote, &bytes[at..]));
                     continue;
@@ -261,12 +309,15 @@ impl Tokenizer {
                 _ if byte.is_ascii_whitespace() => {}
                 State::AfterAttributeName if byte == b'=' => self.state = State::BeforeValue,
                 State::BeforeValue if matches!(byte, b'"' | b'\'') => {
+                    sink.boundary(Boundary::ValueStart, at);
                     self.state = State::QuotedValue(byte);
                 }
                 State::BeforeValue | State::BareValue => {
+                    sink.boundary(Boundary::ValueStart, at);
                     self.state = State::BareValue;
                     let ends_value = |&byte: &u8| byte == b'>' || byte.is_ascii_whitespace();
                     at = self.value(text, at, bytes[at..].iter().position(ends_value));
+                    sink.boundary(Boundary::ValueEnd, at);
                     continue;
                 }
                 _ if byte == b'/' => {
@@ -274,6 +325,7 @@ impl Tokenizer {
                     self.state = State::BeforeAttribute;
                 }
                 _ => {
+                    sink.boundary(Boundary::NameStart, at);
                     self.tag.is_self_closing = false;
                     self.tag.attribute_name.push(byte);
                     self.state = State::AttributeName;
@@ -297,13 +349,14 @@ impl Tokenizer {
         // `<script/>` comes from XHTML, and must not swallow the page.
         let is_literal = matches!(tag.element, Script | Title | TextArea | Example | PlainText)
             && !tag.is_end
-            && !tag.is_self_closing;
+            && !tag.is_self_closing
+            && !(self.reads_fallbacks && matches!(tag.name.as_bytes(), b"iframe" | b"noembed"));
         self.literal = is_literal.then_some((tag.element, tag.name));
         self.state = State::Text;
         sink.tag(tag);
     }
 }
 
-fn ends_name(byte: u8) -> bool {
+pub(crate) fn ends_name(byte: u8) -> bool {
     byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>')
 }

@@ -35,7 +35,7 @@ pub(crate) trait Visitor {
 #[cfg(feature = "render")]
 pub(crate) fn visit<V: Visitor>(html: &str, visitor: V) -> V {
     let mut elements = OpenElements::new(visitor);
-    let mut tokenizer = super::tokenizer::Tokenizer::default();
+    let mut tokenizer = super::tokenizer::Tokenizer::for_whole(html);
     tokenizer.feed(Piece::whole(html), &mut elements);
     tokenizer.finish(&mut elements);
     elements.close_to(0);

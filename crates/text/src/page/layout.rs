@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthChar;
 use super::offsets::{Offsets, Padding};
 use super::style::Style;
 use crate::printable::replacement;
+use crate::repertoire::Repertoire;
 
 /// Indents and rules can make text longer than its source, but no real page's text is this long.
 const MAX_TEXT_LENGTH: usize = 64 * 1024 * 1024;
@@ -42,6 +43,9 @@ struct Opener {
 pub(super) struct Layout {
     text: String,
     pub(super) width: usize,
+    repertoire: Repertoire,
+    /// The last character that was written, before it was transliterated.
+    previous: char,
     pub(super) indent: usize,
     /// What the next line starts with, in the last columns of its indent.
     pub(super) bullet: String,
@@ -69,9 +73,10 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(width: usize) -> Self {
+    pub(super) fn new(width: usize, repertoire: Repertoire) -> Self {
         Self {
             width: width.max(MIN_WIDTH),
+            repertoire,
             ..Self::default()
         }
     }
@@ -174,7 +179,7 @@ impl Layout {
         if !self.openers.is_empty() {
             self.put_openers(may_wrap);
         }
-        self.put_after(self.start_count, replacement(c).unwrap_or(c), may_wrap);
+        self.transliterate(self.start_count, replacement(c).unwrap_or(c), may_wrap);
     }
 
     fn put_openers(&mut self, may_wrap: bool) {
@@ -182,9 +187,20 @@ impl Layout {
             for c in opener.text.chars() {
                 match c {
                     ' ' => self.want_blanks(1),
-                    _ => self.put_after(opener.next_start, c, may_wrap),
+                    _ => self.transliterate(opener.next_start, c, may_wrap),
                 }
             }
+        }
+    }
+
+    fn transliterate(&mut self, next_start: u32, c: char, may_wrap: bool) {
+        let previous = std::mem::replace(&mut self.previous, c);
+        if self.repertoire.contains(c) {
+            return self.put_after(next_start, c, may_wrap);
+        }
+        let ascii = self.repertoire.similar_ascii(previous, c);
+        for c in ascii.as_deref().unwrap_or("?").chars() {
+            self.put_after(next_start, c, may_wrap);
         }
     }
 
@@ -361,14 +377,26 @@ pub(super) struct StyledText {
 }
 
 impl StyledText {
-    /// Each stretch that is not plain, less the blanks and line ends behind it.
-    pub(super) fn spans(&self) -> impl Iterator<Item = (Range<usize>, Style)> {
-        (0..).zip(&self.styles).filter_map(|(index, &style)| {
-            let start = self.changes.get(index)?;
-            let next = self.changes.get(index + 1).unwrap_or(self.text.len());
-            let length = self.text[start..next].trim_end().len();
-            (style != Style::PLAIN && length > 0).then_some((start..start + length, style))
-        })
+    /// Each stretch of `within` that is not plain, less the blanks and line ends behind it.
+    pub(super) fn spans(
+        &self,
+        within: Range<usize>,
+    ) -> impl Iterator<Item = (Range<usize>, Style)> {
+        let first = self.changes.count_before(within.start).saturating_sub(1);
+        let all = (first..).map_while(move |index| {
+            let start = self
+                .changes
+                .get(index)
+                .filter(|&start| start < within.end)?;
+            let start = start.max(within.start);
+            let end = self
+                .changes
+                .get(index + 1)
+                .map_or(within.end, |next| next.min(within.end));
+            let length = self.text[start..end].trim_end().len();
+            Some((start..start + length, self.styles[index as usize]))
+        });
+        all.filter(|(range, style)| *style != Style::PLAIN && !range.is_empty())
     }
 }
 

@@ -15,9 +15,10 @@ use std::ops::Range;
 
 use anyget_url::Url;
 
-use crate::anchor::{Finder, Place, Syntax};
-use crate::charset::Charset;
+use crate::anchor::{Finder, Place};
 use crate::html::visit;
+use crate::repertoire::Repertoire;
+use layout::Layout;
 pub use link::Link;
 use renderer::{Rendered, Renderer};
 pub use style::Style;
@@ -47,16 +48,31 @@ impl Page {
 
     /// Lays out the document at `url` in lines of `width` columns.
     ///
-    /// Only preformatted lines and single long words are wider. [`Charset::of_html`] tells how
-    /// to decode a document's bytes.
+    /// Only preformatted lines and single long words are wider. [`Charset::of_html`]
+    /// tells how to decode a document's bytes.
+    ///
+    /// [`Charset::of_html`]: crate::Charset::of_html
     pub fn render(html: &str, url: &Url, width: usize) -> Result<Self, PageTooLarge> {
+        Self::render_in(Repertoire::UNICODE, html, url, width)
+    }
+
+    /// Like [`render`](Self::render), but transliterates the text before its lines are filled.
+    #[doc(hidden)]
+    pub fn render_in(
+        repertoire: Repertoire,
+        html: &str,
+        url: &Url,
+        width: usize,
+    ) -> Result<Self, PageTooLarge> {
         if html.len() > Self::MAX_HTML_LENGTH {
             return Err(PageTooLarge(()));
         }
         let html = html.strip_prefix('\u{feff}').unwrap_or(html);
-        let anchor = Finder::new(url, Syntax::Html, Charset::UTF_8)
-            .and_then(|mut finder| finder.feed(html.as_bytes()).or_else(|| finder.finish()));
-        let renderer = visit(html, Renderer::new(html, width, anchor));
+        let anchor = Finder::find_in_html(url, html);
+        let renderer = visit(
+            html,
+            Renderer::new(html, Layout::new(width, repertoire), anchor),
+        );
         renderer.finish(url).map(Self).ok_or(PageTooLarge(()))
     }
 
@@ -80,18 +96,22 @@ impl Page {
         self.0.anchor
     }
 
-    /// The stretches of the text that are not plain, in its order. They may span lines.
+    /// The styled stretches in a range of the text, in order.
     #[doc(hidden)]
-    pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, Style)> {
-        self.0.styled.spans()
+    pub fn spans(&self, within: Range<usize>) -> impl Iterator<Item = (Range<usize>, Style)> {
+        self.0.styled.spans(within)
     }
 
-    /// Each `id` and `<a name>` in the document's order, with the offset of the text that follows.
+    /// Each `id` and `<a name>` from `offset` on, with the offset of the text that follows it.
     #[doc(hidden)]
-    pub fn anchors(&self) -> impl Iterator<Item = (&str, usize)> {
-        let offsets = (0..).map_while(|index| self.0.id_offsets.get(index));
-        let named = |(index, offset)| (self.0.ids.get(index), offset);
-        offsets.enumerate().map(named)
+    pub fn anchors_from(&self, offset: usize) -> impl Iterator<Item = (&str, usize)> {
+        let Rendered {
+            ids, id_offsets, ..
+        } = &self.0;
+        (id_offsets.count_before(offset)..).map_while(|index| {
+            let offset = id_offsets.get(index)?;
+            Some((ids.get(index as usize), offset))
+        })
     }
 }
 

@@ -24,6 +24,10 @@ impl Offsets {
         self.0.get(index as usize).map(|&offset| offset as usize)
     }
 
+    pub(super) fn count_before(&self, offset: usize) -> u32 {
+        self.0.partition_point(|&own| (own as usize) < offset) as u32
+    }
+
     /// Moves the offsets that are at or after `from`.
     pub(super) fn shift(&mut self, from: usize, by: isize) {
         for offset in self.at_or_after(from as u32) {

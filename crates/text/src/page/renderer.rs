@@ -65,10 +65,10 @@ pub(super) struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    pub(super) fn new(html: &'a str, width: usize, anchor: Option<Place>) -> Self {
+    pub(super) fn new(html: &'a str, layout: Layout, anchor: Option<Place>) -> Self {
         Self {
             html,
-            layout: Layout::new(width),
+            layout,
             anchor,
             ..Self::default()
         }

@@ -4,7 +4,7 @@ use std::ops::BitOr;
 
 /// A set of text styles. The default is plain text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Style(u8);
+pub struct Style(u16);
 
 impl Style {
     /// No style.
@@ -25,6 +25,10 @@ impl Style {
     pub const MARKED: Self = Self(1 << 6);
     /// A heading of any level.
     pub const HEADING: Self = Self(1 << 7);
+    /// A lesser fact, such as a date or a label in a listing.
+    pub const DIM: Self = Self(1 << 8);
+    /// The words that the URL's text fragment matched.
+    pub const MATCHED: Self = Self(1 << 9);
 
     /// Whether it has all of `other`.
     pub fn contains(self, other: Self) -> bool {

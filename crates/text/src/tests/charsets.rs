@@ -151,3 +151,21 @@ fn control_characters_become_harmless() {
     let shown = lines.convert("a\t\x1b[2J\r") + &lines.convert("\nb\rc\x0c\x07\n");
     assert_eq!(shown, "a\t␛[2J\nb\nc ␇\n");
 }
+
+#[test]
+fn transliteration_keeps_the_meaning_of_numbers() {
+    for (repertoire, text, expected) in [
+        (
+            crate::Repertoire::ASCII,
+            "2³² H₂O 1½ ½ a≠b",
+            "2^32 H_2O 1 1/2 1/2 a!=b",
+        ),
+        (
+            crate::Repertoire::LATIN_1,
+            "2²⁴ 1½\u{200f}\u{85}",
+            "2²^4 1½?",
+        ),
+    ] {
+        assert_eq!(repertoire.transliterate(text), expected);
+    }
+}

@@ -1,6 +1,7 @@
 mod charsets;
 mod ids;
 mod lines;
+mod markup;
 mod names;
 #[cfg(feature = "render")]
 mod pages;

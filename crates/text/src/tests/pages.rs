@@ -340,7 +340,9 @@ fn styles_and_ids_follow_their_text() {
          <table><tr><th>h<td><u id=u>c<tr><td>long<td>d</table><pre id=p> x</pre><p hidden id=h>",
         "",
     );
-    let spans = page.spans().map(|(at, style)| (&page.text()[at], style));
+    let spans = page
+        .spans(0..page.text().len())
+        .map(|(at, style)| (&page.text()[at], style));
     assert_eq!(
         spans.collect::<Vec<_>>(),
         [
@@ -353,7 +355,7 @@ fn styles_and_ids_follow_their_text() {
         ]
     );
     let line_from = |at: usize| page.text()[at..].lines().next().unwrap_or_default();
-    let anchors = page.anchors().map(|(id, at)| (id, line_from(at)));
+    let anchors = page.anchors_from(0).map(|(id, at)| (id, line_from(at)));
     assert_eq!(
         anchors.collect::<Vec<_>>(),
         [
@@ -380,4 +382,18 @@ fn text_fragments_match_the_source_and_not_our_marks() {
     for terms in ["2%5E32", "deleted", "one"] {
         assert_eq!(page(html, &format!(":~:text={terms}")).anchor(), None);
     }
+}
+
+#[test]
+fn a_comment_that_never_ends_does_not_hide_the_rest() {
+    let page = page("<!-- a > b --><!-- c ><p>one<p id=x>two", "x");
+    assert_eq!(page.text(), "one\n\ntwo\n");
+    assert_eq!(page.anchor().unwrap().start(), 5);
+}
+
+#[test]
+fn transliterated_text_still_fits_its_lines_and_columns() {
+    let html = "<table><tr><td>€<td>1<tr><td>é<td>2</table>—— —— —— ——";
+    let page = Page::render_in(crate::Repertoire::ASCII, html, &url(""), 12).unwrap();
+    assert_eq!(page.text(), "EUR  1\ne    2\n\n---- ----\n---- ----\n");
 }

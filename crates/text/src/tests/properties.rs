@@ -24,7 +24,9 @@ const SOUP: &[&str] = &[
     "\n", "\t", "a", "b", "a b", "é", "\u{301}", "문", "語", "'", "\u{feff}", "<p>", "<p id=a>", "</p>",
     "<a href=a>", "</a>", "<br>", "<hr>", "<pre>", "</pre>", "<h1>", "</h1>", "<ol>", "<li>", "</ol>",
     "<table>", "<tr>", "<td>", "<td colspan=3>", "</table>", "<script>", "</script>", "<b hidden>",
-    "</b>", "<dd>", "<img alt=a>", "long-enough-to-wrap",
+    "</b>", "<dd>", "<img alt=a>", "long-enough-to-wrap", "<sup>", "</sup>", "<sub>", "<q>", "</q>", "<del>",
+    "</del>", "<math>", "<mfrac>", "<msup>", "<mi>", "</mi>", "<ruby>", "<rt>", "<ol reversed>", "<select>",
+    "<option>", "<td rowspan=2>", "<i>", "<iframe>", "<x y='", "(", "²", "€",
 ];
 const FRAGMENTS: &[&str] = &[
     "a",
