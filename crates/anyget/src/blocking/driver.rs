@@ -6,6 +6,7 @@ use std::{io, thread};
 
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -19,7 +20,7 @@ pub(super) struct Driver {
 
 impl Driver {
     pub(super) fn start() -> Result<Self> {
-        Self::spawn()
+        Self::start_thread()
             .map_err(|error| Error::from_io(ErrorKind::Limit, "can't start the client", error))
     }
 
@@ -27,7 +28,11 @@ impl Driver {
         self.handle.block_on(work)
     }
 
-    fn spawn() -> io::Result<Self> {
+    pub(super) fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
+        self.handle.spawn(work)
+    }
+
+    fn start_thread() -> io::Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let handle = runtime.handle().clone();
         let (in_use, unused) = oneshot::channel();

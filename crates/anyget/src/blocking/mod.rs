@@ -14,16 +14,18 @@
 
 mod document;
 mod driver;
+mod queue;
 mod response;
 mod session;
 
 pub use document::Document;
+pub use queue::Queue;
 pub use response::{Body, ByteStream, Listing, Response};
 pub use session::{Session, SessionReader, SessionWriter};
 
 use std::time::Duration;
 
-use crate::save::{Destination, Retry, SaveOptions, Saved};
+use crate::save::{self, Destination, Retry, SaveOptions, Saved};
 use crate::{Error, IntoRequest, Redirect, Request, Result, Url};
 use driver::Driver;
 
@@ -92,6 +94,11 @@ impl Client {
         options: &SaveOptions,
     ) -> Vec<Result<Saved>> {
         self.driver.run(self.client.save_all(downloads, options))
+    }
+
+    /// An empty queue of downloads, which all have these options.
+    pub fn queue(&self, options: &SaveOptions) -> Queue {
+        Queue::start(save::Queue::new(&self.client, options), &self.driver)
     }
 
     /// See [`Client::follow`](crate::Client::follow).

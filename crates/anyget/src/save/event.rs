@@ -110,6 +110,7 @@ pub struct Saved {
     pub(super) wanted_path: PathBuf,
     pub(super) size: u64,
     pub(super) outcome: Outcome,
+    pub(super) is_listing: bool,
     pub(super) is_cut: bool,
     pub(super) metadata: Metadata,
 }
@@ -133,6 +134,11 @@ impl Saved {
     /// How it came to be whole.
     pub fn outcome(&self) -> Outcome {
         self.outcome
+    }
+
+    /// Whether the URL opened a listing, so that the file holds its entries and not what they name.
+    pub fn is_listing(&self) -> bool {
+        self.is_listing
     }
 
     /// Whether it is a listing from which the request's limit left entries out.

@@ -1,7 +1,7 @@
 //! Saving URLs to files, so that nothing is lost and no two versions are joined.
 //!
 //! A download goes to `NAME.part`, and takes its name only when it is whole. A failure leaves the
-//! part, with a small proof of what it is a part of, for [`SaveOptions::with_resume`] to continue.
+//! part, with the resource's validators beside it, for [`SaveOptions::with_resume`] to continue.
 //!
 //! ```
 //! use anyget::Client;
@@ -16,77 +16,38 @@
 //! # }
 //! ```
 //!
+//! For downloads that are found while others run, use a [`Queue`].
+//!
 //! Ordinary files are opened, written and renamed on the calling task, because that is quicker than
 //! a change of threads. So a slow disk holds that task's thread up.
 
-mod batch;
-mod claims;
+mod client;
 mod content;
-mod continued;
+mod copy;
 mod destination;
-mod direct;
+mod error;
 mod event;
-mod held;
+mod job;
 mod name;
 mod options;
 mod part;
-mod proof;
-mod pump;
+mod partial;
+mod queue;
+mod resume;
 mod retry;
-mod slot;
+mod retrying;
+mod schedule;
+mod taken_names;
+mod target;
 #[cfg(test)]
 mod tests;
-mod transfer;
-
-use std::io;
-use std::path::Path;
-
-use anyget_core::{Error, ErrorKind, Request, Result};
+mod to_device;
+mod to_file;
+mod validators;
 
 pub use destination::Destination;
 pub use event::{Event, Outcome, Restart, Saved};
+pub use name::file_name;
 pub use options::SaveOptions;
+pub use queue::{Finished, Queue};
 pub use retry::Retry;
-
-use crate::{Client, IntoRequest};
-
-impl Client {
-    /// Saves what a URL opens, whole, whatever its fragment. A listing is saved a line an entry.
-    ///
-    /// Dropping the future stops the download, and keeps the part as a failure would.
-    pub async fn save(
-        &self,
-        request: impl IntoRequest,
-        destination: Destination,
-        options: &SaveOptions,
-    ) -> Result<Saved> {
-        let download = (request.into_request()?, destination);
-        let mut results = batch::save(self, vec![download], options).await;
-        results.swap_remove(0)
-    }
-
-    /// Saves many URLs in parallel, and gives their results in the same order.
-    ///
-    /// A failure stops no other download. Of those that want the same name, one gets it, and
-    /// the others get `NAME.1`, `NAME.2` and so on. A server that says it is busy gets fewer at once.
-    pub async fn save_all(
-        &self,
-        downloads: impl IntoIterator<Item = (Request, Destination)>,
-        options: &SaveOptions,
-    ) -> Vec<Result<Saved>> {
-        let downloads = downloads.into_iter().collect();
-        batch::save(self, downloads, options).await
-    }
-}
-
-/// The error for a file operation that failed, as in `file_error("write", path, error)`.
-fn file_error(verb: &str, path: &Path, error: io::Error) -> Error {
-    let doing = format_args!("can't {verb} {}", path.display());
-    Error::from_io(ErrorKind::Write, doing, error)
-}
-
-/// The error for a continuation that ends cleanly, but before the resource does.
-fn ended_early(length: u64, size: u64) -> Error {
-    let message = format!("the content ended after {length} of {size} bytes");
-    Error::new(ErrorKind::CutShort, message)
-}

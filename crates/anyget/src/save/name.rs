@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyget_core::{Metadata, Request, Url};
 use anyget_url::{bidi, percent};
 
+use super::target::NameSource;
+
 /// The longest name that we make, in bytes. It leaves room for a number within the usual 255.
 const MAX_NAME_LENGTH: usize = 240;
 /// The longest ending, with its dot, that counts as an extension when a name is shortened.
@@ -12,59 +14,87 @@ const MAX_EXTENSION_LENGTH: usize = 16;
 /// Keeps a saved listing from taking the name of its folder, or of a file beside it.
 const LISTING_EXTENSION: &str = ".listing";
 
+/// The name that [`Destination::folder`](super::Destination::folder) takes from the last segment of
+/// a request's URL, if that has one. A handler or a web server may suggest another.
+///
+/// ```
+/// let request = "ftp://ftp.example/pub/read%20me.txt;type=a".parse()?;
+/// assert_eq!(anyget::save::file_name(&request).unwrap(), "read me.txt");
+/// # Ok::<(), anyget::Error>(())
+/// ```
+pub fn file_name(request: &Request) -> Option<String> {
+    Name::of_last_segment(request).map(|name| name.text)
+}
+
 /// A name that stays in its folder, is not hidden, and is no option or escape sequence.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Name(String);
+pub(super) struct Name {
+    text: String,
+    source: NameSource,
+}
 
 impl Name {
     /// The name that a request's stream will most likely have, known before it is opened.
     pub(super) fn expected(request: &Request) -> Self {
-        let url = request.url();
-        let last = url.path_segments().next_back().unwrap_or_default();
-        match Self::from_segment(last, request) {
-            Some(name) => name,
-            None if is_web(url) => Self("index.html".into()),
-            None => Self::of_folder(request),
-        }
+        Self::of_last_segment(request).unwrap_or_else(|| match is_web(request.url()) {
+            true => Self::fixed("index.html"),
+            false => Self::of_folder(request),
+        })
     }
 
-    pub(super) fn of_stream(request: &Request, metadata: &Metadata) -> Self {
-        Self::from_handler(request, metadata).unwrap_or_else(|| Self::expected(request))
+    /// A web server chooses a name by a header, or by a redirect to another protocol.
+    pub(super) fn of_stream(request: &Request, metadata: &Metadata, trusts_server: bool) -> Self {
+        let servers = || {
+            let is_wanted = trusts_server && is_web(request.url());
+            let text = Self::safe(metadata.name().filter(|_| is_wanted)?)?.text;
+            let source = NameSource::Unforeseen;
+            Some(Self { text, source })
+        };
+        (Self::from_handler(request, metadata).or_else(servers))
+            .unwrap_or_else(|| Self::expected(request))
     }
 
     pub(super) fn of_listing(request: &Request, metadata: &Metadata) -> Self {
-        let Self(stem) =
+        let mut name =
             Self::from_handler(request, metadata).unwrap_or_else(|| Self::of_folder(request));
-        Self(stem + LISTING_EXTENSION).shortened()
-    }
-
-    /// The name that a web server chose, by a header or by a redirect to another protocol.
-    pub(super) fn from_server(request: &Request, metadata: &Metadata) -> Option<Self> {
-        let name = metadata.name().filter(|_| is_web(request.url()))?;
-        Self::safe(name)
+        name.text += LISTING_EXTENSION;
+        name.shortened()
     }
 
     /// What is safe of a decoded name, if anything is.
     pub(super) fn safe(decoded: &str) -> Option<Self> {
         let last = decoded.rsplit(['/', '\\']).next()?;
-        let mut name: String = last
+        let mut text: String = last
             .chars()
             .filter(|&c| !is_control(c))
             .skip_while(|&c| c == '.' || c.is_whitespace())
             .map(|c| if is_reserved(c) { '_' } else { c })
             .collect();
-        name.truncate(name.trim_end().len());
-        if name.starts_with('-') {
-            name.replace_range(..1, "_");
+        text.truncate(text.trim_end().len());
+        if text.starts_with('-') {
+            text.replace_range(..1, "_");
         }
-        if cfg!(windows) && is_dos_device(&name) {
-            name.insert(0, '_');
+        if cfg!(windows) && is_dos_device(&text) {
+            text.insert(0, '_');
         }
-        (!name.is_empty()).then(|| Self(name).shortened())
+        let source = match text == decoded {
+            true => NameSource::Url,
+            false => NameSource::Unforeseen,
+        };
+        (!text.is_empty()).then(|| Self { text, source }.shortened())
     }
 
     pub(super) fn within(&self, folder: &Path) -> PathBuf {
-        folder.join(&self.0)
+        folder.join(&self.text)
+    }
+
+    pub(super) fn source(&self) -> NameSource {
+        self.source
+    }
+
+    fn fixed(text: &str) -> Self {
+        let (text, source) = (text.to_owned(), NameSource::Url);
+        Self { text, source }
     }
 
     /// Outside the web, the handler knows best what its URL names.
@@ -72,6 +102,10 @@ impl Name {
         let name = metadata.name().filter(|_| !is_web(request.url()))?;
         let is_garbled = name.contains(char::REPLACEMENT_CHARACTER);
         Self::safe(name).filter(|_| !is_garbled)
+    }
+
+    fn of_last_segment(request: &Request) -> Option<Self> {
+        Self::from_segment(request.url().path_segments().next_back()?, request)
     }
 
     /// Bytes in an unknown charset keep their escapes, which any file system can hold.
@@ -99,17 +133,19 @@ impl Name {
         (url.path_segments().rev())
             .find_map(|segment| Self::from_segment(segment, request))
             .or_else(|| Self::safe(&url.host()?.to_string()))
-            .unwrap_or_else(|| Self("index".into()))
+            .unwrap_or_else(|| Self::fixed("index"))
     }
 
     fn shortened(mut self) -> Self {
-        let length = self.0.len();
+        let length = self.text.len();
         if length > MAX_NAME_LENGTH {
-            let dot = self.0.rfind('.');
+            let dot = self.text.rfind('.');
             let extension = dot.filter(|dot| length - dot <= MAX_EXTENSION_LENGTH);
             let end = extension.unwrap_or(length);
-            let start = self.0.floor_char_boundary(MAX_NAME_LENGTH - (length - end));
-            self.0.replace_range(start..end, "");
+            let kept = MAX_NAME_LENGTH - (length - end);
+            let start = self.text.floor_char_boundary(kept);
+            self.text.replace_range(start..end, "");
+            self.source = NameSource::Unforeseen;
         }
         self
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyget_core::{Response, Result};
 use futures_util::future::BoxFuture;
 
-use super::{Event, Retry};
+use super::event::Event;
+use super::retry::Retry;
 use crate::ListingFormat;
 
 const DEFAULT_PARALLEL_MAX: usize = 24;
@@ -96,7 +97,8 @@ impl SaveOptions {
         Self { retry, ..self }
     }
 
-    /// Runs this many downloads at once: 24 by default, and at least 1.
+    /// Runs this many downloads at once: 24 by default, and at least 1. Fewer run if the process
+    /// may open fewer than eight files for each.
     #[must_use]
     pub fn with_parallel_max(mut self, downloads: usize) -> Self {
         self.parallel_max = downloads.max(1);
@@ -110,7 +112,7 @@ impl SaveOptions {
         self
     }
 
-    /// Reports each step, with the download's place in the batch. The listener should be quick.
+    /// Reports each step, with the download's index in its batch or queue. The listener should be quick.
     #[must_use]
     pub fn with_progress(
         mut self,
@@ -131,6 +133,12 @@ impl SaveOptions {
     {
         self.conversion = Some(Arc::new(move |response| Box::pin(convert(response))));
         self
+    }
+
+    pub(super) fn report(&self, index: usize, event: Event<'_>) {
+        if let Some(listener) = &self.listener {
+            listener(index, event);
+        }
     }
 }
 

@@ -1,43 +1,63 @@
-//! `NAME.part`, which one run at a time may write, and the proof beside it.
+//! `NAME.part`, which one run at a time may write, and the validators beside it.
 
 use std::fs::{self, File, OpenOptions, Permissions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyget_core::Result;
+use anyget_core::{Error, Result};
 
-use super::file_error;
-use super::proof::{MAX_PROOF_LENGTH, Proof};
+use super::error::file_error;
+use super::resume::Provenance;
+use super::validators::{MAX_TEXT_LENGTH, SIGNATURE, Validators};
 
 const PART_SUFFIX: &str = ".part";
-const PROOF_SUFFIX: &str = ".part.anyget";
+const VALIDATORS_SUFFIX: &str = ".part.anyget";
+pub(super) const SUFFIXES: [&str; 2] = [PART_SUFFIX, VALIDATORS_SUFFIX];
 /// The longest name that the usual file systems take, in bytes.
 const MAX_FILE_NAME: usize = 255;
 /// How many bytes stay of a name that has no room for the suffixes.
 const LONG_NAME_KEPT: usize = 200;
 
-/// Where a file's part and proof are. Like the proof's text, this must stay as it is for ever.
+/// Where a file's part and validators are. Parts on users' disks are found so, for ever.
 #[derive(Debug)]
 pub(super) struct Paths {
     pub(super) part: PathBuf,
-    pub(super) proof: PathBuf,
+    pub(super) validators: PathBuf,
 }
 
 impl Paths {
     pub(super) fn beside(path: &Path) -> Self {
-        let mut stem = path.file_name().unwrap_or_default().to_owned();
-        if stem.len() + PROOF_SUFFIX.len() > MAX_FILE_NAME {
-            let (text, hash) = (stem.to_string_lossy(), fnv1a(stem.as_encoded_bytes()));
-            let kept = &text[..text.floor_char_boundary(LONG_NAME_KEPT)];
-            stem = format!("{kept}-{hash:016x}").into();
-        }
-        let [part, proof] = [PART_SUFFIX, PROOF_SUFFIX].map(|suffix| {
-            let mut name = stem.clone();
-            name.push(suffix);
-            path.with_file_name(name)
+        let stem = Self::stem(path);
+        let [part, validators] = SUFFIXES.map(|suffix| {
+            let mut path = stem.clone().into_os_string();
+            path.push(suffix);
+            path.into()
         });
-        Self { part, proof }
+        Self { part, validators }
+    }
+
+    /// What the suffixes are added to: the path itself, unless its name is very long.
+    pub(super) fn stem(path: &Path) -> PathBuf {
+        let name = path.file_name().unwrap_or_default();
+        if name.len() + VALIDATORS_SUFFIX.len() <= MAX_FILE_NAME {
+            return path.with_file_name(name);
+        }
+        let (text, hash) = (name.to_string_lossy(), fnv1a(name.as_encoded_bytes()));
+        let kept = &text[..text.floor_char_boundary(LONG_NAME_KEPT)];
+        path.with_file_name(format!("{kept}-{hash:016x}"))
+    }
+
+    pub(super) fn any_exists(&self) -> bool {
+        self.part.symlink_metadata().is_ok() || self.validators.symlink_metadata().is_ok()
+    }
+
+    /// The URL that the part is of, if anyget wrote it.
+    pub(super) fn stored_url(&self) -> Option<String> {
+        match read_validators(&self.validators).0 {
+            Provenance::Known(validators) => Some(validators.url().to_owned()),
+            _ => None,
+        }
     }
 }
 
@@ -47,32 +67,33 @@ fn fnv1a(bytes: &[u8]) -> u64 {
     })
 }
 
-/// What is known of where a part's bytes came from.
-#[derive(Clone, Debug)]
-pub(super) enum Origin {
-    /// There is no proof: it is another program's work.
-    Unknown,
-    /// The proof is damaged, or of a later version.
-    Unreadable,
-    Proven(Proof),
+/// What is at the path of the validators.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum ValidatorsFile {
+    Absent,
+    Ours,
+    /// Some other file has that name, and is left alone.
+    Foreign,
 }
 
 /// A locked part. Dropping it keeps what may be continued, and removes what may not.
 #[derive(Debug)]
-pub(super) struct Part {
+pub(super) struct PartFile {
     file: Arc<File>,
+    id: FileId,
     paths: Paths,
-    origin: Origin,
-    /// A download that arrives in one block is never continued, so its proof is never stored.
-    proof_is_stored: bool,
-    /// Set only while no byte can have been written, to save a system call.
-    is_new: bool,
+    provenance: Provenance,
+    validators_file: ValidatorsFile,
+    /// Whether this run made the file, or has begun to write it.
+    is_ours: bool,
+    /// Its length when it was locked, until it is written.
+    found_length: Option<u64>,
     /// Those of the file that it will replace.
     permissions: Option<Permissions>,
-    has_moved: bool,
+    is_kept: bool,
 }
 
-impl Part {
+impl PartFile {
     /// Opens or makes the part of `path`, and changes nothing in it. `None` if another run has it.
     pub(super) fn lock(path: &Path) -> io::Result<Option<Self>> {
         let paths = Paths::beside(path);
@@ -95,22 +116,27 @@ impl Part {
         }
         // The run that had the lock may have given this very file its real name since we opened it.
         let opened = file.metadata()?;
-        if !fs::symlink_metadata(&paths.part).is_ok_and(|named| is_same_file(&opened, &named)) {
+        let id = FileId::of(&opened);
+        if !fs::symlink_metadata(&paths.part).is_ok_and(|named| FileId::of(&named) == id) {
             return Ok(None);
         }
-        let is_new = opened.len() == 0;
-        let origin = match is_new {
-            true => Origin::Unknown,
-            false => read_origin(&paths.proof),
+        let (provenance, validators_file) = match read_validators(&paths.validators) {
+            // Beside a part, this is more likely damage than the user's own file.
+            (provenance, ValidatorsFile::Foreign) if !was_made => {
+                (provenance, ValidatorsFile::Ours)
+            }
+            found => found,
         };
         Ok(Some(Self {
             file: Arc::new(file),
+            id,
             paths,
-            proof_is_stored: !matches!(origin, Origin::Unknown),
-            origin,
-            is_new,
+            provenance,
+            validators_file,
+            is_ours: was_made,
+            found_length: Some(opened.len()),
             permissions: None,
-            has_moved: false,
+            is_kept: false,
         }))
     }
 
@@ -118,20 +144,32 @@ impl Part {
         &self.file
     }
 
+    pub(super) fn id(&self) -> FileId {
+        self.id
+    }
+
     pub(super) fn path(&self) -> &Path {
         &self.paths.part
     }
 
-    pub(super) fn origin(&self) -> &Origin {
-        &self.origin
+    pub(super) fn provenance(&self) -> &Provenance {
+        &self.provenance
+    }
+
+    /// Whether writing it harms nothing but an earlier download of `url`.
+    pub(super) fn is_free_for(&self, url: &str) -> bool {
+        match &self.provenance {
+            _ if self.is_ours => self.validators_file != ValidatorsFile::Foreign,
+            Provenance::Known(validators) => validators.url() == url,
+            _ => false,
+        }
     }
 
     pub(super) fn length(&self) -> Result<u64> {
-        if self.is_new {
-            return Ok(0);
+        match self.found_length {
+            Some(length) => Ok(length),
+            None => Ok(self.file.metadata().map_err(|e| self.write_error(e))?.len()),
         }
-        let found = self.file.metadata();
-        Ok(found.map_err(|error| self.write_error(error))?.len())
     }
 
     /// Takes on the permissions of the file that it will replace, so a private file stays private.
@@ -149,51 +187,57 @@ impl Part {
         let _ = replaced;
     }
 
-    /// Empties the part for the resource of this proof.
+    /// Empties the part for the resource of these validators.
     ///
-    /// The old bytes go before the old proof, so that they are never there without it.
-    pub(super) fn start(&mut self, proof: Proof) -> Result<()> {
-        if !std::mem::take(&mut self.is_new) {
+    /// The old bytes go before the old validators, so that they are never there without them.
+    pub(super) fn restart(&mut self, validators: Validators) -> Result<()> {
+        self.is_ours = true;
+        if self.found_length.take() != Some(0) {
             let emptied = self.file.set_len(0).and_then(|()| (&*self.file).rewind());
             emptied.map_err(|error| self.write_error(error))?;
         }
-        self.remove_proof()?;
-        self.origin = Origin::Proven(proof);
+        self.remove_validators()?;
+        self.provenance = Provenance::Known(validators);
         Ok(())
     }
 
-    /// Gets ready to append, now that the part is known to be of the resource of this proof.
-    pub(super) fn go_on(&mut self, proof: Proof) -> Result<()> {
+    /// Gets ready to append, now that the part is shown to be of the resource of these validators.
+    pub(super) fn resume(&mut self, validators: Validators) -> Result<()> {
+        (self.is_ours, self.found_length) = (true, None);
         let moved = (&*self.file).seek(SeekFrom::End(0));
         moved.map_err(|error| self.write_error(error))?;
-        if !self.proof_is_stored {
-            self.origin = Origin::Proven(proof);
+        if self.validators_file == ValidatorsFile::Absent {
+            self.provenance = Provenance::Known(validators);
         }
         Ok(())
     }
 
-    /// Puts the proof on the disk. It must be there before any bytes that don't finish the file.
-    pub(super) fn store_proof(&mut self) -> Result<()> {
-        let (Origin::Proven(proof), false) = (&self.origin, self.proof_is_stored) else {
+    /// Puts the validators on the disk, which must come before any bytes that don't end the file.
+    pub(super) fn store_validators(&mut self) -> Result<()> {
+        let (Provenance::Known(validators), ValidatorsFile::Absent) =
+            (&self.provenance, self.validators_file)
+        else {
             return Ok(());
         };
-        let path = &self.paths.proof;
+        let path = &self.paths.validators;
         let stored = File::create_new(path).and_then(|mut file| {
+            self.validators_file = ValidatorsFile::Ours;
             if let Some(permissions) = &self.permissions {
                 let _ = file.set_permissions(permissions.clone());
             }
-            file.write_all(proof.to_text().as_bytes())
+            file.write_all(validators.to_string().as_bytes())
         });
-        stored.map_err(|error| file_error("write", path, error))?;
-        self.proof_is_stored = true;
-        Ok(())
+        stored.map_err(|error| file_error("write", path, error))
+    }
+
+    /// Keeps the part after a failure, even though it can't be continued.
+    pub(super) fn keep(&mut self) {
+        self.is_kept = true;
     }
 
     /// Gives the whole file its name. If it may not `replace` and the name is taken, says `false`.
     pub(super) fn finish(&mut self, path: &Path, replace: bool) -> Result<bool> {
-        if self.proof_is_stored {
-            self.remove_proof()?;
-        }
+        self.remove_validators()?;
         if let Some(permissions) = self.permissions.take() {
             let _ = self.file.set_permissions(permissions);
         }
@@ -207,34 +251,37 @@ impl Part {
             fs::rename(part, path)
         };
         moved.map_err(|error| file_error("write", path, error))?;
-        self.has_moved = true;
+        // The part's path is free for another run from here on.
+        self.is_ours = false;
         Ok(true)
     }
 
-    pub(super) fn write_error(&self, error: io::Error) -> anyget_core::Error {
+    pub(super) fn write_error(&self, error: io::Error) -> Error {
         file_error("write", &self.paths.part, error)
     }
 
-    fn remove_proof(&mut self) -> Result<()> {
-        match fs::remove_file(&self.paths.proof) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                Err(file_error("remove", &self.paths.proof, error))
-            }
-            _ => {
-                self.proof_is_stored = false;
-                Ok(())
-            }
+    fn remove_validators(&mut self) -> Result<()> {
+        if self.validators_file != ValidatorsFile::Ours {
+            return Ok(());
         }
+        match fs::remove_file(&self.paths.validators) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(file_error("remove", &self.paths.validators, error));
+            }
+            _ => self.validators_file = ValidatorsFile::Absent,
+        }
+        Ok(())
     }
 }
 
-impl Drop for Part {
+impl Drop for PartFile {
     fn drop(&mut self) {
-        let is_useless = matches!(&self.origin, Origin::Proven(proof) if !proof.is_resumable());
-        if !self.has_moved && (is_useless || self.length().is_ok_and(|length| length == 0)) {
-            // In this order no part is left without its proof, and no other run's proof is removed.
+        let is_useless = !self.is_kept
+            && matches!(&self.provenance, Provenance::Known(known) if !known.is_resumable());
+        if self.is_ours && (is_useless || self.length().is_ok_and(|length| length == 0)) {
+            // In this order no bytes are left without their validators, and no other run's go.
             let _ = self.file.set_len(0);
-            let _ = fs::remove_file(&self.paths.proof);
+            let _ = self.remove_validators();
             let _ = fs::remove_file(&self.paths.part);
         }
     }
@@ -248,24 +295,41 @@ pub(super) fn open_plain_file(path: &Path, options: &OpenOptions) -> io::Result<
     }
 }
 
-fn read_origin(path: &Path) -> Origin {
+fn read_validators(path: &Path) -> (Provenance, ValidatorsFile) {
     let mut text = String::new();
     let read = open_plain_file(path, OpenOptions::new().read(true))
-        .and_then(|file| file.take(MAX_PROOF_LENGTH).read_to_string(&mut text));
+        .and_then(|file| file.take(MAX_TEXT_LENGTH).read_to_string(&mut text));
     match read {
-        Ok(_) => Proof::parse(&text).map_or(Origin::Unreadable, Origin::Proven),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Origin::Unknown,
-        Err(_) => Origin::Unreadable,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            (Provenance::Unknown, ValidatorsFile::Absent)
+        }
+        Ok(_) if text.starts_with(SIGNATURE) => {
+            let parsed = Validators::parse(&text);
+            let provenance = parsed.map_or(Provenance::Unreadable, Provenance::Known);
+            (provenance, ValidatorsFile::Ours)
+        }
+        _ => (Provenance::Unreadable, ValidatorsFile::Foreign),
     }
 }
 
-#[cfg(unix)]
-fn is_same_file(opened: &fs::Metadata, named: &fs::Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    (opened.dev(), opened.ino()) == (named.dev(), named.ino())
+/// Tells files apart, whatever paths lead to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct FileId {
+    #[cfg(unix)]
+    device_and_inode: (u64, u64),
+    #[cfg(not(unix))]
+    created: Option<std::time::SystemTime>,
 }
 
-#[cfg(not(unix))]
-fn is_same_file(opened: &fs::Metadata, named: &fs::Metadata) -> bool {
-    named.is_file() && opened.len() == named.len() && opened.created().ok() == named.created().ok()
+impl FileId {
+    pub(super) fn of(file: &fs::Metadata) -> Self {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        Self {
+            #[cfg(unix)]
+            device_and_inode: (file.dev(), file.ino()),
+            #[cfg(not(unix))]
+            created: file.created().ok(),
+        }
+    }
 }

@@ -2,8 +2,8 @@
 
 use super::server::{DATE, Fault, State};
 use super::{Lab, URL, noise};
-use crate::save::held::OVERLAP;
-use crate::save::proof::Proof;
+use crate::save::resume::OVERLAP;
+use crate::save::validators::Validators;
 use crate::save::{Outcome, Restart};
 use crate::{ByteStream, ErrorKind, Response};
 
@@ -11,7 +11,7 @@ const SIZE: usize = 300_000;
 const CUT: usize = 200_000;
 const OVERLAP_START: u64 = CUT as u64 - OVERLAP;
 
-/// A proof as the first release writes it. Every later release must read it.
+/// Validators as the first release writes them. Every later release must read them.
 const VERSION_1: &str = "anyget-part 1
 url http://ann@files.example/pub/f.bin
 etag \"one\"
@@ -59,14 +59,14 @@ async fn version_1_is_read_with_later_keys_and_either_line_end() {
 }
 
 #[test]
-fn a_proof_cut_anywhere_is_no_proof() {
+fn validators_cut_anywhere_are_unreadable() {
     for length in 0..VERSION_1.trim_end().len() {
-        assert_eq!(Proof::parse(&VERSION_1[..length]), None, "{length}");
+        assert_eq!(Validators::parse(&VERSION_1[..length]), None, "{length}");
     }
 }
 
 #[tokio::test]
-async fn a_proof_that_does_not_fit_starts_again() {
+async fn validators_that_do_not_fit_start_again() {
     let ours = VERSION_1.replace("ann@", "");
     for (text, reason) in [
         (ours.replace("part 1", "part 2").into(), Restart::Unproven),
@@ -171,7 +171,7 @@ async fn a_part_that_lacks_only_its_name_gets_it() {
 }
 
 #[tokio::test]
-async fn a_weak_proof_is_backed_by_the_overlap() {
+async fn a_weak_etag_is_backed_by_the_overlap() {
     for (seed, outcome) in [(1, Outcome::Resumed), (2, Outcome::Fetched)] {
         let lab = Lab::serving(&noise(1, SIZE));
         lab.server.drop_validators();
@@ -289,7 +289,7 @@ async fn a_name_that_comes_with_the_response_is_resumed_too() {
 }
 
 #[tokio::test]
-async fn a_continuation_that_states_no_size_must_reach_the_one_in_the_proof() {
+async fn a_continuation_that_states_no_size_must_reach_the_stored_one() {
     let content = noise(1, SIZE);
     let lab = Lab::serving(&content);
     interrupt(&lab).await;

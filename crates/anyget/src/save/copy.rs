@@ -1,7 +1,7 @@
-//! Moving a stream into a file, in few large writes and little memory.
+//! Copying a stream into a file, in few large writes and little memory.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,11 +9,11 @@ use std::time::Duration;
 use anyget_core::{ByteStream, Result};
 use bytes::{Bytes, BytesMut};
 use futures_util::FutureExt;
+use futures_util::future::try_join;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
-use super::file_error;
-use super::held::next_within;
+use super::error::file_error;
 
 /// Small chunks are gathered up to this many bytes for one write.
 const BLOCK_SIZE: usize = 256 * 1024;
@@ -28,28 +28,28 @@ enum Stop {
     End(Result<()>),
 }
 
-pub(super) struct Pump<'a> {
+pub(super) struct Copier<'a> {
     stream: &'a mut ByteStream,
     block: Bytes,
     stop: Stop,
     buffer: BytesMut,
-    moved: u64,
+    copied: u64,
 }
 
-impl<'a> Pump<'a> {
+impl<'a> Copier<'a> {
     /// Gathers the first block. It fails if the stream does before its first byte.
-    pub(super) async fn prime(stream: &'a mut ByteStream) -> Result<Self> {
-        let mut pump = Self {
+    pub(super) async fn start(stream: &'a mut ByteStream) -> Result<Self> {
+        let mut copier = Self {
             stream,
             block: Bytes::new(),
             stop: Stop::MoreToCome,
             buffer: BytesMut::new(),
-            moved: 0,
+            copied: 0,
         };
-        pump.gather().await;
-        match pump.stop {
-            Stop::End(Err(error)) if pump.block.is_empty() => Err(error),
-            _ => Ok(pump),
+        copier.gather().await;
+        match copier.stop {
+            Stop::End(Err(error)) if copier.block.is_empty() => Err(error),
+            _ => Ok(copier),
         }
     }
 
@@ -66,7 +66,7 @@ impl<'a> Pump<'a> {
     /// Writes it all in this task, and tells `progress` the count so far.
     ///
     /// An ordinary file only fills the system's cache, which takes less than handing bytes over.
-    pub(super) async fn write_here(
+    pub(super) async fn write(
         mut self,
         mut file: &File,
         path: &Path,
@@ -75,16 +75,16 @@ impl<'a> Pump<'a> {
         loop {
             let written = file.write_all(&self.take_block());
             written.map_err(|error| file_error("write", path, error))?;
-            progress(self.moved);
+            progress(self.copied);
             if let Stop::End(end) = self.stop {
-                return end.map(|()| self.moved);
+                return end.map(|()| self.copied);
             }
             self.gather().await;
         }
     }
 
     /// Has a thread write each block while the next is read. So a full pipe stops no task.
-    pub(super) async fn write_beside(
+    pub(super) async fn write_on_thread(
         mut self,
         file: Arc<File>,
         path: &Path,
@@ -92,21 +92,18 @@ impl<'a> Pump<'a> {
     ) -> Result<u64> {
         loop {
             let (file, block) = (Arc::clone(&file), self.take_block());
-            let writing = spawn_blocking(move || (&*file).write_all(&block));
-            let written = async {
-                let written = writing.await.unwrap_or_else(|error| Err(error.into()));
-                written.map_err(|error| file_error("write", path, error))
-            };
-            progress(self.moved);
+            let writing = on_thread(move || (&*file).write_all(&block));
+            let written = writing.map(|done| done.map_err(|e| file_error("write", path, e)));
+            progress(self.copied);
             if let Stop::End(end) = self.stop {
-                return written.await.and(end).map(|()| self.moved);
+                return written.await.and(end).map(|()| self.copied);
             }
-            tokio::try_join!(written, self.gather().map(Ok))?;
+            try_join(written, self.gather().map(Ok)).await?;
         }
     }
 
     fn take_block(&mut self) -> Bytes {
-        self.moved += self.block.len() as u64;
+        self.copied += self.block.len() as u64;
         std::mem::take(&mut self.block)
     }
 
@@ -137,4 +134,22 @@ impl<'a> Pump<'a> {
     fn append(&mut self, chunk: Bytes) {
         self.buffer.extend_from_slice(&chunk);
     }
+}
+
+/// The next bytes of a stream, but no more than `limit`, which is not 0.
+pub(super) async fn next_within(stream: &mut ByteStream, limit: u64) -> Result<Option<Bytes>> {
+    let Some(mut chunk) = stream.next_chunk().await? else {
+        return Ok(None);
+    };
+    if let Some(limit) = usize::try_from(limit).ok().filter(|&n| n < chunk.len()) {
+        stream.unread(chunk.split_off(limit));
+    }
+    Ok(Some(chunk))
+}
+
+/// Starts a file operation that may take long on a thread of its own.
+pub(super) fn on_thread<T: Send + 'static>(
+    operation: impl FnOnce() -> io::Result<T> + Send + 'static,
+) -> impl Future<Output = io::Result<T>> {
+    spawn_blocking(operation).map(|joined| joined.unwrap_or_else(|error| Err(error.into())))
 }
