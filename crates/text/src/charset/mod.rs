@@ -118,7 +118,7 @@ impl Charset {
     /// any mark. Nothing is guessed, so it suits files whose bytes matter, such as passwords.
     #[doc(hidden)]
     pub fn strip_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
-        match sniffer::marked(bytes) {
+        match Encoding::for_bom(bytes).map(|(encoding, _)| Self::web(encoding)) {
             Some(charset) if charset.is_utf16() => {
                 charset.decode(bytes).into_owned().into_bytes().into()
             }
