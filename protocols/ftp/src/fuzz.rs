@@ -1,7 +1,10 @@
 //! Ways into the parsers for a fuzzer.
 
 use anyget_core::Url;
+use suppaftp::Status;
+use suppaftp::types::Response;
 
+use crate::control::Framer;
 use crate::listing::{Entries, Style};
 use crate::reply::Reply;
 
@@ -19,14 +22,18 @@ pub fn listing(data: &[u8]) {
             assert!(url.path().starts_with(folder.path()));
         }
     }
-    if let Some(reply) = Reply::parse(data) {
-        let _ = (
-            reply.passive_port(),
-            reply.size(),
-            reply.modified(),
-            reply.directory(),
-        );
-        let again = Reply::parse(&reply.to_bytes());
-        assert_eq!(again.map(|again| again.code), Some(reply.code));
+    for command in [&b"PWD"[..], b"EPSV", b"PASV"] {
+        if let Some(reply) = reply(data, command) {
+            let _ = (reply.size(), reply.modified(), reply.directory());
+            assert!((100..700).contains(&reply.code));
+        }
     }
+}
+
+/// The first reply in `data`, as suppaftp gives it for `command`.
+pub(crate) fn reply(data: &[u8], command: &[u8]) -> Option<Reply> {
+    let mut framer = Framer::default();
+    let mut lines = data.split(|&byte| byte == b'\n');
+    let frame = lines.find_map(|line| framer.push(line).transpose())?.ok()?;
+    Some(Response::new(Status::Unknown, frame.repaired(command)).into())
 }

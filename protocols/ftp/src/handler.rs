@@ -1,13 +1,13 @@
 //! The handler, which finds each request a session.
 
 use anyget_core::{
-    Capability, Context, ErrorKind, Handler, Pool, PoolKey, Request, Response, Result, TraceKind,
-    Url, async_trait,
+    Capability, Context, Endpoint, Error, ErrorKind, Exchange, Handler, Pool, PoolKey, Pooled,
+    Request, Response, Result, Url, async_trait,
 };
 
 use crate::FtpOptions;
 use crate::fetch::{Opened, fetch};
-use crate::session::{Berth, Session, Settings};
+use crate::session::{Session, Settings, release};
 use crate::target::{Target, TypeCode};
 
 const SCHEMES: &[&str] = if cfg!(feature = "tls") {
@@ -40,38 +40,63 @@ impl FtpHandler {
     }
 
     async fn respond(&self, request: &Request, context: &Context) -> Result<Response> {
-        let target = Target::from_url(request.url())?;
-        let settings = Settings::new(request, &self.options)?;
-        let berth = Berth {
-            pool: self.pool.clone(),
-            key: PoolKey::new(&settings.endpoint, request, context),
+        let url = request.url();
+        let target = Target::from_url(url)?;
+        let endpoint = Endpoint::with_default_port(url, default_port(url.scheme()))?;
+        let key = PoolKey::new(&endpoint, request, context);
+        let exchange = FtpExchange {
+            request,
+            context,
+            target,
+            settings: Settings::new(request, endpoint, &self.options)?,
         };
-        let fits = |session: &Session| {
-            session.options == settings.options && session.can_reach(&target.folders)
-        };
-        let mut kept = self.pool.take(&berth.key).filter(fits);
-        loop {
-            let is_reused = kept.is_some();
-            let mut session = match kept.take() {
-                Some(session) => session,
-                None => Session::start(&settings, context).await?,
-            };
-            match fetch_in_either_spelling(&mut session, &target, request).await {
-                Ok(opened) => return Ok(opened.into_response(session, berth)),
+        self.pool.run(&key, context, &exchange).await
+    }
+}
+
+fn default_port(scheme: &str) -> u16 {
+    if scheme == "ftps" { 990 } else { 21 }
+}
+
+struct FtpExchange<'a> {
+    request: &'a Request,
+    context: &'a Context,
+    target: Target,
+    settings: Settings,
+}
+
+impl Exchange for FtpExchange<'_> {
+    type Connection = Session;
+    type Output = Response;
+
+    async fn dial(&self) -> Result<Session> {
+        Session::start(&self.settings, self.context).await
+    }
+
+    async fn run(&self, mut session: Pooled<Session>) -> Result<Response> {
+        match fetch_in_either_spelling(&mut session, &self.target, self.request).await {
+            Ok(opened) => Ok(opened.into_response(session)),
+            Err(error) => {
+                // After a reply that makes no sense, later ones may answer the wrong command.
+                if error.kind() != ErrorKind::Protocol {
+                    release(session);
+                }
                 Err(error)
-                    if is_reused
-                        && (!session.is_sound() || error.kind() == ErrorKind::Protocol) =>
-                {
-                    context.trace(TraceKind::Note, "the kept connection has gone stale");
-                }
-                Err(error) => {
-                    if error.kind() != ErrorKind::Protocol {
-                        berth.keep(session);
-                    }
-                    return Err(error);
-                }
             }
         }
+    }
+
+    fn can_reuse(&self, idle: &Session) -> bool {
+        idle.options == self.settings.options && idle.can_reach(&self.target.folders)
+    }
+
+    /// Servers end an idle session with 421 or without a word, and routers forget it.
+    fn may_be_stale(&self, error: &Error) -> bool {
+        use ErrorKind::*;
+        matches!(
+            error.kind(),
+            Broken | Connect | CutShort | EmptyReply | Protocol | Timeout | Tls | Unavailable
+        )
     }
 }
 
@@ -109,6 +134,10 @@ impl Handler for FtpHandler {
     async fn open(&self, request: Request, context: &Context) -> Result<Response> {
         let response = self.respond(&request, context).await;
         response.map_err(|error| error.with_url(request.url()))
+    }
+
+    fn default_port(&self, scheme: &str) -> Option<u16> {
+        SCHEMES.contains(&scheme).then(|| default_port(scheme))
     }
 
     fn supports(&self, url: &Url, capability: Capability) -> bool {

@@ -5,7 +5,7 @@ use anyget_core::{Error, ErrorKind, Remedy};
 use crate::reply::Reply;
 
 /// One code serves for many causes, so the words have to tell them apart.
-const CROWDED: &[&str] = &[
+const BUSY: &[&str] = &[
     "too many connections",
     "too many users",
     "maximum number of",
@@ -36,16 +36,16 @@ impl Reply {
     }
 
     /// The error for a greeting that is no welcome.
-    pub(crate) fn turned_away(&self) -> Error {
+    pub(crate) fn refused_greeting(&self) -> Error {
         match self.code {
-            _ if self.mentions(CROWDED) => self.busy(),
+            _ if self.mentions(BUSY) => self.busy(),
             400..500 => self.error(ErrorKind::Unavailable, "the server can't serve us now"),
             _ => self.error(ErrorKind::Server, "the server turned us away"),
         }
     }
 
     pub(crate) fn refused_login(&self, is_anonymous: bool, is_encrypted: bool) -> Error {
-        if self.mentions(CROWDED) {
+        if self.mentions(BUSY) {
             return self.busy();
         }
         let error = self.error(ErrorKind::Login, "the login was refused");
@@ -85,11 +85,11 @@ impl Reply {
                 ErrorKind::Server,
                 format!("the server can't open the {what}"),
             ),
-            _ => self.out_of_place(),
+            _ => self.unexpected(),
         }
     }
 
-    pub(crate) fn out_of_place(&self) -> Error {
+    pub(crate) fn unexpected(&self) -> Error {
         self.error(ErrorKind::Protocol, "the reply does not fit the command")
     }
 }

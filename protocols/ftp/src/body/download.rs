@@ -3,23 +3,23 @@
 use std::io;
 use std::time::Duration;
 
-use anyget_core::{Bytes, Error, ErrorKind, Result, Source, TraceKind, async_trait};
+use anyget_core::{Bytes, Error, ErrorKind, Pooled, Result, Source, TraceKind, async_trait};
 use bytes::BytesMut;
 use tokio::io::AsyncReadExt;
 
 use crate::reply::Reply;
-use crate::session::{Berth, DataStream, Session, answer};
+use crate::session::{DataStream, Session, answer, release};
 
 /// Reads start small, and grow while the server keeps filling them.
 const FIRST_READ_SIZE: usize = 16 * 1024;
 const LARGEST_READ_SIZE: usize = 256 * 1024;
 
 /// How long to wait for a closing reply when the outcome is clear without it.
-const CLOSING_PATIENCE: Duration = Duration::from_secs(3);
+const CLOSING_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// The bytes of one transfer. At a proper end, its session goes back to the pool.
 pub(crate) struct Download {
-    open: Option<(DataStream, Session, Berth)>,
+    open: Option<(DataStream, Pooled<Session>)>,
     buffer: BytesMut,
     read_size: usize,
     /// Where in the file the transfer should start.
@@ -33,11 +33,10 @@ impl Download {
         data: DataStream,
         offset: u64,
         expected: Option<u64>,
-        session: Session,
-        berth: Berth,
+        session: Pooled<Session>,
     ) -> Self {
         Self {
-            open: Some((data, session, berth)),
+            open: Some((data, session)),
             buffer: BytesMut::new(),
             read_size: FIRST_READ_SIZE,
             offset,
@@ -48,7 +47,7 @@ impl Download {
 
     /// How many bytes have arrived in the buffer: 0 at the end.
     async fn read(&mut self) -> Result<usize> {
-        let Some((data, session, _)) = &mut self.open else {
+        let Some((data, session)) = &mut self.open else {
             return Ok(0);
         };
         // Once the caller has dropped the earlier chunks, this takes their memory back.
@@ -71,24 +70,24 @@ impl Download {
         Ok(count)
     }
 
-    /// Reads the closing reply, after data that ended properly or with `breakage`.
-    async fn close(&mut self, breakage: Option<Error>) -> Result<()> {
-        let Some((data, session, berth)) = self.open.take() else {
+    /// Reads the closing reply, after data that ended properly or with `read_error`.
+    async fn close(&mut self, read_error: Option<Error>) -> Result<()> {
+        let Some((data, session)) = self.open.take() else {
             return Ok(());
         };
         let is_whole = self.expected == Some(self.received);
-        let patience = if is_whole || breakage.is_some() {
-            CLOSING_PATIENCE
+        let limit = if is_whole || read_error.is_some() {
+            CLOSING_TIMEOUT
         } else {
             Duration::MAX
         };
-        let closing = tokio::time::timeout(patience, data.finish())
-            .await
-            .map(answer);
+        let closing = tokio::time::timeout(limit, data.finish()).await.map(answer);
         let silence = match closing {
-            Ok(Ok(Err(reply))) if !reply.is_success() => return Err(self.failed(&reply, breakage)),
+            Ok(Ok(Err(reply))) if !reply.is_success() => {
+                return Err(self.failed(&reply, read_error));
+            }
             Ok(Ok(_)) => {
-                berth.keep(session);
+                release(session);
                 None
             }
             // Routers drop a control connection that is quiet through a long transfer.
@@ -104,7 +103,7 @@ impl Download {
         let is_short = self
             .expected
             .is_some_and(|expected| self.received < expected);
-        match (breakage, silence) {
+        match (read_error, silence) {
             _ if is_whole => Ok(()),
             (Some(error), _) => Err(error),
             _ if is_short => Err(Error::new(ErrorKind::CutShort, self.shortfall())),
@@ -113,8 +112,8 @@ impl Download {
         }
     }
 
-    fn failed(&self, reply: &Reply, breakage: Option<Error>) -> Error {
-        match (reply.code, breakage) {
+    fn failed(&self, reply: &Reply, read_error: Option<Error>) -> Error {
+        match (reply.code, read_error) {
             // The server only noticed that we gave up.
             (_, Some(error))
                 if matches!(error.kind(), ErrorKind::Certificate | ErrorKind::Timeout) =>

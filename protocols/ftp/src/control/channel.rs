@@ -11,22 +11,22 @@ use suppaftp::{FtpError, FtpResult};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 
-use super::line::Line;
+use super::dialogue::SharedDialogue;
 use super::socket::{Socket, Tls};
-use super::wire::SharedWire;
+use super::stream::ControlStream;
 
 /// Wraps a login's sockets: first the control connection, then each data connection.
 pub(crate) struct Connector {
-    wire: SharedWire,
+    dialogue: SharedDialogue,
     tls: Option<Tls>,
     context: Context,
     has_control: AtomicBool,
 }
 
 impl Connector {
-    pub(crate) fn new(wire: &SharedWire, tls: Option<Tls>, context: &Context) -> Self {
+    pub(crate) fn new(dialogue: &SharedDialogue, tls: Option<Tls>, context: &Context) -> Self {
         Self {
-            wire: wire.clone(),
+            dialogue: dialogue.clone(),
             tls,
             context: context.clone(),
             has_control: AtomicBool::new(false),
@@ -46,7 +46,7 @@ impl AsyncTlsConnector for Connector {
         Ok(
             match (socket, self.has_control.swap(true, Ordering::Relaxed)) {
                 (Ok(socket), false) => {
-                    Channel::Control(Line::new(socket, &self.wire, &self.context))
+                    Channel::Control(ControlStream::new(socket, &self.dialogue, &self.context))
                 }
                 (Ok(socket), true) => Channel::Data(socket),
                 (Err(error), _) => Channel::Failed(error),
@@ -56,7 +56,7 @@ impl AsyncTlsConnector for Connector {
 }
 
 pub(crate) enum Channel {
-    Control(Line<Box<dyn Socket>>),
+    Control(ControlStream<Box<dyn Socket>>),
     Data(Box<dyn Socket>),
     /// A failed handshake, reported at the first use: from a connector, suppaftp would keep only
     /// the error's text.
@@ -82,14 +82,16 @@ impl TokioTlsStream for Channel {
 
     fn tcp_stream(self) -> FtpResult<TcpStream> {
         match self {
-            Self::Control(Line { socket, .. }) | Self::Data(socket) => Ok(socket.into_tcp()),
+            Self::Control(ControlStream { socket, .. }) | Self::Data(socket) => {
+                Ok(socket.into_tcp())
+            }
             Self::Failed(error) => Err(FtpError::ConnectionError(error.into())),
         }
     }
 
     fn get_ref(&self) -> &TcpStream {
         match self {
-            Self::Control(Line { socket, .. }) | Self::Data(socket) => socket.tcp(),
+            Self::Control(ControlStream { socket, .. }) | Self::Data(socket) => socket.tcp(),
             Self::Failed(_) => unreachable!("suppaftp asks only for a socket that has replied"),
         }
     }

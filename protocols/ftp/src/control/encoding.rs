@@ -9,7 +9,7 @@ pub(crate) const PASSWORD: char = '\u{2022}';
 pub(crate) const ACCOUNT: char = '\u{25e6}';
 
 /// The string that [`Bytewise`] encodes as `bytes`.
-pub(crate) fn spell(bytes: &[u8]) -> String {
+pub(crate) fn latin1(bytes: &[u8]) -> String {
     bytes.iter().copied().map(char::from).collect()
 }
 
@@ -20,7 +20,7 @@ pub(crate) struct Bytewise {
 
 impl Encoding for Bytewise {
     fn decode(&self, bytes: &[u8]) -> String {
-        spell(bytes)
+        latin1(bytes)
     }
 
     fn encode(&self, text: &str) -> io::Result<Vec<u8>> {

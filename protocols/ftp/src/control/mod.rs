@@ -1,19 +1,32 @@
-//! What stands between suppaftp and its sockets.
+//! The layer between suppaftp and its sockets.
 //!
-//! suppaftp takes only a `TcpStream`, but lets a "TLS connector" wrap it. Ours wraps every
-//! connection, encrypted or not, and so adds what suppaftp lacks: timeouts, a trace without
-//! secrets, patience with odd replies, and commands sent ahead.
+//! suppaftp runs the protocol: the login, `AUTH TLS`, the passive modes, `REST` and transfers. It
+//! takes only a `TcpStream`, but lets a "TLS connector" wrap it. Ours wraps every connection,
+//! encrypted or not, and adds timeouts, a trace without secrets, pipelining, and the repair of
+//! replies that suppaftp would misread.
+//!
+//! The layer relies on the order in which suppaftp writes and reads, so the dependency is pinned
+//! to one minor version:
+//!
+//! - The connector gets the control connection first, and then each data connection.
+//! - A command is one write, and its reply is read before the next command.
+//! - A transfer is `EPSV` or `PASV`, the dial, any `REST`, and then its own command.
+//! - `AUTH TLS` is followed at once by `PBSZ` and `PROT`.
+//! - The last line of a reply gives its status.
 
 mod channel;
+mod dialogue;
 mod encoding;
-mod ledger;
-mod line;
+mod pipeline;
+mod repair;
 mod socket;
-mod wire;
+mod stream;
 
 pub(crate) use channel::{Channel, Connector};
-pub(crate) use encoding::{ACCOUNT, Bytewise, PASSWORD, spell};
-#[cfg(test)]
-pub(crate) use line::Line;
+pub(crate) use dialogue::SharedDialogue;
+pub(crate) use encoding::{ACCOUNT, Bytewise, PASSWORD, latin1};
+#[cfg(any(fuzzing, test))]
+pub(crate) use repair::Framer;
 pub(crate) use socket::Tls;
-pub(crate) use wire::SharedWire;
+#[cfg(test)]
+pub(crate) use stream::ControlStream;

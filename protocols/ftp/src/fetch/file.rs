@@ -3,7 +3,7 @@
 use anyget_core::{ErrorKind, MediaType, Metadata, Request, Result, Timestamp};
 
 use super::{Form, Opened, folder};
-use crate::session::{Answer, DataStream, Representation, Session, Transfer, command};
+use crate::session::{Answer, DataStream, Session, Transfer, TransferType, command};
 use crate::target::{Name, Target, TypeCode};
 
 /// What the server says of a file. Either command may fail, and the fetch goes on.
@@ -42,23 +42,23 @@ pub(super) async fn open(
     request: &Request,
 ) -> Result<Opened> {
     let is_text = target.type_code == TypeCode::Ascii;
-    let representation = if is_text {
-        Representation::Ascii
+    let transfer_type = if is_text {
+        TransferType::Ascii
     } else {
-        Representation::Image
+        TransferType::Image
     };
     let questions = Questions {
         size: (!is_text).then(|| command("SIZE", name)),
         modified: command("MDTM", name),
     };
     let expects_data = !request.is_metadata_only() && request.if_modified_since().is_none();
-    session.foresee(
-        representation,
+    session.send_ahead(
+        transfer_type,
         &target.folders,
         &questions.all(),
         expects_data,
     );
-    let represented = session.represent(representation).await?;
+    let represented = session.set_type(transfer_type).await?;
     session
         .enter(&target.folders)
         .await?
@@ -84,7 +84,7 @@ pub(super) async fn open(
         },
     };
     let is_plain = expects_data && request.range().is_none();
-    let (facts, started) = if is_plain && session.has_foreseen(&questions.modified) {
+    let (facts, started) = if is_plain && session.has_sent_ahead(&questions.modified) {
         // Nothing hangs on the facts, so the transfer need not wait for them.
         let started = retrieve(session, name, 0).await?;
         (questions.ask(session).await?, started)

@@ -5,7 +5,7 @@ use anyget_core::{MediaType, Metadata, Request, Result};
 use super::{Form, Opened};
 use crate::listing::{Entries, Style};
 use crate::reply::Reply;
-use crate::session::{Answer, DataStream, Representation, Session, Transfer, command};
+use crate::session::{Answer, DataStream, Session, Transfer, TransferType, command};
 use crate::target::{Name, Target, TypeCode, folder_url};
 
 const FEAT: &[u8] = b"FEAT";
@@ -78,9 +78,9 @@ async fn prepare(
     questions: &[Vec<u8>],
     wants_data: bool,
 ) -> Result<()> {
-    session.foresee(Representation::Ascii, folders, questions, wants_data);
+    session.send_ahead(TransferType::Ascii, folders, questions, wants_data);
     // Only mainframes need this for a listing, so a refusal does no harm.
-    let _ = session.represent(Representation::Ascii).await?;
+    let _ = session.set_type(TransferType::Ascii).await?;
     session
         .enter(folders)
         .await?

@@ -3,11 +3,11 @@
 mod file;
 mod folder;
 
-use anyget_core::{Body, ByteStream, Error, Listing, Metadata, Request, Response, Result};
+use anyget_core::{Body, ByteStream, Error, Listing, Metadata, Pooled, Request, Response, Result};
 
 use crate::body::{Download, Folder, Text};
 use crate::listing::Entries;
-use crate::session::{Berth, DataStream, Session};
+use crate::session::{DataStream, Session, release};
 use crate::target::{Target, TypeCode};
 
 /// A target whose content is ready to be read.
@@ -45,22 +45,22 @@ pub(crate) async fn fetch(
     }
     let mut opened = outcome?;
     if request.is_metadata_only() && opened.data.take().is_some() {
-        session.spoil();
+        session.forbid_reuse();
     }
     Ok(opened)
 }
 
 impl Opened {
-    pub(crate) fn into_response(self, session: Session, berth: Berth) -> Response {
+    pub(crate) fn into_response(self, session: Pooled<Session>) -> Response {
         let Some(data) = self.data else {
-            berth.keep(session);
+            release(session);
             return match self.form {
                 Form::Listing(..) => Response::new(self.metadata, Listing::empty()),
                 _ => Response::new(self.metadata, ByteStream::empty()),
             };
         };
         let offset = self.metadata.offset();
-        let download = |length| Download::new(data, offset, length, session, berth);
+        let download = |length| Download::new(data, offset, length, session);
         let body: Body = match self.form {
             Form::Bytes(length) => ByteStream::new(download(length)).into(),
             Form::Text => ByteStream::new(Text::new(download(None))).into(),

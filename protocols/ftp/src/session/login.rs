@@ -4,18 +4,20 @@ use std::time::Duration;
 
 use anyget_core::{
     Context, Endpoint, ErrorKind, Login, Remedy, Request, Result, TraceKind, check_command,
+    wait_for_server,
 };
 
+use super::dial::DataDialler;
 use super::passive::Passive;
-use super::{Ftp, Representation, Session, answer};
+use super::{Ftp, Session, TransferType, answer};
 use crate::FtpOptions;
-use crate::control::{ACCOUNT, Bytewise, Connector, PASSWORD, SharedWire, Tls, spell};
+use crate::control::{ACCOUNT, Bytewise, Connector, PASSWORD, SharedDialogue, Tls, latin1};
 
 /// Some servers want an address, and this one names nobody.
 const ANONYMOUS_PASSWORD: &[u8] = b"anyget@example.com";
 
 /// How long the other replies to a batch may take after the first, before they count as lost.
-const BATCH_PATIENCE: Duration = Duration::from_secs(3);
+const BATCH_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Security {
@@ -35,7 +37,11 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn new(request: &Request, defaults: &FtpOptions) -> Result<Self> {
+    pub(crate) fn new(
+        request: &Request,
+        endpoint: Endpoint,
+        defaults: &FtpOptions,
+    ) -> Result<Self> {
         let mut options = request.options().unwrap_or(defaults).clone();
         options.account.take_if(|_| !request.is_at_first_origin());
         let security = match request.url().scheme() {
@@ -44,7 +50,7 @@ impl Settings {
             _ => Security::Plain,
         };
         let settings = Self {
-            endpoint: Endpoint::from_url(request.url())?,
+            endpoint,
             options,
             security,
             login: request.login(),
@@ -110,30 +116,37 @@ impl Session {
 
         let route = context.route(&settings.endpoint).await?;
         let socket = context.dial(&route).await?;
-        let mut passive = Passive::new(route, socket.peer_addr()?, settings.options.epsv, context);
-        let wire = SharedWire::new(context);
-        let connector = Connector::new(&wire, at_once, context);
+        let dialler = DataDialler::new(route, socket.peer_addr()?, context);
+        let dialogue = SharedDialogue::new(context);
+        let connector = Connector::new(&dialogue, at_once, context);
         let greeted = Ftp::connect_secure_implicit_with_stream(socket, connector, "").await;
-        let mut ftp = answer(greeted)?.map_err(|reply| reply.turned_away())?;
+        let mut ftp = answer(greeted)?.map_err(|reply| reply.refused_greeting())?;
         if after_greeting.is_some() {
-            ftp = upgrade(ftp, &wire, Connector::new(&wire, after_greeting, context)).await?;
+            ftp = upgrade(
+                ftp,
+                &dialogue,
+                Connector::new(&dialogue, after_greeting, context),
+            )
+            .await?;
         }
         ftp.set_encoding(Bytewise {
             password: settings.password().to_vec(),
             account: settings.account().to_vec(),
         })
         .await;
+        let greeting = ftp.get_welcome_msg().unwrap_or_default();
+        let passive = Passive::new(dialler, settings.options.epsv, greeting);
         Ok(Self {
             ftp: passive.install(ftp),
-            wire,
+            dialogue,
             context: context.clone(),
             options: settings.options.clone(),
             passive,
             pipelines: false,
-            is_sound: true,
+            is_reusable: true,
             home: None,
             folders: Some(Vec::new()),
-            representation: None,
+            transfer_type: None,
             has_mlsd: None,
         })
     }
@@ -141,16 +154,16 @@ impl Session {
     async fn log_in(&mut self, settings: &Settings) -> Result<()> {
         let outcome = self
             .ftp
-            .login(spell(settings.user()), PASSWORD.into())
+            .login(latin1(settings.user()), PASSWORD.into())
             .await;
-        let mut outcome = self.settle(outcome)?;
+        let mut outcome = self.check(outcome)?;
         if outcome.as_ref().is_err_and(|reply| reply.code == 332) && self.options.account.is_some()
         {
             let accounted = self
                 .ftp
                 .custom_command(format!("ACCT {ACCOUNT}"), &[])
                 .await;
-            outcome = self.settle(accounted)?.map(drop);
+            outcome = self.check(accounted)?.map(drop);
         }
         match outcome {
             Err(reply) if !reply.is_success() => {
@@ -168,25 +181,25 @@ impl Session {
             &[]
         };
         if self.pipelines {
-            let mut wire = self.wire.lock();
-            wire.send_ahead(b"PWD");
-            wire.send_ahead(Representation::Image.command());
+            let mut dialogue = self.dialogue.lock();
+            dialogue.send_ahead(b"PWD");
+            dialogue.send_ahead(TransferType::Image.command());
             protection
                 .iter()
-                .for_each(|command| wire.send_ahead(command));
+                .for_each(|command| dialogue.send_ahead(command));
         }
         let home = self.ask(b"PWD").await?.directory();
         self.home = home.filter(|home| check_command(home).is_ok());
 
-        let patience = if self.pipelines {
-            BATCH_PATIENCE
+        let limit = if self.pipelines {
+            BATCH_TIMEOUT
         } else {
             Duration::MAX
         };
         // If it is refused, that matters only once a file is wanted.
-        match tokio::time::timeout(patience, self.represent(Representation::Image)).await {
-            Ok(outcome) => drop(outcome?),
-            Err(_) => return Ok(false),
+        match wait_for_server(limit, self.set_type(TransferType::Image)).await {
+            Some(outcome) => drop(outcome?),
+            None => return Ok(false),
         }
         for &command in protection {
             let reply = self.ask(command).await?;
@@ -198,12 +211,12 @@ impl Session {
     }
 }
 
-async fn upgrade(ftp: Ftp, wire: &SharedWire, connector: Connector) -> Result<Ftp> {
+async fn upgrade(ftp: Ftp, dialogue: &SharedDialogue, connector: Connector) -> Result<Ftp> {
     // suppaftp follows AUTH with PBSZ and PROT, which some servers refuse before the login.
     // They go in the first batch instead.
-    wire.lock().withholds_commands = true;
+    dialogue.lock().defers_protection = true;
     let upgraded = ftp.into_secure(connector, "").await;
-    wire.lock().withholds_commands = false;
+    dialogue.lock().defers_protection = false;
     answer(upgraded)?.map_err(|reply| {
         reply
             .error(ErrorKind::Tls, "the server offers no TLS")

@@ -1,23 +1,15 @@
-//! Opening data connections: by EPSV (RFC 2428), or else by PASV.
+//! Starting transfers: by EPSV (RFC 2428), or else by PASV.
 
-use std::io;
-use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use anyget_core::{Context, Error, ErrorKind, Host, Result, Route, TraceKind};
+use anyget_core::{Error, ErrorKind, Result, TraceKind};
 use suppaftp::tokio::TransferStream;
 use suppaftp::{FtpError, FtpResult, Mode, Status};
-use sync_wrapper::SyncFuture;
-use tokio::net::TcpStream;
 
+use super::dial::{DataDialler, Purpose, no_port_named};
 use super::{Answer, Ftp, Session};
-use crate::control::{Channel, spell};
+use crate::control::{Channel, latin1};
 use crate::reply::Reply;
-
-/// How long the first port that EPSV names may take, where PASV is there to fall back on.
-const EPSV_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) type DataStream = TransferStream<Channel>;
 
@@ -36,87 +28,30 @@ pub(crate) enum Transfer<'a> {
 pub(super) struct Passive {
     mode: Mode,
     /// Whether a data connection has been made this way.
-    is_proven: bool,
-    /// Whether the server reads no command while it transfers. Others may abort the transfer.
-    server_is_serial: bool,
-    dialler: Arc<Dialler>,
+    has_worked: bool,
+    /// vsftpd reads no command while it transfers, where other servers may abort the transfer. It
+    /// also goes on reading commands while a passive port waits.
+    is_vsftpd: bool,
+    dialler: Arc<DataDialler>,
 }
-
-/// Dials ports of the machine that the control connection reached, and by the same way.
-struct Dialler {
-    context: Context,
-    route: Route,
-    peer: SocketAddr,
-    is_impatient: AtomicBool,
-}
-
-impl Dialler {
-    async fn dial(&self, port: u16) -> Result<TcpStream> {
-        let route = self.context.route_beside(&self.route, self.peer, port)?;
-        let dialling = self.context.dial(&route);
-        if !self.is_impatient.load(Ordering::Relaxed) {
-            return dialling.await;
-        }
-        let dead = |_| Error::new(ErrorKind::Connect, format!("port {port} does not answer"));
-        tokio::time::timeout(EPSV_PATIENCE, dialling)
-            .await
-            .map_err(dead)?
-    }
-
-    fn is_ipv6(&self) -> bool {
-        match self.route.proxy() {
-            Some(_) => matches!(self.route.target().host(), Host::Ipv6(_)),
-            None => self.peer.is_ipv6(),
-        }
-    }
-}
-
-/// Marks an error of the dialler on its way through suppaftp: the session has not suffered.
-#[derive(Debug)]
-struct DialFailure(Error);
-
-impl std::fmt::Display for DialFailure {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for DialFailure {}
 
 impl Passive {
-    pub(super) fn new(route: Route, peer: SocketAddr, epsv: bool, context: &Context) -> Self {
-        let dialler = Dialler {
-            context: context.clone(),
-            route,
-            peer,
-            is_impatient: AtomicBool::new(false),
-        };
+    pub(super) fn new(dialler: DataDialler, epsv: bool, greeting: &str) -> Self {
         Self {
-            mode: if epsv || dialler.is_ipv6() {
-                Mode::ExtendedPassive
-            } else {
-                Mode::Passive
+            mode: match epsv || dialler.is_ipv6() {
+                true => Mode::ExtendedPassive,
+                false => Mode::Passive,
             },
-            is_proven: false,
-            server_is_serial: false,
+            has_worked: false,
+            is_vsftpd: greeting.contains("(vsFTPd "),
             dialler: Arc::new(dialler),
         }
     }
 
-    /// Has suppaftp dial through us. It would trust the address in a reply, and know no proxy.
-    pub(super) fn install(&mut self, ftp: Ftp) -> Ftp {
-        self.server_is_serial = ftp
-            .get_welcome_msg()
-            .is_some_and(|text| text.contains("(vsFTPd "));
+    /// Makes suppaftp dial through our dialler.
+    pub(super) fn install(&self, ftp: Ftp) -> Ftp {
         let dialler = Arc::clone(&self.dialler);
-        ftp.passive_stream_builder(move |address| {
-            let dialler = Arc::clone(&dialler);
-            Box::pin(SyncFuture::new(async move {
-                let marked =
-                    |error| FtpError::ConnectionError(io::Error::other(DialFailure(error)));
-                dialler.dial(address.port()).await.map_err(marked)
-            }))
-        })
+        ftp.passive_stream_builder(move |address| Box::pin(Arc::clone(&dialler).dial(address)))
     }
 
     pub(super) fn command(&self) -> &'static [u8] {
@@ -127,7 +62,7 @@ impl Passive {
     }
 
     fn can_fall_back(&self) -> bool {
-        self.mode == Mode::ExtendedPassive && !self.is_proven
+        self.mode == Mode::ExtendedPassive && !self.has_worked
     }
 }
 
@@ -135,97 +70,94 @@ impl Session {
     /// Starts a transfer. A refusal is that of REST or of the transfer's own command.
     pub(crate) async fn open(&mut self, transfer: Transfer<'_>) -> Result<Answer<DataStream>> {
         loop {
-            let outcome = self.request(transfer).await;
-            let no_port = match dial_failure(&outcome) {
-                Some(error) => error,
-                None => match self.settle(outcome)? {
-                    Err(reply)
-                        if reply.code == 425 || self.wire.lock().was_at(self.passive.command()) =>
-                    {
-                        no_port(&reply)
-                    }
-                    answer => {
-                        self.passive.is_proven |= answer.is_ok();
-                        return Ok(answer);
-                    }
-                },
+            let purpose = match self.passive.can_fall_back() && !self.passive.dialler.is_ipv6() {
+                true => Purpose::Trial,
+                false => Purpose::Transfer,
+            };
+            let outcome = self.request(transfer, purpose).await;
+            let no_connection = match self.check_transfer(outcome)? {
+                Ok(answer) => {
+                    self.passive.has_worked |= answer.is_ok();
+                    return Ok(answer);
+                }
+                Err(error) => error,
             };
             if !self.passive.can_fall_back() {
-                self.is_sound = false;
-                return Err(no_port);
+                self.is_reusable = false;
+                return Err(no_connection);
             }
-            self.context.trace(
-                TraceKind::Note,
-                format_args!("{}: trying PASV", no_port.message()),
-            );
+            let note = format!("{}: trying PASV", no_connection.message());
+            self.context.trace(TraceKind::Note, note);
             self.passive.mode = Mode::Passive;
         }
     }
 
-    /// Calls a port that was asked for ahead and is not needed after all, and hangs up.
+    /// Connects to a port that was asked for ahead and is not needed after all, and hangs up.
     ///
-    /// Small servers read no further command until that call has come.
+    /// Small servers read no further command until that connection has come.
     pub(crate) async fn release_port(&mut self) -> Result<()> {
-        let command = self.passive.command();
-        if self.is_sound
-            && !self.passive.server_is_serial
-            && self.has_foreseen(command)
-            && let Some(port) = self.ask(command).await?.passive_port()
+        if self.is_reusable
+            && !self.passive.is_vsftpd
+            && self.has_sent_ahead(self.passive.command())
         {
-            let _ = tokio::time::timeout(EPSV_PATIENCE, self.passive.dialler.dial(port)).await;
+            let outcome = self.request(Transfer::Listing(b""), Purpose::HangUp).await;
+            let _never_started = self.check_transfer(outcome)?;
         }
         Ok(())
     }
 
     /// Whether the last refusal was that of REST.
     pub(crate) fn refused_restart(&self) -> bool {
-        self.wire.lock().was_at(b"REST")
+        self.dialogue.lock().last_command_was(b"REST")
     }
 
-    async fn request(&mut self, transfer: Transfer<'_>) -> FtpResult<DataStream> {
+    async fn request(&mut self, transfer: Transfer<'_>, purpose: Purpose) -> FtpResult<DataStream> {
         let passive = &self.passive;
-        let is_impatient = passive.can_fall_back() && !passive.dialler.is_ipv6();
-        passive
-            .dialler
-            .is_impatient
-            .store(is_impatient, Ordering::Relaxed);
+        passive.dialler.set_purpose(purpose);
         // A second transfer suggests a third, whose port can be asked for now at no cost.
-        let asks_ahead = self.pipelines && passive.is_proven && passive.server_is_serial;
-        self.wire.lock().behind_transfer = asks_ahead.then(|| passive.command());
+        let asks_ahead = self.pipelines && passive.has_worked && passive.is_vsftpd;
+        self.dialogue.lock().after_transfer = asks_ahead.then(|| passive.command());
         self.ftp.set_mode(passive.mode);
         match transfer {
             Transfer::File { name, offset } => {
-                self.ftp
-                    .resume_transfer(offset.try_into().unwrap_or(usize::MAX))
-                    .await?;
-                self.ftp.retr_as_stream(spell(name)).await
+                let offset = offset.try_into().unwrap_or(usize::MAX);
+                self.ftp.resume_transfer(offset).await?;
+                self.ftp.retr_as_stream(latin1(name)).await
             }
             Transfer::Listing(command) => {
-                let started = self
-                    .ftp
-                    .custom_data_command(spell(command), &[Status::AboutToSend]);
+                let started =
+                    (self.ftp).custom_data_command(latin1(command), &[Status::AboutToSend]);
                 Ok(started.await?.1)
             }
         }
     }
+
+    /// The inner error says why there is no data connection. The session can go on after it.
+    fn check_transfer(
+        &mut self,
+        outcome: FtpResult<DataStream>,
+    ) -> Result<Result<Answer<DataStream>>> {
+        if let Some(error) = self.passive.dialler.take_failure() {
+            return Ok(Err(error));
+        }
+        let wanted_port = self
+            .dialogue
+            .lock()
+            .last_command_was(self.passive.command());
+        if wanted_port && matches!(outcome, Err(FtpError::BadResponse)) {
+            return Ok(Err(no_port_named()));
+        }
+        Ok(match self.check(outcome)? {
+            Err(reply) if wanted_port || reply.code == 425 => Err(no_data_connection(&reply)),
+            answer => Ok(answer),
+        })
+    }
 }
 
-fn dial_failure<T>(outcome: &FtpResult<T>) -> Option<Error> {
-    let Err(FtpError::ConnectionError(error)) = outcome else {
-        return None;
-    };
-    let DialFailure(error) = error.get_ref()?.downcast_ref()?;
-    Some(
-        error
-            .clone()
-            .with_hint("a firewall may be blocking the ports for FTP's data"),
-    )
-}
-
-fn no_port(reply: &Reply) -> Error {
+fn no_data_connection(reply: &Reply) -> Error {
     match reply.code {
         425 => reply.error(ErrorKind::Connect, "the data connection could not be made"),
         400.. => reply.error(ErrorKind::Server, "the server refuses passive mode"),
-        _ => reply.error(ErrorKind::Protocol, "the server named no port for the data"),
+        _ => no_port_named().with_reply(u32::from(reply.code), reply.words()),
     }
 }

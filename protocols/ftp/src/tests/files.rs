@@ -1,6 +1,6 @@
 //! Fetching files: the way there, the data connection, and the end.
 
-use anyget_core::ErrorKind;
+use anyget_core::{ErrorKind, Remedy};
 use tokio::time::Instant;
 
 use super::script::{EPSV, IDLE_TIMEOUT, Stage, facts, file, logged_in, retrieval};
@@ -68,6 +68,9 @@ async fn the_address_in_a_pasv_reply_is_ignored() {
     for reply in [
         "227 (127,0,0,9,{high,low})",
         "227 Entrée =0,0,0,0,{high,low}",
+        "227 Ok, listening (127, 0, 0, 9, {high,low})",
+        "227-(127,0,0,9,{high,low})\n< 227 done",
+        "200 127,0,0,9,{high,low}",
     ] {
         gives_hello(
             "/f",
@@ -87,6 +90,8 @@ async fn any_failure_of_epsv_leads_to_pasv_for_good() {
         "522 No",
         "229 (|||{dead}|)",
         "229 Somewhere",
+        "229 (|||65536|)",
+        "229 (|||0|)",
         "229 (|||{port}|)\n> RETR f\n< 425 No",
     ] {
         let (first, second) = (
@@ -140,6 +145,23 @@ async fn no_passive_mode_is_an_error_in_the_servers_words() {
         (error.kind(), error.server_words()),
         (ErrorKind::Server, Some("Only PORT"))
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_pasv_reply_without_a_port_is_an_error() {
+    for address in ["127,0,0,1,256,1", "127,0,0,1,0,0", "127,0,0,1,4"] {
+        let dialogue = format!(
+            "{}> EPSV\n< 500 What?\n> PASV\n< 227 ({address})",
+            facts("f")
+        );
+        assert_eq!(failure("/f", &dialogue).await.kind(), ErrorKind::Protocol);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_epsv_port_may_stand_between_other_marks() {
+    let epsv = "> EPSV\n< 229 Entrée... (!!!{port}!)\n";
+    gives_hello("/f", &(facts("f") + epsv + &retrieval("f"))).await;
 }
 
 #[tokio::test(start_paused = true)]
@@ -258,10 +280,8 @@ async fn the_servers_words_are_read_in_their_charset() {
 
 #[tokio::test(start_paused = true)]
 async fn hanging_up_on_epsv_gets_a_hint() {
-    let error = failure("/f", &(facts("f") + "> EPSV\nclose"))
-        .await
-        .to_string();
-    assert!(error.contains("--disable-epsv"), "{error}");
+    let error = failure("/f", &(facts("f") + "> EPSV\nclose")).await;
+    assert_eq!(error.remedy(), Some(Remedy::DisableEpsv));
 }
 
 #[tokio::test(start_paused = true)]

@@ -1,7 +1,7 @@
+mod control;
 mod files;
 mod folders;
 mod limits;
-mod line;
 mod listing;
 mod logging;
 mod login;

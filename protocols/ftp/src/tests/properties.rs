@@ -5,7 +5,6 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::listing::{Entries, Style};
-use crate::reply::Reply;
 use crate::target::Target;
 
 const SAMPLES: &[&str] = &[
@@ -80,9 +79,9 @@ proptest! {
     }
 
     #[test]
-    fn no_inner_line_ends_a_reply(lines in prop::collection::vec("([0-9]{3}[ -])?[ -~]{0,9}", 0..5), port in 1..=u16::MAX) {
-        let inner: String = lines.iter().filter(|line| !line.starts_with("229")).map(|line| format!("{line}\r\n")).collect();
-        let reply = Reply::parse(format!("229-\r\n{inner}229 (|||{port}|)\r\n").as_bytes()).unwrap();
-        prop_assert_eq!(reply.passive_port(), Some(port));
+    fn no_inner_line_ends_a_reply(lines in prop::collection::vec("([0-9]{3}[ -])?[ -~]{0,9}", 0..5), size in 0..1u64 << 40) {
+        let inner: String = lines.iter().filter(|line| !line.starts_with("213")).map(|line| format!("{line}\r\n")).collect();
+        let reply = crate::fuzz::reply(format!("213-\r\n{inner}213 {size}\r\n").as_bytes(), b"SIZE").unwrap();
+        prop_assert_eq!(reply.size(), Some(size));
     }
 }

@@ -1,9 +1,11 @@
 //! Where a reply ends, and the values in it.
 
-use crate::reply::{Assembler, NoCode, Reply};
+use crate::control::Framer;
+use crate::fuzz;
+use crate::reply::Reply;
 
 fn reply(text: &str) -> Reply {
-    Reply::parse(text.as_bytes()).expect("a whole reply")
+    fuzz::reply(text.as_bytes(), b"NOOP").expect("a whole reply")
 }
 
 #[test]
@@ -14,12 +16,13 @@ fn a_reply_ends_only_at_its_own_code_and_a_blank() {
         banner.words(),
         "hi user-230 x 550 in a banner 100 users max 2300 ok"
     );
-    assert_eq!(Reply::parse(b"230-hi\r\n 230 indented\r\n"), None);
+    assert!(fuzz::reply(b"230-hi\r\n 230 indented\r\n", b"NOOP").is_none());
 }
 
 #[test]
 fn a_bare_code_and_blank_lines_are_accepted() {
-    assert_eq!(reply("\r\n220\r\n"), Reply::new(220, b""));
+    let bare = reply("\r\n220\r\n");
+    assert_eq!((bare.code, &*bare.words()), (220, ""));
     assert_eq!(reply("220-hello\n\n220\n").words(), "hello");
 }
 
@@ -31,29 +34,8 @@ fn another_protocol_is_no_reply() {
         "22\r\n",
         "000 x\r\n",
     ] {
-        assert_eq!(Assembler::default().push(line.as_bytes()), Err(NoCode));
+        assert!(Framer::default().push(line.as_bytes()).is_err());
     }
-}
-
-#[test]
-fn passive_ports() {
-    for (text, port) in [
-        ("227 Entering Passive Mode (10,0,0,5,4,1).", Some(1025)),
-        ("227 =0,0,0,0,4,1", Some(1025)),
-        ("227 Ok, listening (127, 0, 0, 1, 4, 1)", Some(1025)),
-        ("227-(127,0,0,1,4,1)\n227 done", Some(1025)),
-        ("227 (127,0,0,1,256,1)", None),
-        ("227 (127,0,0,1,0,0)", None),
-        ("227 (127,0,0,1,4)", None),
-        ("229 Entering Extended Passive Mode (|||6446|)", Some(6446)),
-        ("229 Wait... (!!!6446!)", Some(6446)),
-        ("229 (|||65536|)", None),
-        ("200 (|||6446|)", None),
-    ] {
-        assert_eq!(reply(text).passive_port(), port, "{text}");
-    }
-    let latin1 = Reply::parse(b"227 Entr\xe9e en mode passif (1,2,3,4,0,21)\r\n").unwrap();
-    assert_eq!(latin1.passive_port(), Some(21));
 }
 
 #[test]

@@ -164,7 +164,7 @@ impl Stage {
             .into_stream()?
             .into_bytes(1 << 20)
             .await?;
-        Ok(crate::control::spell(&bytes))
+        Ok(crate::control::latin1(&bytes))
     }
 
     pub(super) async fn get(&self, path: &str) -> Result<String> {

@@ -1,4 +1,4 @@
-//! The control connection as pure code: commands in, bytes out; bytes in, tidy replies out.
+//! The control connection without its socket: commands in, bytes out; bytes in, replies out.
 
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyget_core::{Context, Error, ErrorKind, Remedy, Result, TraceKind};
 use bytes::BytesMut;
 
-use super::ledger::{Ledger, is_transfer};
-use crate::reply::{Assembler, NoCode, Reply, readable};
+use super::pipeline::Pipeline;
+use super::repair::{Frame, Framer, NoCode, is_transfer, verb};
+use crate::reply::readable;
 
 /// The most that a server may say before it has answered a command: 1 MiB.
 const MAX_REPLY: usize = 1024 * 1024;
@@ -18,62 +19,62 @@ const SHORT_SECRET: usize = 4;
 /// Telnet's escape, which RFC 959 wants doubled in a command.
 const IAC: u8 = 0xff;
 
-/// The greeting is filed as the reply to this.
+/// The greeting counts as the reply to this.
 const NO_COMMAND: &[u8] = b"";
 
-/// A [`Wire`] for both the session and the connection that suppaftp owns.
+/// A [`Dialogue`] for both the session and the connection that suppaftp owns.
 #[derive(Clone)]
-pub(crate) struct SharedWire(Arc<Mutex<Wire>>);
+pub(crate) struct SharedDialogue(Arc<Mutex<Dialogue>>);
 
-impl SharedWire {
+impl SharedDialogue {
     pub(crate) fn new(context: &Context) -> Self {
-        let mut ledger = Ledger::default();
-        ledger.record(NO_COMMAND);
-        ledger.claim(NO_COMMAND);
-        Self(Arc::new(Mutex::new(Wire {
+        let mut pipeline = Pipeline::default();
+        pipeline.push(NO_COMMAND);
+        pipeline.await_reply(NO_COMMAND);
+        Self(Arc::new(Mutex::new(Dialogue {
             context: context.clone(),
-            ledger,
-            assembler: Assembler::default(),
+            pipeline,
+            framer: Framer::default(),
             inbox: BytesMut::new(),
             outbox: BytesMut::new(),
             bytes_since_reply: 0,
-            has_heard: false,
+            has_received: false,
             last_command: NO_COMMAND.to_vec(),
-            behind_transfer: None,
-            withholds_commands: false,
+            after_transfer: None,
+            defers_protection: false,
             doubles_iac: true,
         })))
     }
 
-    pub(crate) fn lock(&self) -> MutexGuard<'_, Wire> {
+    pub(crate) fn lock(&self) -> MutexGuard<'_, Dialogue> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-pub(crate) struct Wire {
+pub(crate) struct Dialogue {
     context: Context,
-    ledger: Ledger,
-    assembler: Assembler,
+    pipeline: Pipeline,
+    framer: Framer,
     pub(super) inbox: BytesMut,
     pub(super) outbox: BytesMut,
     bytes_since_reply: usize,
-    has_heard: bool,
+    has_received: bool,
     last_command: Vec<u8>,
     /// A command to send right behind each transfer's.
-    pub(crate) behind_transfer: Option<&'static [u8]>,
-    /// Whether commands are approved here and never sent.
-    pub(crate) withholds_commands: bool,
+    pub(crate) after_transfer: Option<&'static [u8]>,
+    /// Whether `PBSZ` and `PROT` are answered here, to be sent after the login.
+    pub(crate) defers_protection: bool,
     pub(crate) doubles_iac: bool,
 }
 
-impl Wire {
+impl Dialogue {
     /// Queues a command, whose reply is kept until suppaftp writes the same one.
     pub(crate) fn send_ahead(&mut self, command: &[u8]) {
-        self.ledger.record(command);
+        self.pipeline.push(command);
         match secret(command) {
             Some(secret) => {
-                let verb = &command[..command.len() - secret.len()];
-                self.trace(TraceKind::Sent, &[verb, b"***"].concat());
+                let start = &command[..command.len() - secret.len()];
+                self.trace(TraceKind::Sent, &[start, b"***"].concat());
             }
             None => self.trace(TraceKind::Sent, command),
         }
@@ -87,30 +88,30 @@ impl Wire {
     }
 
     pub(crate) fn has_sent_ahead(&self, command: &[u8]) -> bool {
-        self.ledger.holds(command)
+        self.pipeline.has_sent_ahead(command)
     }
 
     /// Gives up on all that was sent ahead, but for `kept`.
     pub(crate) fn abandon_all_but(&mut self, kept: &[u8]) {
-        self.ledger.abandon_all_but(kept);
+        self.pipeline.abandon_all_but(kept);
     }
 
     /// Whether the last command that suppaftp wrote starts with `verb`.
-    pub(crate) fn was_at(&self, verb: &[u8]) -> bool {
+    pub(crate) fn last_command_was(&self, verb: &[u8]) -> bool {
         self.last_command.starts_with(verb)
     }
 
     /// Takes a line from suppaftp, and sends it unless it has gone ahead.
     pub(super) fn write(&mut self, line: &[u8]) {
         let command = without_doubled_iac(line.strip_suffix(b"\r\n").unwrap_or(line));
-        if self.withholds_commands && !command.starts_with(b"AUTH") {
-            self.ledger.record(&command);
-            self.ledger.receive(Reply::new(200, b"Withheld."));
-        } else if !self.ledger.holds(&command) {
+        if self.defers_protection && matches!(verb(&command), b"PBSZ" | b"PROT") {
+            self.pipeline.push(&command);
+            self.pipeline.receive(Frame::empty(200));
+        } else if !self.pipeline.has_sent_ahead(&command) {
             self.send_ahead(&command);
         }
-        self.ledger.claim(&command);
-        if let Some(next) = self.behind_transfer.filter(|_| is_transfer(&command)) {
+        self.pipeline.await_reply(&command);
+        if let Some(next) = self.after_transfer.filter(|_| is_transfer(&command)) {
             self.send_ahead(next);
         }
         self.last_command = command;
@@ -118,11 +119,11 @@ impl Wire {
 
     /// The reply that suppaftp is waiting for, or `None` until more has arrived.
     pub(super) fn read(&mut self) -> Result<Option<Vec<u8>>> {
-        self.has_heard |= !self.inbox.is_empty();
+        self.has_received |= !self.inbox.is_empty();
         loop {
-            if let Some(reply) = self.ledger.collect() {
+            if let Some(frame) = self.pipeline.pop() {
                 self.bytes_since_reply = 0;
-                return Ok(Some(self.tidy(reply).to_bytes()));
+                return Ok(Some(frame.repaired(&self.last_command)));
             }
             let end = memchr::memchr(b'\n', &self.inbox).map(|at| at + 1);
             if self.bytes_since_reply + end.unwrap_or(self.inbox.len()) > MAX_REPLY {
@@ -136,17 +137,23 @@ impl Wire {
             };
             self.bytes_since_reply += end;
             let line = self.inbox.split_to(end);
-            self.receive(&line)?;
+            match self.frame(&line)? {
+                // A 421 may come at any time, and is the server's last reply.
+                Some(frame) if frame.code == 421 => return Ok(Some(frame.repaired(NO_COMMAND))),
+                Some(frame) => self.pipeline.receive(frame),
+                None => {}
+            }
         }
     }
 
-    /// The error for a server that has hung up.
-    pub(super) fn closed(&self) -> Error {
-        let last_words = self.without_secret(&self.inbox);
-        if let Some(words) = last_words.strip_prefix(b"421") {
-            return Reply::new(421, words).busy();
+    /// Takes the end of the input. That is an error, unless it ends the line of a 421.
+    pub(super) fn close(&mut self) -> Result<()> {
+        if self.inbox.starts_with(b"421") {
+            self.inbox.extend_from_slice(b"\n");
+            return Ok(());
         }
-        let error = match self.has_heard {
+        let last_words = self.without_secret(&self.inbox);
+        let error = match self.has_received {
             true => Error::new(
                 ErrorKind::CutShort,
                 "the server closed the connection too early",
@@ -154,45 +161,28 @@ impl Wire {
             false => Error::new(ErrorKind::EmptyReply, "the server closed without a reply"),
         };
         let error = error.with_reply(None, readable(&last_words));
-        match self.ledger.awaited() {
+        Err(match self.pipeline.unanswered() {
             Some(b"EPSV") => error.with_remedy(Remedy::DisableEpsv),
             _ => error,
-        }
+        })
     }
 
-    fn receive(&mut self, line: &[u8]) -> Result<()> {
+    fn frame(&mut self, line: &[u8]) -> Result<Option<Frame>> {
         let line = self.without_secret(line);
         self.trace(TraceKind::Received, line.trim_ascii_end());
-        let reply = self.assembler.push(&line).map_err(|NoCode| {
-            Error::new(ErrorKind::Protocol, "the reply is not FTP")
+        match self.framer.push(&line) {
+            Ok(frame) => Ok(frame),
+            // A banner may run on after the line that should have ended it.
+            Err(NoCode) if self.pipeline.has_just_welcomed() => Ok(None),
+            Err(NoCode) => Err(Error::new(ErrorKind::Protocol, "the reply is not FTP")
                 .with_reply(None, readable(&line))
-                .with_hint("check the scheme and port")
-        })?;
-        match reply {
-            // It may come at any time, and is the last.
-            Some(reply) if reply.code == 421 => return Err(reply.busy()),
-            Some(reply) => self.ledger.receive(reply),
-            None => {}
+                .with_hint("check the scheme and port")),
         }
-        Ok(())
-    }
-
-    /// The same reply in the one form that suppaftp knows.
-    fn tidy(&self, reply: Reply) -> Reply {
-        let text = match reply.passive_port() {
-            Some(port) if reply.code == 229 => format!("(|||{port}|)"),
-            Some(port) => format!("(0,0,0,0,{},{})", port >> 8, port & 0xff),
-            None if self.last_command == NO_COMMAND && reply.is_success() => {
-                return reply.with_code(220);
-            }
-            None => return reply,
-        };
-        Reply::new(reply.code, text.as_bytes())
     }
 
     /// Servers repeat a command that they don't understand, even if it holds the password.
     fn without_secret<'a>(&self, line: &'a [u8]) -> Cow<'a, [u8]> {
-        let secret = self.ledger.awaited().and_then(secret);
+        let secret = self.pipeline.unanswered().and_then(secret);
         let Some(secret) = secret.filter(|secret| !secret.is_empty()) else {
             return line.into();
         };

@@ -1,10 +1,11 @@
-//! Getting a session to the folder and the representation that a request needs.
+//! Getting a session to the folder and the transfer_type that a request needs.
 
 use anyget_core::{Error, ErrorKind, Result};
+use suppaftp::Status;
 use suppaftp::types::FileType;
 
 use super::{Answer, Session, command};
-use crate::control::spell;
+use crate::control::latin1;
 use crate::target::Name;
 
 /// Deeper paths are walked one reply at a time, so that no batch outgrows a server's buffer.
@@ -12,12 +13,12 @@ const MAX_STEPS_AHEAD: usize = 16;
 
 /// The `TYPE` of a transfer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Representation {
+pub(crate) enum TransferType {
     Image,
     Ascii,
 }
 
-impl Representation {
+impl TransferType {
     pub(super) fn command(self) -> &'static [u8] {
         match self {
             Self::Image => b"TYPE I",
@@ -29,11 +30,11 @@ impl Representation {
 impl Session {
     /// Sends at once all that a request is about to ask, so that it costs one round trip.
     ///
-    /// `questions` go after the commands of [`represent`](Self::represent) and
+    /// `questions` go after the commands of [`set_type`](Self::set_type) and
     /// [`enter`](Self::enter), and before the request for a port, if `wants_data`.
-    pub(crate) fn foresee(
+    pub(crate) fn send_ahead(
         &mut self,
-        representation: Representation,
+        transfer_type: TransferType,
         folders: &[Name],
         questions: &[Vec<u8>],
         wants_data: bool,
@@ -45,40 +46,45 @@ impl Session {
         let Some(steps) = steps.filter(|_| self.pipelines) else {
             return;
         };
-        let mut wire = self.wire.lock();
-        if self.representation != Some(representation) {
-            wire.send_ahead(representation.command());
+        let mut dialogue = self.dialogue.lock();
+        if self.transfer_type != Some(transfer_type) {
+            dialogue.send_ahead(transfer_type.command());
         }
         for step in steps {
-            wire.send_ahead(&command("CWD", &step));
+            dialogue.send_ahead(&command("CWD", &step));
         }
         for question in questions {
-            wire.send_ahead(question);
+            dialogue.send_ahead(question);
         }
-        if wants_data && !wire.has_sent_ahead(self.passive.command()) {
-            wire.send_ahead(self.passive.command());
+        if wants_data && !dialogue.has_sent_ahead(self.passive.command()) {
+            dialogue.send_ahead(self.passive.command());
         }
     }
 
     /// Whether the reply to `question` is on its way, or here.
-    pub(crate) fn has_foreseen(&self, question: &[u8]) -> bool {
-        self.wire.lock().has_sent_ahead(question)
+    pub(crate) fn has_sent_ahead(&self, question: &[u8]) -> bool {
+        self.dialogue.lock().has_sent_ahead(question)
     }
 
-    pub(crate) async fn represent(&mut self, representation: Representation) -> Result<Answer<()>> {
-        if self.representation == Some(representation) {
+    pub(crate) async fn set_type(&mut self, transfer_type: TransferType) -> Result<Answer<()>> {
+        if self.transfer_type == Some(transfer_type) {
             return Ok(Ok(()));
         }
-        let answer = match representation {
-            Representation::Image => {
+        let answer = match transfer_type {
+            TransferType::Image => {
                 let outcome = self.ftp.transfer_type(FileType::Image).await;
-                self.settle(outcome)?
+                self.check(outcome)?
             }
             // suppaftp would say `TYPE A N`, which small servers don't know.
-            Representation::Ascii => Err(self.ask(representation.command()).await?),
+            TransferType::Ascii => {
+                let outcome = self
+                    .ftp
+                    .custom_command("TYPE A", &[Status::CommandOk])
+                    .await;
+                self.check(outcome)?.map(drop)
+            }
         };
-        let answer = leniently(answer);
-        self.representation = answer.is_ok().then_some(representation);
+        self.transfer_type = answer.is_ok().then_some(transfer_type);
         Ok(answer)
     }
 
@@ -125,8 +131,8 @@ impl Session {
     }
 
     async fn change_folder(&mut self, name: &[u8]) -> Result<Answer<()>> {
-        let outcome = self.ftp.cwd(spell(name)).await;
-        self.settle(outcome).map(leniently)
+        let outcome = self.ftp.cwd(latin1(name)).await;
+        self.check(outcome)
     }
 
     fn steps_to(&self, folders: &[Name]) -> Option<Vec<Name>> {
@@ -139,17 +145,6 @@ impl Session {
         }
         Some([std::slice::from_ref(self.home.as_ref()?), folders].concat())
     }
-}
-
-/// Takes any code of success, where suppaftp knows one or two.
-fn leniently(answer: Answer<()>) -> Answer<()> {
-    answer.or_else(|reply| {
-        if reply.is_success() {
-            Ok(())
-        } else {
-            Err(reply)
-        }
-    })
 }
 
 fn joined(folders: &[Name]) -> Name {

@@ -1,4 +1,4 @@
-//! Carries a wire's bytes over a socket, under the idle timeout.
+//! Carries the control connection's bytes over a socket, under the idle timeout.
 
 use std::io;
 use std::pin::Pin;
@@ -8,40 +8,40 @@ use anyget_core::{Context, Result};
 use bytes::{Buf, Bytes};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-use super::wire::SharedWire;
+use super::dialogue::SharedDialogue;
 
 const READ_SIZE: usize = 2048;
 
-type Alarm = Pin<Box<dyn Future<Output = Result<()>> + Send>>;
+type IdleTimer = Pin<Box<dyn Future<Output = Result<()>> + Send>>;
 
 /// The control connection as suppaftp sees it. Each write must be one whole command.
-pub(crate) struct Line<S> {
+pub(crate) struct ControlStream<S> {
     pub(super) socket: S,
-    wire: SharedWire,
+    dialogue: SharedDialogue,
     context: Context,
     /// The part of a reply that suppaftp has yet to read.
     reply: Bytes,
     /// Runs while we are waiting for the socket.
-    alarm: Option<Alarm>,
+    idle_timer: Option<IdleTimer>,
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Line<S> {
-    pub(crate) fn new(socket: S, wire: &SharedWire, context: &Context) -> Self {
-        // Anyone could have slipped in what arrived before a TLS handshake.
-        wire.lock().inbox.clear();
+impl<S: AsyncRead + AsyncWrite + Unpin> ControlStream<S> {
+    pub(crate) fn new(socket: S, dialogue: &SharedDialogue, context: &Context) -> Self {
+        // What arrived before a TLS handshake is not authenticated.
+        dialogue.lock().inbox.clear();
         Self {
             socket,
-            wire: wire.clone(),
+            dialogue: dialogue.clone(),
             context: context.clone(),
             reply: Bytes::new(),
-            alarm: None,
+            idle_timer: None,
         }
     }
 
     fn poll_reply(&mut self, cx: &mut task::Context<'_>) -> Poll<io::Result<Vec<u8>>> {
-        let mut wire = self.wire.lock();
+        let mut dialogue = self.dialogue.lock();
         loop {
-            if let Some(reply) = wire.read()? {
+            if let Some(reply) = dialogue.read()? {
                 return Poll::Ready(Ok(reply));
             }
             let mut space = [0; READ_SIZE];
@@ -50,21 +50,21 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Line<S> {
                 Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => {
                     return Poll::Ready(Err(error));
                 }
-                _ if buffer.filled().is_empty() => return Poll::Ready(Err(wire.closed().into())),
-                _ => wire.inbox.extend_from_slice(buffer.filled()),
+                _ if buffer.filled().is_empty() => dialogue.close()?,
+                _ => dialogue.inbox.extend_from_slice(buffer.filled()),
             }
-            self.alarm = None;
+            self.idle_timer = None;
         }
     }
 
     fn poll_send(&mut self, cx: &mut task::Context<'_>) -> Poll<io::Result<()>> {
-        let outbox = &mut self.wire.lock().outbox;
+        let outbox = &mut self.dialogue.lock().outbox;
         while !outbox.is_empty() {
             match ready!(Pin::new(&mut self.socket).poll_write(cx, outbox))? {
                 0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
                 count => outbox.advance(count),
             }
-            self.alarm = None;
+            self.idle_timer = None;
         }
         Pin::new(&mut self.socket).poll_flush(cx)
     }
@@ -75,20 +75,20 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Line<S> {
         step: Poll<io::Result<T>>,
     ) -> Poll<io::Result<T>> {
         if step.is_pending() {
-            let alarm = self.alarm.get_or_insert_with(|| {
+            let idle_timer = self.idle_timer.get_or_insert_with(|| {
                 let context = self.context.clone();
                 Box::pin(async move { context.unless_idle(std::future::pending()).await })
             });
-            let silence = ready!(alarm.as_mut().poll(cx));
-            self.alarm = None;
+            let silence = ready!(idle_timer.as_mut().poll(cx));
+            self.idle_timer = None;
             silence?;
         }
-        self.alarm = None;
+        self.idle_timer = None;
         step
     }
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> AsyncRead for Line<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin> AsyncRead for ControlStream<S> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut task::Context<'_>,
@@ -104,13 +104,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> AsyncRead for Line<S> {
     }
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> AsyncWrite for Line<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin> AsyncWrite for ControlStream<S> {
     fn poll_write(
         self: Pin<&mut Self>,
         _: &mut task::Context<'_>,
         command: &[u8],
     ) -> Poll<io::Result<usize>> {
-        self.wire.lock().write(command);
+        self.dialogue.lock().write(command);
         Poll::Ready(Ok(command.len()))
     }
 
