@@ -2,7 +2,7 @@
 
 use anyget_core::{Entry, EntryKind, ErrorKind};
 
-use super::script::{EPSV, Stage, logged_in};
+use super::script::{EPSV, Fixture, logged_in};
 
 const TEXT: &str = "> TYPE A\n< 200 Text\n";
 const NO_MLSD: &str = "> FEAT\n< 211 None\n";
@@ -12,9 +12,9 @@ const LIST: &str =
 
 /// Each entry's kind, name and path.
 async fn listed(path: &str, dialogue: &str) -> Vec<String> {
-    let stage = Stage::new(&logged_in(dialogue)).await;
-    let entries = stage.list(path).await;
-    stage.verify();
+    let fixture = Fixture::new(&logged_in(dialogue));
+    let entries = fixture.list(path).await;
+    fixture.verify();
     let show = |entry: &Entry| {
         format!(
             "{} {} {}",
@@ -26,19 +26,18 @@ async fn listed(path: &str, dialogue: &str) -> Vec<String> {
     entries.unwrap().iter().map(show).collect()
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn mlsd_is_used_where_mlst_is_offered() {
     let data = "type=cdir; /␍␊type=file;size=3;modify=20220301101500; a;b 50%.txt␍␊type=OS.unix=slink:/x; l";
-    let stage = Stage::new(&logged_in(&format!(
+    let fixture = Fixture::new(&logged_in(&format!(
         "{TEXT}{MLSD}{EPSV}> MLSD\n< 150 Opening\ndata {data}\n< 226 Done"
-    )))
-    .await;
-    let [file, link] = &stage.list("").await.unwrap()[..] else {
+    )));
+    let [file, link] = &fixture.list("").await.unwrap()[..] else {
         panic!("two entries")
     };
     assert_eq!(
         file.url().unwrap().as_str(),
-        stage.url("/a%3Bb%2050%25.txt")
+        fixture.url("/a%3Bb%2050%25.txt")
     );
     assert_eq!((file.name(), file.size()), ("a;b 50%.txt", Some(3)));
     assert_eq!(file.modified().unwrap().to_string(), "2022-03-01T10:15:00Z");
@@ -48,7 +47,7 @@ async fn mlsd_is_used_where_mlst_is_offered() {
     );
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn list_is_used_without_mlsd() {
     for start in [
         NO_MLSD,
@@ -62,7 +61,7 @@ async fn list_is_used_without_mlsd() {
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_folder_needs_no_closing_slash() {
     let as_file =
         format!("> SIZE pub\n< 550 No\n> MDTM pub\n< 550 No\n{EPSV}> RETR pub\n< 550 No\n");
@@ -73,7 +72,7 @@ async fn a_folder_needs_no_closing_slash() {
     );
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn entries_of_an_absolute_path_stay_absolute() {
     for (path, steps, entry) in [
         (
@@ -94,7 +93,7 @@ async fn entries_of_an_absolute_path_stay_absolute() {
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn type_d_lists_the_names_in_a_folder_or_of_a_pattern() {
     let names = |command| format!("{EPSV}> {command}\n< 150 Opening\ndata a.txt␍␊\n< 226 Done");
     let folder = format!("{TEXT}> CWD pub\n< 250 Ok\n{}", names("NLST"));
@@ -107,14 +106,14 @@ async fn type_d_lists_the_names_in_a_folder_or_of_a_pattern() {
         listed("/*.txt;type=d", &pattern).await,
         ["file a.txt /a.txt"]
     );
-    let stage = Stage::new(&logged_in(&pattern.replace("a.txt␍␊", ""))).await;
+    let fixture = Fixture::new(&logged_in(&pattern.replace("a.txt␍␊", "")));
     assert_eq!(
-        stage.list("/*.txt;type=d").await.unwrap_err().kind(),
+        fixture.list("/*.txt;type=d").await.unwrap_err().kind(),
         ErrorKind::NotFound
     );
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_refusal_to_list_nothing_is_an_empty_listing() {
     assert!(
         listed(
@@ -126,7 +125,7 @@ async fn a_refusal_to_list_nothing_is_an_empty_listing() {
     );
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_missing_folder_and_a_cut_listing_fail() {
     for (dialogue, kind) in [
         (format!("< 550 No\n{NO_MLSD}{EPSV}"), ErrorKind::NotFound),
@@ -139,19 +138,22 @@ async fn a_missing_folder_and_a_cut_listing_fail() {
             ErrorKind::CutShort,
         ),
     ] {
-        let stage = Stage::new(&logged_in(&format!("{TEXT}> CWD a\n{dialogue}"))).await;
-        assert_eq!(stage.list("/a/").await.unwrap_err().kind(), kind);
+        let fixture = Fixture::new(&logged_in(&format!("{TEXT}> CWD a\n{dialogue}")));
+        assert_eq!(fixture.list("/a/").await.unwrap_err().kind(), kind);
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn raw_is_the_servers_own_list() {
-    let stage = Stage::new(&logged_in(&format!("{TEXT}{EPSV}{LIST}"))).await;
-    let text = stage.read(stage.request("/").with_raw(true)).await.unwrap();
+    let fixture = Fixture::new(&logged_in(&format!("{TEXT}{EPSV}{LIST}")));
+    let text = fixture
+        .read(fixture.request("/").with_raw(true))
+        .await
+        .unwrap();
     assert_eq!(text, "drwxr-xr-x 2 a b 512 Nov 30  2011 maps\r\n");
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn strange_lines_and_unsendable_names_have_no_url() {
     let data = "What is this?␊+r,\ta␍DELE b␊";
     let dialogue = format!("{TEXT}{NO_MLSD}{EPSV}> LIST\n< 150 Opening\ndata {data}\n< 226 Done");

@@ -2,7 +2,7 @@
 
 use anyget_core::ErrorKind;
 
-use super::script::{EPSV, Stage, file, logged_in};
+use super::script::{EPSV, Fixture, file, logged_in};
 
 fn listing(data: &str) -> String {
     logged_in(&format!(
@@ -18,7 +18,7 @@ async fn an_endless_reply_is_refused() {
         "flood 120 Soon, or perhaps later␊",
         "< 220-Hello\nflood and so on, and so forth␊",
     ] {
-        let error = Stage::new(dialogue).await.get("/f").await.unwrap_err();
+        let error = Fixture::new(dialogue).get("/f").await.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit, "{dialogue}");
     }
 }
@@ -26,14 +26,13 @@ async fn an_endless_reply_is_refused() {
 #[tokio::test]
 async fn a_banner_too_long_for_suppaftp_is_read() {
     let banner = "< A line of a very long welcome, with the rules of the house.\n".repeat(5000);
-    let stage = Stage::new(&format!("< 220-Hello\n{banner}{}", logged_in(&file("f")))).await;
-    assert_eq!(stage.get("/f").await.unwrap(), "hello");
+    let fixture = Fixture::new(&format!("< 220-Hello\n{banner}{}", logged_in(&file("f"))));
+    assert_eq!(fixture.get("/f").await.unwrap(), "hello");
 }
 
 #[tokio::test]
 async fn an_endless_line_in_a_listing_is_refused() {
-    let error = Stage::new(&listing("flood-data name"))
-        .await
+    let error = Fixture::new(&listing("flood-data name"))
         .list("/")
         .await
         .unwrap_err();
@@ -42,9 +41,9 @@ async fn an_endless_line_in_a_listing_is_refused() {
 
 #[tokio::test]
 async fn an_endless_listing_streams() {
-    let stage = Stage::new(&listing("flood-data +r,\tname␊")).await;
-    let listing = stage
-        .open(stage.request("/"))
+    let fixture = Fixture::new(&listing("flood-data +r,\tname␊"));
+    let listing = fixture
+        .open(fixture.request("/"))
         .await
         .unwrap()
         .into_listing()
@@ -58,8 +57,7 @@ async fn an_endless_listing_streams() {
 #[tokio::test]
 async fn a_stated_size_is_not_allocated() {
     let dialogue = file("f").replace("213 5\n", &format!("213 {}\n", u64::MAX));
-    let error = Stage::new(&logged_in(&dialogue))
-        .await
+    let error = Fixture::new(&logged_in(&dialogue))
         .get("/f")
         .await
         .unwrap_err();

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use anyget_core::Login;
 use log::{LevelFilter, Log, Metadata, Record};
 
-use super::script::{GREETING, SET_UP, Stage, file};
+use super::script::{Fixture, GREETING, SET_UP, file};
 use crate::FtpOptions;
 
 thread_local! {
@@ -28,22 +28,21 @@ impl Log for Recorder {
     fn flush(&self) {}
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn no_secret_is_logged_even_if_the_server_repeats_it() {
     log::set_logger(&Recorder).unwrap();
     log::set_max_level(LevelFilter::Trace);
-    let stage = Stage::new(&format!(
+    let fixture = Fixture::new(&format!(
         "{GREETING}> USER ann\n< 331 Password?\n> PASS sesame\n< 332 sesame is right\n\
          > ACCT lab7\n< 230 Billing lab7\n{SET_UP}{}",
         file("f")
-    ))
-    .await;
-    let request = stage
+    ));
+    let request = fixture
         .request("/f")
         .with_login(Login::new("ann", "sesame"))
         .with_options(FtpOptions::new().with_account("lab7"));
-    assert_eq!(stage.read(request).await.unwrap(), "hello");
-    stage.verify();
+    assert_eq!(fixture.read(request).await.unwrap(), "hello");
+    fixture.verify();
 
     let lines = LINES.take();
     // suppaftp logs a command as text, and a reply as a list of numbers.

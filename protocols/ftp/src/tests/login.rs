@@ -2,10 +2,10 @@
 
 use anyget_core::{ErrorKind, Login};
 
-use super::script::{ANONYMOUS, EPSV, GREETING, SET_UP, Stage, facts, file, retrieval};
+use super::script::{ANONYMOUS, EPSV, Fixture, GREETING, SET_UP, facts, file, retrieval};
 use crate::FtpOptions;
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn odd_greetings_and_logins() {
     for (greeting, login) in [
         ("< 120 Soon\n< 220 Now\n", ANONYMOUS),
@@ -19,13 +19,13 @@ async fn odd_greetings_and_logins() {
             "> USER anonymous\n< 230-hi user-230 x\n< 550 in a banner\n< 230 ok\n",
         ),
     ] {
-        let stage = Stage::new(&format!("{greeting}{login}{SET_UP}{}", file("f"))).await;
-        assert_eq!(stage.get("/f").await.unwrap(), "hello");
-        stage.verify();
+        let fixture = Fixture::new(&format!("{greeting}{login}{SET_UP}{}", file("f")));
+        assert_eq!(fixture.get("/f").await.unwrap(), "hello");
+        fixture.verify();
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_crowded_server_is_busy_and_a_closed_one_is_not() {
     let user = |reply| format!("{GREETING}> USER anonymous\n< {reply}");
     for (dialogue, kind, is_busy) in [
@@ -42,20 +42,24 @@ async fn a_crowded_server_is_busy_and_a_closed_one_is_not() {
         ("close".to_owned(), ErrorKind::EmptyReply, false),
         ("wait".to_owned(), ErrorKind::Timeout, false),
     ] {
-        let error = Stage::new(&dialogue).await.get("/f").await.unwrap_err();
+        let error = Fixture::new(&dialogue)
+            .with_short_idle_timeout()
+            .get("/f")
+            .await
+            .unwrap_err();
         assert_eq!((error.kind(), error.is_busy()), (kind, is_busy), "{error}");
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn an_account_is_given_when_asked_for() {
     let login = format!("{GREETING}> USER ann\n< 331 Password?\n> PASS sésame\n< 332 Account?\n");
     let accounted = format!("{login}> ACCT lab7\n< 230 In\n{SET_UP}{}", file("f"));
-    let stage = Stage::playing(&[&login, &accounted], None).await;
-    let request = stage
+    let fixture = Fixture::playing(&[&login, &accounted]);
+    let request = fixture
         .request("/f")
         .with_login(Login::new("ann", b"s\xe9same"));
-    let error = stage.read(request.clone()).await.unwrap_err();
+    let error = fixture.read(request.clone()).await.unwrap_err();
     assert_eq!(
         (error.kind(), error.server_code()),
         (ErrorKind::Login, Some(332))
@@ -63,12 +67,12 @@ async fn an_account_is_given_when_asked_for() {
     let options = FtpOptions::new().with_account("lab7");
     assert!(!format!("{options:?}").contains("lab7"));
     assert_eq!(
-        stage.read(request.with_options(options)).await.unwrap(),
+        fixture.read(request.with_options(options)).await.unwrap(),
         "hello"
     );
-    stage.verify();
+    fixture.verify();
     assert!(
-        stage
+        fixture
             .trace
             .lock()
             .unwrap()
@@ -76,17 +80,16 @@ async fn an_account_is_given_when_asked_for() {
     );
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_password_stays_hidden_even_if_the_server_repeats_it() {
     for reply in ["500 'PASS sesame': not understood", "sesame?", "421 sesame"] {
-        let stage = Stage::new(&format!(
+        let fixture = Fixture::new(&format!(
             "{GREETING}> USER ann\n< 331 Password?\n> PASS sesame\n< {reply}"
-        ))
-        .await;
-        let url = stage.url("/f").replace("//", "//ann:sesame@");
-        let error = stage.read(url.parse().unwrap()).await.unwrap_err();
-        stage.verify();
-        let shown = format!("{error} {error:?} {:?}", stage.trace);
+        ));
+        let url = fixture.url("/f").replace("//", "//ann:sesame@");
+        let error = fixture.read(url.parse().unwrap()).await.unwrap_err();
+        fixture.verify();
+        let shown = format!("{error} {error:?} {:?}", fixture.trace);
         assert!(
             shown.contains("> PASS ***") && !shown.contains("sesame"),
             "{shown}"
@@ -94,59 +97,58 @@ async fn a_password_stays_hidden_even_if_the_server_repeats_it() {
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_short_password_is_not_picked_out_of_the_servers_words() {
-    let stage = Stage::new(&format!(
+    let fixture = Fixture::new(&format!(
         "{GREETING}> USER ann\n< 331 Password?\n> PASS in\n< 530 Login incorrect: 'in'"
-    ))
-    .await;
-    let request = stage.request("/f").with_login(Login::new("ann", "in"));
-    let error = stage.read(request).await.unwrap_err().to_string();
+    ));
+    let request = fixture.request("/f").with_login(Login::new("ann", "in"));
+    let error = fixture.read(request).await.unwrap_err().to_string();
     assert!(error.contains("530 Login incorrect: '***'"), "{error}");
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn line_ends_are_refused_before_dialling() {
-    let stage = Stage::playing(&[], None).await;
+    let fixture = Fixture::playing(&[]);
     for bad in ["%0D", "%0a", "%00"] {
-        let with_login = |login: String| stage.url("/f").replace("//", &format!("//{login}@"));
+        let with_login = |login: String| fixture.url("/f").replace("//", &format!("//{login}@"));
         for url in [
-            stage.url(&format!("/a{bad}b/f")),
-            stage.url(&format!("/f?{bad}")),
+            fixture.url(&format!("/a{bad}b/f")),
+            fixture.url(&format!("/f?{bad}")),
             with_login(format!("a{bad}")),
             with_login(format!("a:b{bad}")),
         ] {
             assert_eq!(
-                stage.read(url.parse().unwrap()).await.unwrap_err().kind(),
+                fixture.read(url.parse().unwrap()).await.unwrap_err().kind(),
                 ErrorKind::BadUrl
             );
         }
     }
-    let request = stage
+    let request = fixture
         .request("/f")
         .with_options(FtpOptions::new().with_account("a\r\nDELE f"));
     assert_eq!(
-        stage.read(request).await.unwrap_err().kind(),
+        fixture.read(request).await.unwrap_err().kind(),
         ErrorKind::BadUrl
     );
-    assert!(stage.trace.lock().unwrap().is_empty());
+    assert!(fixture.trace.lock().unwrap().is_empty());
 }
 
 #[cfg(feature = "tls")]
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn no_login_is_sent_if_tls_is_demanded_and_fails() {
     for reply in ["< 500 What?", "< 234 Go on␍␊230 Slipped in\nclose"] {
-        let stage = Stage::new(&format!("{GREETING}> AUTH TLS\n{reply}")).await;
-        let error = stage
-            .read(stage.request("/f").with_required_tls(true))
+        let fixture = Fixture::new(&format!("{GREETING}> AUTH TLS\n{reply}"));
+        let error = fixture
+            .read(fixture.request("/f").with_required_tls(true))
             .await
             .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Tls, "{error}");
-        stage.verify();
+        fixture.verify();
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_server_that_loses_commands_gets_them_one_by_one() {
     let lossy = format!("{GREETING}{ANONYMOUS}> PWD\n< 257 \"/\"\nwait");
     let patient = format!(
@@ -154,10 +156,10 @@ async fn a_server_that_loses_commands_gets_them_one_by_one() {
         facts("f"),
         retrieval("f")
     );
-    let stage = Stage::playing(&[&lossy, &patient], None).await;
-    assert_eq!(stage.get("/f").await.unwrap(), "hello");
-    stage.verify();
-    let trace = stage.trace.lock().unwrap();
+    let fixture = Fixture::playing(&[&lossy, &patient]);
+    assert_eq!(fixture.get("/f").await.unwrap(), "hello");
+    fixture.verify();
+    let trace = fixture.trace.lock().unwrap();
     let second = trace
         .rsplit(|line| line.starts_with("< 220"))
         .next()
@@ -170,14 +172,14 @@ async fn a_server_that_loses_commands_gets_them_one_by_one() {
     );
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn epsv_can_be_turned_off() {
     let dialogue = format!(
         "{GREETING}{ANONYMOUS}{SET_UP}{}> PASV\n< 227 (0,0,0,0,{{high,low}})\n{}",
         facts("f"),
         retrieval("f")
     );
-    let mut stage = Stage::new(&dialogue).await;
-    stage.handler = crate::FtpHandler::new().with_options(FtpOptions::new().with_epsv(false));
-    assert_eq!(stage.get("/f").await.unwrap(), "hello");
+    let mut fixture = Fixture::new(&dialogue);
+    fixture.handler = crate::FtpHandler::new().with_options(FtpOptions::new().with_epsv(false));
+    assert_eq!(fixture.get("/f").await.unwrap(), "hello");
 }

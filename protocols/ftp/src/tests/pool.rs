@@ -1,16 +1,17 @@
 //! Keeping control connections.
 
 use anyget_core::{ErrorKind, Login};
+use anyget_testkit::FtpMock;
 
-use super::script::{ANONYMOUS, EPSV, GREETING, SET_UP, Stage, facts, file, logged_in};
+use super::script::{ANONYMOUS, EPSV, Fixture, GREETING, SET_UP, facts, file, logged_in};
 
 async fn fetches(dialogues: &[&str], paths: &[&str]) {
-    let stage = Stage::playing(dialogues, None).await;
+    let fixture = Fixture::playing(dialogues).with_short_idle_timeout();
     let mut contents = Vec::new();
     for path in paths {
-        contents.push(stage.get(path).await);
+        contents.push(fixture.get(path).await);
     }
-    stage.verify();
+    fixture.verify();
     contents
         .into_iter()
         .for_each(|content| assert_eq!(content.unwrap(), "hello"));
@@ -23,7 +24,7 @@ fn cwd(folders: &[&str]) -> String {
         .collect()
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_kept_connection_moves_no_more_than_it_must() {
     let moves = [
         &["a"][..],
@@ -44,7 +45,7 @@ async fn a_kept_connection_moves_no_more_than_it_must() {
     .await;
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn without_a_way_home_it_logs_in_again() {
     let start = format!("{GREETING}{ANONYMOUS}> PWD\n< 500 What?\n> TYPE I\n< 200 Binary\n");
     fetches(
@@ -57,7 +58,7 @@ async fn without_a_way_home_it_logs_in_again() {
     .await;
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_stale_connection_is_replaced() {
     for end in ["close", "< 421 Timeout\nclose", "wait"] {
         fetches(
@@ -68,7 +69,7 @@ async fn a_stale_connection_is_replaced() {
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_second_closing_reply_shifts_nothing() {
     fetches(
         &[&logged_in(&(file("f") + "< 226 Done again\n" + &file("g")))],
@@ -77,7 +78,7 @@ async fn a_second_closing_reply_shifts_nothing() {
     .await;
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn only_vsftpd_is_asked_for_a_port_during_a_transfer() {
     let start = format!("< 220 (vsFTPd 3.0.3)\n{ANONYMOUS}{SET_UP}");
     let ahead = |name| {
@@ -90,46 +91,42 @@ async fn only_vsftpd_is_asked_for_a_port_during_a_transfer() {
     fetches(&[&dialogue], &["/f", "/g", "/h"]).await;
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_refusal_leaves_the_connection_good() {
     let missing =
         format!("> CWD a\n< 550 No\n> SIZE f\n< 213 99\n> MDTM f\n< 550 No\n{EPSV}accept\n");
-    let stage = Stage::new(&logged_in(&(missing + &cwd(&["/home"]) + &file("f")))).await;
+    let fixture = Fixture::new(&logged_in(&(missing + &cwd(&["/home"]) + &file("f"))));
     assert_eq!(
-        stage.get("/a/f").await.unwrap_err().kind(),
+        fixture.get("/a/f").await.unwrap_err().kind(),
         ErrorKind::NotFound
     );
-    assert_eq!(stage.get("/f").await.unwrap(), "hello");
-    stage.verify();
+    assert_eq!(fixture.get("/f").await.unwrap(), "hello");
+    fixture.verify();
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn another_login_gets_another_connection() {
     let ann = format!("{GREETING}> USER ann\n< 230 In\n{SET_UP}{}", file("f"));
-    let stage = Stage::playing(&[&logged_in(&file("f")), &ann], None).await;
-    assert_eq!(stage.get("/f").await.unwrap(), "hello");
+    let fixture = Fixture::playing(&[&logged_in(&file("f")), &ann]);
+    assert_eq!(fixture.get("/f").await.unwrap(), "hello");
     assert_eq!(
-        stage
-            .read(stage.request("/f").with_login(Login::new("ann", "x")))
+        fixture
+            .read(fixture.request("/f").with_login(Login::new("ann", "x")))
             .await
             .unwrap(),
         "hello"
     );
-    stage.verify();
+    fixture.verify();
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn dropping_at_any_point_poisons_nothing() {
-    let other = file("g").replace("213 5", "213 3").replace("hello", "bye");
-    let (kept, fresh) = (
-        logged_in(&(file("f") + &file("f") + &other)),
-        logged_in(&other),
-    );
+    let fixture = Fixture::on(FtpMock::start());
+    fixture.mock.file("/f", "hello").file("/g", "bye");
     let mut dropped = 0;
     for polls in 1.. {
-        let stage = Stage::playing(&[&kept, &fresh], None).await;
-        stage.get("/f").await.unwrap();
-        let mut fetch = Box::pin(stage.get("/f"));
+        fixture.get("/f").await.unwrap();
+        let mut fetch = Box::pin(fixture.get("/f"));
         let mut has_ended = false;
         for _ in 0..polls {
             has_ended = std::future::poll_fn(|cx| {
@@ -142,7 +139,11 @@ async fn dropping_at_any_point_poisons_nothing() {
             tokio::task::yield_now().await;
         }
         drop(fetch);
-        assert_eq!(stage.get("/g").await.unwrap(), "bye", "after {polls} polls");
+        assert_eq!(
+            fixture.get("/g").await.unwrap(),
+            "bye",
+            "after {polls} polls"
+        );
         if has_ended {
             break;
         }

@@ -2,9 +2,9 @@
 
 use anyget_core::{ByteRange, ErrorKind, Timestamp};
 
-use super::script::{EPSV, Stage, facts, file, logged_in, retrieval};
+use super::script::{EPSV, Fixture, facts, file, logged_in, retrieval};
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_range_starts_where_the_server_can() {
     let whole = format!("{EPSV}{}", retrieval("f"));
     for (range, dialogue, offset, content) in [
@@ -29,11 +29,11 @@ async fn a_range_starts_where_the_server_can() {
             "hello",
         ),
     ] {
-        let stage = Stage::new(&logged_in(&(facts("f") + EPSV + dialogue))).await;
-        let request = stage
+        let fixture = Fixture::new(&logged_in(&(facts("f") + EPSV + dialogue)));
+        let request = fixture
             .request("/f")
             .with_range(range.parse::<ByteRange>().unwrap());
-        let response = stage.open(request).await.unwrap();
+        let response = fixture.open(request).await.unwrap();
         assert_eq!(
             (response.metadata().offset(), response.metadata().size()),
             (offset, Some(5))
@@ -42,71 +42,70 @@ async fn a_range_starts_where_the_server_can() {
             response.into_stream().unwrap().into_bytes(9).await.unwrap(),
             content.as_bytes()
         );
-        stage.verify();
+        fixture.verify();
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_server_that_only_pretends_to_restart_is_caught() {
-    let stage = Stage::new(&logged_in(&format!(
+    let fixture = Fixture::new(&logged_in(&format!(
         "{}{EPSV}> REST 3\n< 350 Ok\n{}",
         facts("f"),
         retrieval("f")
-    )))
-    .await;
-    let error = stage
-        .read(stage.request("/f").with_resume_from(3))
+    )));
+    let error = fixture
+        .read(fixture.request("/f").with_resume_from(3))
         .await
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Range);
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn past_the_end_a_range_fails_and_a_resumption_starts_again() {
-    let stage = Stage::new(&logged_in(&(facts("f") + EPSV + "accept\n" + &file("f")))).await;
-    let error = stage
-        .read(stage.request("/f").with_range(ByteRange::starting_at(6)))
+    let fixture = Fixture::new(&logged_in(&(facts("f") + EPSV + "accept\n" + &file("f"))));
+    let error = fixture
+        .read(fixture.request("/f").with_range(ByteRange::starting_at(6)))
         .await
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Range);
     assert_eq!(
-        stage
-            .read(stage.request("/f").with_resume_from(6))
+        fixture
+            .read(fixture.request("/f").with_resume_from(6))
             .await
             .unwrap(),
         "hello"
     );
-    stage.verify();
+    fixture.verify();
 }
 
 #[cfg(target_pointer_width = "64")]
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn offsets_pass_32_bits() {
     let dialogue = format!(
         "> SIZE f\n< 213 5000000005\n> MDTM f\n< 550 No\n{EPSV}> REST 5000000000\n< 350 Ok\n{}",
         retrieval("f")
     );
-    let stage = Stage::new(&logged_in(&dialogue)).await;
+    let fixture = Fixture::new(&logged_in(&dialogue));
     assert_eq!(
-        stage
-            .read(stage.request("/f").with_range(ByteRange::tail(5)))
+        fixture
+            .read(fixture.request("/f").with_range(ByteRange::tail(5)))
             .await
             .unwrap(),
         "hello"
     );
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn metadata_and_unchanged_files_need_no_transfer() {
-    let stage = Stage::new(&logged_in(&(facts("f") + &facts("f") + &file("f")))).await;
-    let head = stage
-        .open(stage.request("/f").with_metadata_only(true))
+    let fixture = Fixture::new(&logged_in(&(facts("f") + &facts("f") + &file("f"))));
+    let head = fixture
+        .open(fixture.request("/f").with_metadata_only(true))
         .await
         .unwrap();
     assert_eq!(head.metadata().size(), Some(5));
-    let since = |time| stage.request("/f").with_if_modified_since(time);
+    let since = |time| fixture.request("/f").with_if_modified_since(time);
     assert!(
-        stage
+        fixture
             .open(since(head.metadata().modified()))
             .await
             .unwrap()
@@ -114,11 +113,11 @@ async fn metadata_and_unchanged_files_need_no_transfer() {
             .is_unchanged()
     );
     assert_eq!(
-        stage
+        fixture
             .read(since(Timestamp::from_date(2011, 11, 30)))
             .await
             .unwrap(),
         "hello"
     );
-    stage.verify();
+    fixture.verify();
 }

@@ -1,34 +1,27 @@
-//! A server that plays a dialogue, one step a line, and notes any command that departs from it.
+//! A short notation for the kit's scripts, one step a line, with a scripted mock for each data port.
 //!
 //! | Step | The server |
 //! | --- | --- |
 //! | `> TEXT` | expects this command |
 //! | `< TEXT` | replies; `{port}` and `{high,low}` stand for a new data port, `{dead}` for a closed one |
-//! | `data TEXT` | sends this on the data connection and closes it |
-//! | `accept` | reads no command until the data port is called |
+//! | `data TEXT` | sends this on the last data port |
+//! | `accept` | expects a connection to the last data port |
 //! | `flood TEXT`, `flood-data TEXT` | sends this again and again |
-//! | `pause` | lets time pass until the next command |
-//! | `wait` | lets time pass, and says no more |
+//! | `wait` | says no more, whatever comes |
 //! | `close` | hangs up |
 //!
 //! In TEXT, `␍` and `␊` are CR and LF, and other characters are the bytes of their numbers.
-//! suppaftp needs real sockets, so time stands still unless the dialogue lets it pass.
 
-use std::io;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyget_core::{Context, Entry, Handler, Request, Response, Result};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::task::JoinSet;
+use anyget_testkit::{Fault, Script, ScriptedMock};
 
 use crate::FtpHandler;
 
-pub(super) const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
-const TIME_STEP: Duration = Duration::from_millis(250);
-/// After this much real time the clock is let go, so that a hang becomes a timeout.
-const FROZEN_FOR: Duration = Duration::from_secs(60);
+/// There is no idle timeout unless a test sets one, so this turns a hang into a failure.
+const HANG: Duration = Duration::from_secs(30);
 
 pub(super) const GREETING: &str = "< 220 Hello\n";
 pub(super) const ANONYMOUS: &str =
@@ -55,98 +48,127 @@ pub(super) fn file(name: &str) -> String {
     facts(name) + EPSV + &retrieval(name)
 }
 
-/// What befalls the first connection, once it has sent so many bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fault {
-    Cut,
-    Split,
-    Stall,
-}
-
-#[derive(Default)]
-struct Record {
-    departures: Vec<String>,
-    commands_due: usize,
-    bytes_sent: usize,
-}
-
-pub(super) struct Stage {
+/// A handler, and the mock that it is tried on.
+pub(super) struct Fixture<M = ScriptedMock> {
     pub(super) handler: FtpHandler,
     pub(super) context: Context,
     pub(super) trace: Arc<Mutex<Vec<String>>>,
-    port: u16,
-    record: Arc<Mutex<Record>>,
-    _tasks: JoinSet<()>,
-    _freeze: mpsc::Sender<()>,
+    pub(super) mock: M,
+    /// The URL of the mock.
+    base: String,
+    data_ports: Vec<ScriptedMock>,
+    /// The data ports that must get a connection.
+    accepting: Vec<usize>,
 }
 
-impl Stage {
-    pub(super) async fn new(dialogue: &str) -> Self {
-        Self::playing(&[dialogue], None).await
-    }
-
-    /// Plays one dialogue to each connection, and then takes no more.
-    pub(super) async fn playing(dialogues: &[&str], mut fault: Option<(Fault, usize)>) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let port = listener.local_addr().unwrap().port();
-        let steps = |dialogue: &&str| {
-            dialogue
-                .lines()
-                .map(|step| step.trim().to_owned())
-                .collect()
-        };
-        let dialogues: Vec<Vec<String>> = dialogues.iter().map(steps).collect();
-        let commands_due = dialogues
-            .iter()
-            .flatten()
-            .filter(|step| step.starts_with('>'))
-            .count();
-        let record = Arc::new(Mutex::new(Record {
-            commands_due,
-            ..Record::default()
-        }));
-        let mut tasks = JoinSet::new();
-        // tokio does not skip ahead to the next timer while a blocking task runs.
-        let (freeze, thaw) = mpsc::channel();
-        tasks.spawn_blocking(move || _ = thaw.recv_timeout(FROZEN_FOR));
-        let shared = Arc::clone(&record);
-        tasks.spawn(async move {
-            let mut players = JoinSet::new();
-            for steps in dialogues {
-                let socket = listener.accept().await.unwrap().0;
-                socket.set_nodelay(true).unwrap();
-                let mouth = Mouth {
-                    fault: fault.take(),
-                    record: Arc::clone(&shared),
-                };
-                players.spawn(play(steps, BufReader::new(socket), mouth));
-            }
-            while listener.accept().await.is_ok() {
-                shared
-                    .lock()
-                    .unwrap()
-                    .departures
-                    .push("another connection".into());
-            }
-        });
+impl<P> Fixture<anyget_testkit::Mock<P>> {
+    pub(super) fn on(mock: anyget_testkit::Mock<P>) -> Self {
         let trace = Arc::<Mutex<Vec<String>>>::default();
         let lines = Arc::clone(&trace);
         let context = Context::new()
-            .with_idle_timeout(IDLE_TIMEOUT)
+            .with_connect_timeout(None)
+            .with_idle_timeout(None)
             .with_trace(move |kind, line| lines.lock().unwrap().push(format!("{kind} {line}")));
         Self {
             handler: FtpHandler::new(),
             context,
             trace,
-            port,
-            record,
-            _tasks: tasks,
-            _freeze: freeze,
+            base: mock.url(""),
+            mock,
+            data_ports: Vec::new(),
+            accepting: Vec::new(),
+        }
+    }
+}
+
+impl Fixture {
+    pub(super) fn new(dialogue: &str) -> Self {
+        Self::playing(&[dialogue])
+    }
+
+    /// Plays one dialogue to each connection.
+    pub(super) fn playing(dialogues: &[&str]) -> Self {
+        let mut fixture = Self::on(ScriptedMock::start().named("ftp"));
+        for dialogue in dialogues {
+            let script = fixture.script(dialogue);
+            fixture.mock.script(script);
+        }
+        fixture
+            .mock
+            .script(Script::new().send("500 One connection too many\r\n"));
+        fixture
+    }
+
+    /// Checks that the client sent every command of the dialogues, and no other.
+    #[track_caller]
+    pub(super) fn verify(&self) {
+        self.mock.verify();
+        for &index in &self.accepting {
+            self.data_ports[index].assert_closed();
+            assert_eq!(self.data_ports[index].connections(), 1);
         }
     }
 
+    fn script(&mut self, dialogue: &str) -> Script {
+        let mut script = Script::new();
+        let mut verbs = Vec::new();
+        let mut steps = dialogue.lines().map(str::trim);
+        let script = loop {
+            let Some(step) = steps.next() else {
+                break script.expect("nothing more");
+            };
+            let (action, text) = step.split_once(' ').unwrap_or((step, ""));
+            let bytes = encode(&self.with_ports(text));
+            let line = [&bytes[..], b"\r\n"].concat();
+            match action {
+                ">" => {
+                    verbs.extend(text.split(' ').next());
+                    script = script.expect(line);
+                }
+                "<" => script = script.send(line),
+                "data" => self.send_data(bytes, 1),
+                "accept" => self.accepting.push(self.data_ports.len() - 1),
+                "flood" => script = script.repeat(bytes, u64::MAX),
+                "flood-data" => self.send_data(bytes, u64::MAX),
+                "wait" => break script.stall(),
+                "close" => break script,
+                _ => assert_eq!(step, ""),
+            }
+        };
+        self.mock.expect_in_order(verbs);
+        script
+    }
+
+    fn with_ports(&mut self, text: &str) -> String {
+        if !text.contains('{') {
+            return text.to_owned();
+        }
+        let mock = ScriptedMock::start();
+        if text.contains("{dead}") {
+            mock.fault(Fault::refuse());
+        }
+        let port = mock.port();
+        self.data_ports.push(mock);
+        text.replace("{dead}", "{port}")
+            .replace("{port}", &port.to_string())
+            .replace("{high,low}", &format!("{},{}", port >> 8, port & 0xff))
+    }
+
+    fn send_data(&self, bytes: Vec<u8>, times: u64) {
+        let port = self.data_ports.last().unwrap();
+        port.script(Script::new().repeat(bytes, times));
+    }
+}
+
+impl<M> Fixture<M> {
+    /// For a test in which the server falls silent.
+    pub(super) fn with_short_idle_timeout(mut self) -> Self {
+        self.context = self.context.with_idle_timeout(Duration::from_secs(2));
+        self
+    }
+
     pub(super) fn url(&self, path: &str) -> String {
-        format!("ftp://127.0.0.1:{}{path}", self.port)
+        format!("{}{path}", self.base)
     }
 
     pub(super) fn request(&self, path: &str) -> Request {
@@ -154,16 +176,12 @@ impl Stage {
     }
 
     pub(super) async fn open(&self, request: Request) -> Result<Response> {
-        self.handler.open(request, &self.context).await
+        unless_hung(self.handler.open(request, &self.context)).await
     }
 
     pub(super) async fn read(&self, request: Request) -> Result<String> {
-        let bytes = self
-            .open(request)
-            .await?
-            .into_stream()?
-            .into_bytes(1 << 20)
-            .await?;
+        let stream = self.open(request).await?.into_stream()?;
+        let bytes = unless_hung(stream.into_bytes(1 << 20)).await?;
         Ok(crate::control::latin1(&bytes))
     }
 
@@ -172,145 +190,17 @@ impl Stage {
     }
 
     pub(super) async fn list(&self, path: &str) -> Result<Vec<Entry>> {
-        self.open(self.request(path))
-            .await?
-            .into_listing()?
-            .into_entries()
-            .await
-    }
-
-    pub(super) fn bytes_sent(&self) -> usize {
-        self.record.lock().unwrap().bytes_sent
-    }
-
-    /// Checks that the client sent every command of the dialogues, and no other.
-    #[track_caller]
-    pub(super) fn verify(&self) {
-        let (record, trace) = (self.record.lock().unwrap(), self.trace.lock().unwrap());
-        assert_eq!(record.departures, [""; 0], "{trace:#?}");
-        assert_eq!(record.commands_due, 0, "{trace:#?}");
+        let listing = self.open(self.request(path)).await?.into_listing()?;
+        unless_hung(listing.into_entries()).await
     }
 }
 
-struct Mouth {
-    fault: Option<(Fault, usize)>,
-    record: Arc<Mutex<Record>>,
+async fn unless_hung<T>(work: impl Future<Output = T>) -> T {
+    let done = tokio::time::timeout(HANG, work).await;
+    done.expect("the client does not hang")
 }
 
-impl Mouth {
-    async fn say(&mut self, socket: &mut TcpStream, mut bytes: &[u8]) -> io::Result<()> {
-        self.record.lock().unwrap().bytes_sent += bytes.len();
-        if let Some((fault, left)) = self.fault.take_if(|(_, left)| *left < bytes.len()) {
-            socket.write_all(&bytes[..left]).await?;
-            match fault {
-                Fault::Cut => return Err(io::ErrorKind::BrokenPipe.into()),
-                Fault::Split => {
-                    for _ in 0..4 {
-                        tokio::task::yield_now().await;
-                    }
-                }
-                Fault::Stall => loop {
-                    tokio::time::advance(IDLE_TIMEOUT).await;
-                },
-            }
-            bytes = &bytes[left..];
-        } else if let Some((_, left)) = &mut self.fault {
-            *left -= bytes.len();
-        }
-        socket.write_all(bytes).await
-    }
-}
-
-async fn play(
-    steps: Vec<String>,
-    mut control: BufReader<TcpStream>,
-    mut mouth: Mouth,
-) -> io::Result<()> {
-    // Bound but not listening, so that no other test can be given its port.
-    let dead = TcpSocket::new_v4()?;
-    dead.bind(([127, 0, 0, 1], 0).into())?;
-    let mut ports: Vec<TcpListener> = Vec::new();
-    for step in &steps {
-        let (verb, text) = step.split_once(' ').unwrap_or((step, ""));
-        let mut text = text.replace("{dead}", &dead.local_addr()?.port().to_string());
-        if text.contains('{') {
-            let listener = TcpListener::bind("127.0.0.1:0").await?;
-            let port = listener.local_addr()?.port();
-            let halves = format!("{},{}", port >> 8, port & 0xff);
-            text = text
-                .replace("{port}", &format!("{port:05}"))
-                .replace("{high,low}", &halves);
-            ports.push(listener);
-        }
-        let (bytes, line) = (encode(&text), encode(&format!("{text}\r\n")));
-        match verb {
-            ">" => expect(&mut control, &line, &mouth.record).await?,
-            "<" => mouth.say(control.get_mut(), &line).await?,
-            "data" => {
-                mouth
-                    .say(&mut ports.last().unwrap().accept().await?.0, &bytes)
-                    .await?
-            }
-            "accept" => drop(ports.last().unwrap().accept().await?),
-            "flood" => flood(control.get_mut(), &bytes).await?,
-            "flood-data" => flood(&mut ports.last().unwrap().accept().await?.0, &bytes).await?,
-            "pause" => while_time_passes(control.fill_buf()).await.map(drop)?,
-            "wait" => {
-                return while_time_passes(control.read_to_end(&mut Vec::new()))
-                    .await
-                    .map(drop);
-            }
-            "close" => return Ok(()),
-            _ => assert_eq!(step, ""),
-        }
-    }
-    expect(&mut control, b"", &mouth.record).await
-}
-
-async fn expect(
-    control: &mut BufReader<TcpStream>,
-    due: &[u8],
-    record: &Mutex<Record>,
-) -> io::Result<()> {
-    let mut command = Vec::new();
-    control.read_until(b'\n', &mut command).await?;
-    let mut record = record.lock().unwrap();
-    if command != due {
-        record.departures.push(format!(
-            "{} for {}",
-            command.escape_ascii(),
-            due.escape_ascii()
-        ));
-        return Err(io::ErrorKind::InvalidData.into());
-    }
-    record.commands_due -= usize::from(!due.is_empty());
-    Ok(())
-}
-
-async fn while_time_passes<T>(work: impl Future<Output = T>) -> T {
-    let clock = async {
-        loop {
-            // The system gets real time to deliver what is on its way.
-            std::thread::sleep(Duration::from_millis(3));
-            tokio::task::yield_now().await;
-            tokio::time::advance(TIME_STEP).await;
-        }
-    };
-    tokio::select! {
-        biased;
-        outcome = work => outcome,
-        never = clock => never,
-    }
-}
-
-async fn flood(socket: &mut TcpStream, bytes: &[u8]) -> io::Result<()> {
-    let block = bytes.repeat(4096);
-    loop {
-        socket.write_all(&block).await?;
-    }
-}
-
-pub(super) fn encode(text: &str) -> Vec<u8> {
+fn encode(text: &str) -> Vec<u8> {
     let text = text.replace('␍', "\r").replace('␊', "\n");
     text.chars().map(|c| u8::try_from(c).unwrap()).collect()
 }

@@ -1,80 +1,56 @@
-//! A good exchange, cut, split and stalled at every byte of both connections.
+//! Good exchanges, cut, split and stalled at every byte of both connections.
 
-use anyget_core::Result;
+use anyget_core::{Handler, Request, Response, Result};
+use anyget_testkit::{FtpMock, Torture, Trial};
 
-use super::script::{EPSV, Fault, Stage, facts, file, logged_in};
+use crate::FtpHandler;
 
-async fn torture(dialogue: &str, expected: &str, read: impl AsyncFn(&Stage) -> Result<String>) {
-    let dialogue = logged_in(dialogue);
-    let stage = Stage::new(&dialogue).await;
-    assert_eq!(read(&stage).await.unwrap(), expected);
-    let length = stage.bytes_sent();
-    drop(stage);
-    for fault in [Fault::Cut, Fault::Split, Fault::Stall] {
-        let mut failures = 0;
-        for at in 0..length {
-            match read(&Stage::playing(&[&dialogue], Some((fault, at))).await).await {
-                Ok(content) => assert_eq!(content, expected, "{fault:?} at {at}"),
-                Err(error) => {
-                    assert!(
-                        fault != Fault::Split && error.is_retryable(),
-                        "{fault:?} at {at}: {error}"
-                    );
-                    failures += 1;
-                }
-            }
-        }
-        assert!(fault == Fault::Split || failures > length / 2);
-    }
+fn mock() -> FtpMock {
+    let mock = FtpMock::start();
+    mock.file("/a/f", "one\ntwo\n");
+    mock.listing("/b", "+r,\tone\r\nTWO.DAT;1\r\n  4  3-MAY-2010\r\n");
+    mock
 }
 
-#[tokio::test(start_paused = true)]
+async fn open(trial: Trial, path: &str, adjust: fn(Request) -> Request) -> Result<Response> {
+    let request = adjust(trial.url(path).parse()?);
+    FtpHandler::new().open(request, &trial.context()).await
+}
+
+async fn torture_file(path: &str, adjust: fn(Request) -> Request, expected: &str) {
+    let read = async |trial| {
+        let response = open(trial, path, adjust).await?;
+        response.into_stream()?.into_bytes(100).await
+    };
+    let torture = Torture::expecting(expected.as_bytes().to_vec());
+    torture.mock(&mock(), read).await;
+}
+
+#[tokio::test]
 async fn a_file() {
-    torture(
-        &format!("> CWD a\n< 250-Two\n< 250 lines\n{}", file("f")),
-        "hello",
-        async |stage| stage.get("/a/f").await,
-    )
-    .await;
+    torture_file("/a/f", |request| request, "one\ntwo\n").await;
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_range() {
-    let dialogue = format!(
-        "{}{EPSV}> REST 3\n< 350 Ok\n> RETR f\n< 150 Go\ndata lo\n< 226 Done",
-        facts("f")
-    );
-    torture(&dialogue, "lo", async |stage| {
-        stage.read(stage.request("/f").with_resume_from(3)).await
-    })
-    .await;
+    torture_file("/a/f", |request| request.with_resume_from(4), "two\n").await;
 }
 
 #[cfg(not(windows))]
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_text() {
-    let dialogue = format!(
-        "> TYPE A\n< 200 Ok\n> MDTM f\n< 550 No\n{EPSV}> RETR f\n< 150 Go\ndata a␍␊b␍c␍␊\n< 226 Done"
-    );
-    torture(&dialogue, "a\nb\rc\n", async |stage| {
-        stage.get("/f;type=a").await
-    })
-    .await;
+    torture_file("/a/f;type=a", |request| request, "one\ntwo\n").await;
 }
 
-#[tokio::test(start_paused = true)]
+#[tokio::test]
 async fn a_listing() {
-    let data = "+r,\tone␍␊TWO.DAT;1␍␊  4  3-MAY-2010␍␊";
-    let dialogue = format!(
-        "> TYPE A\n< 200 Ok\n> FEAT\n< 211 None\n{EPSV}> LIST\n< 150 Go\ndata {data}\n< 226 Done"
-    );
-    let names = async |stage: &Stage| {
-        Ok(stage
-            .list("/")
+    let names = async |trial| {
+        let listing = open(trial, "/b/", |request| request)
             .await?
-            .iter()
-            .map(|entry| format!("{};", entry.name()))
-            .collect())
+            .into_listing()?;
+        let entries = listing.into_entries().await?;
+        Result::<_>::Ok(Vec::from_iter(entries.iter().map(|it| it.name().to_owned())).join(" "))
     };
-    torture(&dialogue, "one;TWO.DAT;", names).await;
+    let torture = Torture::expecting("one TWO.DAT".to_owned());
+    torture.mock(&mock(), names).await;
 }
