@@ -39,7 +39,7 @@ fn assert_proxied(args: &[&str], wanted: &str) {
         let trace = run.exited(0);
         let mut calls = trace
             .lines()
-            .filter(|line| line.starts_with("* connected to ") || line.starts_with("* asking "))
+            .filter(|line| line.starts_with("* connected to "))
             .peekable();
         assert!(
             calls.peek().is_some() && calls.all(|line| line.contains("through the proxy")),

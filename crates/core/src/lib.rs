@@ -54,6 +54,8 @@ pub use handler::{Capability, Handler};
 pub use net::address_rule::{AddressRule, Network};
 pub use net::connect_to::ConnectTo;
 pub use net::connection::{Connection, MAX_LINE_LENGTH, check_command};
+#[doc(hidden)]
+pub use net::dial::TCP_KEEPALIVE;
 pub use net::endpoint::Endpoint;
 pub use net::exchange::Exchange;
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Compressed content (RFC 9110, section 8.4).
+//! Content codings (RFC 9110, section 8.4) and transfer codings (RFC 9112, section 7).
 
 use std::io;
 
@@ -8,13 +8,13 @@ use anyget_core::{
 use async_compression::tokio::bufread::{BrotliDecoder, DeflateDecoder, GzipDecoder, ZlibDecoder};
 use bytes::BytesMut;
 use hyper::HeaderMap;
-use hyper::header::CONTENT_ENCODING;
+use hyper::header::{CONTENT_ENCODING, HeaderValue, TRANSFER_ENCODING};
 use tokio::io::{AsyncRead, AsyncReadExt, BufReader};
 
-use crate::reply::header_text;
+use crate::header;
 
 /// The value of `Accept-Encoding`.
-pub(crate) const OFFER: &str = "gzip, deflate, br";
+pub(crate) const OFFER: HeaderValue = HeaderValue::from_static("gzip, deflate, br");
 
 /// How often content may have been compressed. Each layer takes memory, 16 MiB for Brotli.
 const MAX_LAYERS: usize = 2;
@@ -22,21 +22,42 @@ const MAX_LAYERS: usize = 2;
 const CHUNK_SIZE: usize = 64 * 1024;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// The codings that were applied, the innermost first.
+/// The content codings that were applied, the innermost first.
 pub(crate) fn names(headers: &HeaderMap) -> Vec<String> {
-    let mut names = Vec::new();
-    for value in headers.get_all(CONTENT_ENCODING) {
-        let list = header_text(value.as_bytes()).to_ascii_lowercase();
-        names.extend(list.split(',').map(|name| name.trim().to_owned()));
-    }
-    // Old servers put mail's transfer encodings here, or a charset. None of those changes a byte.
-    names.retain(|name| {
-        !matches!(
-            name.as_str(),
-            "" | "identity" | "none" | "7bit" | "8bit" | "binary"
-        ) && anyget_core::Charset::from_label(name).is_none()
-    });
+    let mut names = header::items(headers, CONTENT_ENCODING);
+    names.retain(|name| !is_identity(name));
     names
+}
+
+/// Old servers name one of mail's transfer encodings, or a charset. None of those changes a byte.
+fn is_identity(name: &str) -> bool {
+    matches!(name, "" | "identity" | "none" | "7bit" | "8bit" | "binary")
+        || anyget_core::Charset::from_label(name).is_some()
+}
+
+/// Whether hyper reads the body as chunks, which it does if that is the last transfer coding.
+pub(crate) fn is_chunked(headers: &HeaderMap) -> bool {
+    let names = header::items(headers, TRANSFER_ENCODING);
+    names.last().is_some_and(|name| name == "chunked")
+}
+
+/// Whether there is a `Transfer-Encoding` that changes nothing, so that a length still counts.
+pub(crate) fn is_identity_transfer(headers: &HeaderMap) -> bool {
+    let names = header::items(headers, TRANSFER_ENCODING);
+    !names.is_empty() && names.iter().all(|name| is_identity(name))
+}
+
+/// Undoes the transfer codings that hyper leaves. They are never part of the resource.
+pub(crate) fn decode_transfer(stream: ByteStream, headers: &HeaderMap) -> Result<ByteStream> {
+    let mut names = header::items(headers, TRANSFER_ENCODING);
+    names.pop_if(|name| name == "chunked");
+    names.retain(|name| !is_identity(name));
+    if names.iter().any(|name| Coding::named(name).is_err()) {
+        let all = header::items(headers, TRANSFER_ENCODING).join(", ");
+        let message = format!("can't decode the transfer coding \"{all}\"");
+        return Err(Error::new(ErrorKind::Protocol, message));
+    }
+    decode(stream, &names)
 }
 
 /// What content is while it stays in a coding.

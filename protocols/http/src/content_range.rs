@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+use hyper::HeaderMap;
+use hyper::header::CONTENT_RANGE;
+
+use crate::header;
+
 /// Which bytes a reply holds, and how many the whole resource has.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct ContentRange {
@@ -11,6 +16,10 @@ pub(crate) struct ContentRange {
 }
 
 impl ContentRange {
+    pub(crate) fn of(headers: &HeaderMap) -> Option<Self> {
+        Self::parse(&header::text(headers, CONTENT_RANGE)?)
+    }
+
     /// Old servers write `bytes=`, `bytes:` or no unit at all, and some leave out the total.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let text = text.to_ascii_lowercase();

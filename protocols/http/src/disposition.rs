@@ -1,6 +1,6 @@
 //! The file name in a `Content-Disposition` header (RFC 6266, RFC 8187).
 
-use anyget_core::Charset;
+use anyget_core::{Charset, header_text};
 use anyget_url::percent;
 
 /// The name that the server suggests, decoded but not yet made safe to save under.
@@ -13,7 +13,7 @@ pub(crate) fn file_name(header: &[u8]) -> Option<String> {
     };
     value(b"filename*")
         .and_then(extended)
-        .or_else(|| value(b"filename").map(crate::reply::header_text))
+        .or_else(|| value(b"filename").map(header_text))
 }
 
 /// Reads `charset'language'percent-encoded`.
@@ -39,10 +39,9 @@ fn parameters(mut rest: &[u8]) -> Vec<(&[u8], Vec<u8>)> {
 
 fn take_value(rest: &mut &[u8]) -> Vec<u8> {
     let Some(mut quoted) = rest.strip_prefix(b"\"") else {
-        let end = rest.iter().position(|&byte| byte == b';');
-        let (value, after) = rest.split_at(end.unwrap_or(rest.len()));
-        *rest = after;
-        return value.trim_ascii().to_vec();
+        return take_single_quoted(rest)
+            .unwrap_or_else(|| take_token(rest))
+            .to_vec();
     };
     let mut value = Vec::new();
     *rest = loop {
@@ -59,6 +58,24 @@ fn take_value(rest: &mut &[u8]) -> Vec<u8> {
     value
 }
 
+/// The standard has no single quotes, but scripts write them, and curl takes them.
+fn take_single_quoted<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let inner = rest.strip_prefix(b"'")?;
+    let ends_value = |at: &usize| matches!(inner[at + 1..].trim_ascii_start(), [] | [b';', ..]);
+    let end = (0..inner.len())
+        .filter(|&at| inner[at] == b'\'')
+        .find(ends_value)?;
+    *rest = &inner[end + 1..];
+    Some(&inner[..end])
+}
+
+fn take_token<'a>(rest: &mut &'a [u8]) -> &'a [u8] {
+    let end = rest.iter().position(|&byte| byte == b';');
+    let (value, after) = rest.split_at(end.unwrap_or(rest.len()));
+    *rest = after;
+    value.trim_ascii()
+}
+
 #[cfg(test)]
 mod tests {
     use super::file_name;
@@ -67,6 +84,13 @@ mod tests {
     fn names_are_read_in_every_spelling() {
         let cases: &[(&[u8], &str)] = &[
             (b"attachment; filename=a.txt", "a.txt"),
+            (b"attachment; filename='a.txt'", "a.txt"),
+            (
+                b"attachment; filename='it's a;b.txt' ; size=3",
+                "it's a;b.txt",
+            ),
+            (b"attachment; filename='tis.txt", "'tis.txt"),
+            (b"attachment; filename=\"'a.txt'\"", "'a.txt'"),
             (
                 b"attachment;FileName = field notes.txt ; size=3",
                 "field notes.txt",

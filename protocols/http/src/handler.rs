@@ -1,15 +1,16 @@
 //! The handler.
 
 use anyget_core::{
-    ByteRange, Capability, Context, Handler, Request, Response, Result, Url, async_trait,
+    ByteRange, Capability, Context, Error, ErrorKind, Handler, Pool, Request, Response, Result,
+    Url, async_trait,
 };
 use anyget_url::percent;
 use hyper::{Method, StatusCode};
 
-use crate::HttpOptions;
+use crate::content_range::ContentRange;
 use crate::message::Message;
-use crate::reply::{self, content_range};
-use crate::transport::Transport;
+use crate::transport::{Connection, Reply, Transport};
+use crate::{HttpOptions, response};
 
 /// Opens `http:` URLs, and `https:` URLs with the `tls` feature.
 ///
@@ -18,7 +19,7 @@ use crate::transport::Transport;
 #[derive(Clone, Debug, Default)]
 pub struct HttpHandler {
     options: HttpOptions,
-    transport: Transport,
+    pool: Pool<Connection>,
 }
 
 impl HttpHandler {
@@ -37,30 +38,34 @@ impl HttpHandler {
     async fn fetch(&self, request: &Request, context: &Context) -> Result<Response> {
         let options = request.options().unwrap_or(&self.options);
         let mut message = Message::new(request, options)?;
-        let link = self.transport.link(request, options, context).await?;
-        let mut answer = link.send(&message).await?;
-        if amend(&mut message, &answer, request) {
-            drop(answer);
-            answer = link.send(&message).await?;
+        if message.is_secure() && !cfg!(feature = "tls") {
+            return Err(Error::new(
+                ErrorKind::UnknownScheme,
+                "this build has no TLS",
+            ));
         }
-        let response = reply::interpret(answer, &message, request, options, context);
-        response.map_err(|error| match error.server_code() {
-            Some(401) if link.logs_in_to_proxy(&message) => error.with_hint(
-                "check the server's login and the proxy's, which some proxies refuse so",
-            ),
-            _ => error,
-        })
+        if request.requires_tls() && !message.is_secure() {
+            let complaint = "TLS is required, and http: has none";
+            return Err(Error::new(ErrorKind::Usage, complaint).with_hint("write https:"));
+        }
+        let transport = Transport::new(&self.pool, request, context)?;
+        let mut reply = transport.send(&message).await?;
+        if amend(&mut message, &reply, request) {
+            drop(reply);
+            reply = transport.send(&message).await?;
+        }
+        response::interpret(reply, message, transport, request, options)
     }
 }
 
 /// Changes a message that the server could not serve into one that it may. False if none is due.
-fn amend(message: &mut Message, answer: &reqwest::Response, request: &Request) -> bool {
+fn amend(message: &mut Message, reply: &Reply, request: &Request) -> bool {
     let resume_at = message
         .range
         .and_then(ByteRange::first)
         .filter(|_| request.is_resuming());
-    let served = || content_range(answer.headers());
-    match (answer.status(), resume_at) {
+    let served = || ContentRange::of(&reply.headers);
+    match (reply.status, resume_at) {
         (StatusCode::METHOD_NOT_ALLOWED | StatusCode::NOT_IMPLEMENTED, _)
             if message.method == Method::HEAD =>
         {
@@ -101,7 +106,7 @@ impl Handler for HttpHandler {
     fn supports(&self, url: &Url, capability: Capability) -> bool {
         match capability {
             Capability::Range | Capability::Login => true,
-            Capability::Tls => url.scheme() == "https",
+            Capability::Tls | Capability::CpuBound => url.scheme() == "https",
             _ => false,
         }
     }

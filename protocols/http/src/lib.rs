@@ -16,19 +16,19 @@
 //! # Ok::<(), anyget_core::Error>(())
 //! ```
 
-mod body;
 mod coding;
 mod content_range;
 mod date;
 mod disposition;
 mod handler;
+mod header;
 mod message;
 mod options;
-mod reply;
+mod parts;
+mod response;
 mod status;
 #[cfg(test)]
 mod tests;
-mod trace;
 mod transport;
 
 pub use handler::HttpHandler;

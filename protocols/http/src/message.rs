@@ -3,14 +3,15 @@
 use anyget_core::{ByteRange, Error, ErrorKind, Login, Request, Result, Url};
 use hyper::header::{
     ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, HOST, HeaderName, HeaderValue, IF_MODIFIED_SINCE,
-    IF_NONE_MATCH, RANGE, USER_AGENT,
+    IF_NONE_MATCH, RANGE, TRANSFER_ENCODING, USER_AGENT,
 };
 use hyper::{HeaderMap, Method};
 
-use crate::options::is_login;
+use crate::options::{Field, is_login};
 use crate::{HttpOptions, coding, date};
 
-const OUR_NAME: &str = concat!("anyget/", env!("CARGO_PKG_VERSION"));
+const OUR_NAME: HeaderValue =
+    HeaderValue::from_static(concat!("anyget/", env!("CARGO_PKG_VERSION")));
 
 /// More than anyone sends, and far fewer than a `HeaderMap` can hold.
 const MAX_OWN_HEADERS: usize = 1000;
@@ -21,43 +22,46 @@ pub(crate) struct Message {
     pub(crate) method: Method,
     /// It has no login and no fragment.
     pub(crate) url: reqwest::Url,
-    pub(crate) headers: HeaderMap,
+    /// The URL as it was written, if it is of another protocol and a proxy is to fetch it.
+    pub(crate) foreign_url: Option<String>,
+    /// In the order of sending. `Host` is the first, and is always there.
+    pub(crate) headers: Vec<(HeaderName, HeaderValue)>,
+    /// The names that the caller did not write in title case, as written.
+    pub(crate) spellings: Vec<String>,
     /// The range that we ask for, which is not one in a header of the caller's.
     pub(crate) range: Option<ByteRange>,
 }
 
 impl Message {
     pub(crate) fn new(request: &Request, options: &HttpOptions) -> Result<Self> {
-        let url = wire_url(request.url())?;
+        let bare = without_login_and_fragment(request.url());
+        let url = reqwest::Url::parse(bare.as_str()).map_err(unfit_url)?;
         let (method, range) = match request.is_metadata_only() {
             true => (Method::HEAD, None),
             false => (Method::GET, request.range()),
         };
+        let login = request.login();
+        let offers_codings = options.compression && range.is_none();
         let since = request.if_modified_since();
         let ours = [
-            (HOST, Some(url.authority().to_owned())),
-            (USER_AGENT, Some(OUR_NAME.to_owned())),
-            (ACCEPT, Some("*/*".to_owned())),
-            (
-                AUTHORIZATION,
-                request.login().as_ref().map(Login::basic_authorization),
-            ),
-            (
-                ACCEPT_ENCODING,
-                (options.compression && range.is_none()).then(|| coding::OFFER.to_owned()),
-            ),
-            (IF_MODIFIED_SINCE, since.map(date::format)),
+            (HOST, HeaderValue::from_str(url.authority()).ok()),
+            (USER_AGENT, options.user_agent.clone().or(Some(OUR_NAME))),
+            (ACCEPT, Some(HeaderValue::from_static("*/*"))),
+            (AUTHORIZATION, login.as_ref().and_then(authorization)),
+            (ACCEPT_ENCODING, offers_codings.then_some(coding::OFFER)),
+            (IF_MODIFIED_SINCE, since.map(date::format).and_then(ascii)),
         ];
         let mut message = Self {
             method,
+            foreign_url: (!matches!(url.scheme(), "http" | "https")).then(|| bare.into()),
             url,
-            headers: HeaderMap::new(),
+            headers: (ours.into_iter())
+                .filter_map(|(name, value)| Some((name, value?)))
+                .collect(),
+            spellings: Vec::new(),
             range: None,
         };
-        for (name, value) in ours {
-            message.set(name, value);
-        }
-        message.add_callers_headers(options, request.is_at_first_origin())?;
+        message.add_callers_headers(&options.headers, request.is_at_first_origin())?;
         if range.is_some() {
             message.set_range(range);
         }
@@ -66,57 +70,92 @@ impl Message {
 
     pub(crate) fn set_range(&mut self, range: Option<ByteRange>) {
         self.range = range;
-        self.set(RANGE, range.map(|range| format!("bytes={range}")));
+        self.headers.retain(|(name, _)| name != RANGE);
+        let value = range.and_then(|range| ascii(format!("bytes={range}")));
+        self.headers.extend(value.map(|value| (RANGE, value)));
+    }
+
+    pub(crate) fn header(&self, wanted: HeaderName) -> Option<&HeaderValue> {
+        let found = self.headers.iter().find(|(name, _)| *name == wanted);
+        found.map(|(_, value)| value)
+    }
+
+    /// The headers whose names pass a test.
+    pub(crate) fn header_map(&self, is_sent: impl Fn(&HeaderName) -> bool) -> HeaderMap {
+        let mut map = HeaderMap::with_capacity(self.headers.len());
+        for (name, value) in self.headers.iter().filter(|(name, _)| is_sent(name)) {
+            map.append(name, value.clone());
+        }
+        map
     }
 
     /// Whether "not modified" would be an answer.
     pub(crate) fn is_conditional(&self) -> bool {
-        self.headers.contains_key(IF_MODIFIED_SINCE) || self.headers.contains_key(IF_NONE_MATCH)
+        (self
+            .header(IF_MODIFIED_SINCE)
+            .or(self.header(IF_NONE_MATCH)))
+        .is_some()
     }
 
-    /// The path and query.
-    pub(crate) fn target(&self) -> String {
+    pub(crate) fn is_secure(&self) -> bool {
+        self.url.scheme() == "https"
+    }
+
+    /// What the request line asks a server for.
+    pub(crate) fn origin_form(&self) -> String {
         match self.url.query() {
             Some(query) => format!("{}?{query}", self.url.path()),
             None => self.url.path().to_owned(),
         }
     }
 
-    /// Sets or removes a header whose value we made, and so know to be ASCII.
-    pub(crate) fn set(&mut self, name: HeaderName, value: Option<String>) {
-        match value.and_then(|value| HeaderValue::try_from(value).ok()) {
-            Some(value) => self.headers.insert(name, value),
-            None => self.headers.remove(name),
-        };
+    /// What the request line asks a proxy for.
+    pub(crate) fn absolute_form(&self) -> String {
+        (self.foreign_url.clone()).unwrap_or_else(|| self.url.to_string())
     }
 
-    fn add_callers_headers(&mut self, options: &HttpOptions, at_first_origin: bool) -> Result<()> {
-        if options.headers.len() > MAX_OWN_HEADERS {
+    fn add_callers_headers(&mut self, fields: &[Field], at_first_origin: bool) -> Result<()> {
+        if fields.len() > MAX_OWN_HEADERS {
             let message = format!("a request can have {MAX_OWN_HEADERS} headers at most");
             return Err(Error::new(ErrorKind::Usage, message));
         }
-        let headers = options.headers.iter().filter(|(name, value)| match value {
-            Some(_) => at_first_origin || !(is_login(name) || name == HOST),
-            None => name != HOST,
+        let fields = fields.iter().filter(|field| match field.value {
+            // It would announce a body, and a request of ours has none.
+            _ if field.name == TRANSFER_ENCODING => false,
+            Some(_) => at_first_origin || !(is_login(&field.name) || field.name == HOST),
+            None => field.name != HOST,
         });
-        for (name, _) in headers.clone() {
-            self.headers.remove(name);
+        for field in fields.clone() {
+            self.headers.retain(|(name, _)| *name != field.name);
         }
-        for (name, value) in headers {
-            if let Some(value) = value {
-                self.headers.append(name, value.clone());
+        for field in fields {
+            if let Some(value) = &field.value {
+                self.headers.push((field.name.clone(), value.clone()));
+                self.spellings.extend(field.spelling.clone());
             }
         }
+        self.headers.sort_by_key(|(name, _)| name != HOST);
         Ok(())
     }
 }
 
-fn wire_url(url: &Url) -> Result<reqwest::Url> {
-    let bare = url.without_userinfo().without_fragment();
-    reqwest::Url::parse(bare.as_str()).map_err(|error| {
-        Error::new(
-            ErrorKind::BadUrl,
-            format!("HTTP can't ask for this URL: {error}"),
-        )
-    })
+pub(crate) fn authorization(login: &Login) -> Option<HeaderValue> {
+    ascii(login.basic_authorization())
+}
+
+/// For a value that we made, and so know to be valid.
+fn ascii(value: String) -> Option<HeaderValue> {
+    HeaderValue::try_from(value).ok()
+}
+
+fn without_login_and_fragment(url: &Url) -> Url {
+    match url.user().or(url.password()).or(url.fragment()) {
+        Some(_) => url.without_userinfo().without_fragment(),
+        None => url.clone(),
+    }
+}
+
+pub(crate) fn unfit_url(reason: impl std::fmt::Display) -> Error {
+    let message = format!("HTTP can't ask for this URL: {reason}");
+    Error::new(ErrorKind::BadUrl, message)
 }

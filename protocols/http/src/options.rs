@@ -5,16 +5,29 @@ use std::fmt;
 use anyget_core::{Error, ErrorKind, Result};
 use hyper::header::{AUTHORIZATION, COOKIE, HeaderName, HeaderValue, USER_AGENT};
 
+use crate::header::title_case;
+
 /// What to send with a request, and which replies to accept.
 ///
 /// Give them to [`HttpHandler::with_options`](crate::HttpHandler::with_options), or to one request
 /// in place of those. `Debug` shows no header's value.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct HttpOptions {
-    /// A header without a value is one that must not be sent.
-    pub(crate) headers: Vec<(HeaderName, Option<HeaderValue>)>,
+    pub(crate) headers: Vec<Field>,
+    /// It replaces ours, and gives way to one among the headers.
+    pub(crate) user_agent: Option<HeaderValue>,
     pub(crate) compression: bool,
     pub(crate) http09: bool,
+}
+
+/// A header of the caller's.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Field {
+    pub(crate) name: HeaderName,
+    /// The name as it was written, unless that is title case.
+    pub(crate) spelling: Option<String>,
+    /// `None` for a header that must not be sent.
+    pub(crate) value: Option<HeaderValue>,
 }
 
 impl HttpOptions {
@@ -26,22 +39,26 @@ impl HttpOptions {
     /// Adds a header, in place of any of that name that the handler would send.
     ///
     /// `Authorization`, `Cookie` and `Host` follow no redirect to another scheme, host or port, and
-    /// `Proxy-Authorization` goes only to a proxy.
+    /// `Proxy-Authorization` goes only to a proxy. Over HTTP/1 the name keeps its case.
     pub fn with_header(mut self, name: &str, value: &str) -> Result<Self> {
-        let name = header_name(name)?;
-        let value = HeaderValue::from_bytes(value.trim().as_bytes()).map_err(|_| {
-            let message = format!("the value of the header {name} holds a control character");
-            Error::new(ErrorKind::Usage, message).with_hint("give each header on one line")
-        })?;
-        self.headers.push((name, Some(value)));
+        let (spelling, name) = (name.trim(), header_name(name)?);
+        self.headers.push(Field {
+            value: Some(header_value(&name, value)?),
+            spelling: (spelling != title_case(&name)).then(|| spelling.to_owned()),
+            name,
+        });
         Ok(self)
     }
 
     /// Leaves out a header, even one that the handler would send. HTTP demands `Host`, which stays.
     pub fn without_header(mut self, name: &str) -> Result<Self> {
         let name = header_name(name)?;
-        self.headers.retain(|(held, _)| *held != name);
-        self.headers.push((name, None));
+        self.headers.retain(|field| field.name != name);
+        self.headers.push(Field {
+            name,
+            spelling: None,
+            value: None,
+        });
         Ok(self)
     }
 
@@ -55,20 +72,21 @@ impl HttpOptions {
         }
     }
 
-    /// Sets the `User-Agent`. An empty one is not sent.
-    pub fn with_user_agent(self, name: &str) -> Result<Self> {
-        let options = self.without_header(USER_AGENT.as_str())?;
-        match name.is_empty() {
-            true => Ok(options),
-            false => options.with_header(USER_AGENT.as_str(), name),
+    /// Sets the `User-Agent`, unless a header of that name is added later. An empty one is not sent.
+    pub fn with_user_agent(mut self, name: &str) -> Result<Self> {
+        if name.is_empty() {
+            return self.without_header(USER_AGENT.as_str());
         }
+        self.user_agent = Some(header_value(&USER_AGENT, name)?);
+        self.headers.retain(|field| field.name != USER_AGENT);
+        Ok(self)
     }
 
     /// Drops the `Authorization` and `Cookie` headers, for a host that they are not meant for.
     #[must_use]
     pub fn without_login_headers(mut self) -> Self {
         self.headers
-            .retain(|(name, value)| value.is_none() || !is_login(name));
+            .retain(|field| field.value.is_none() || !is_login(&field.name));
         self
     }
 
@@ -89,7 +107,7 @@ impl HttpOptions {
 
 impl fmt::Debug for HttpOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = self.headers.iter().map(|(name, _)| name).collect();
+        let names: Vec<_> = self.headers.iter().map(|field| &field.name).collect();
         f.debug_struct("HttpOptions")
             .field("headers", &names)
             .field("compression", &self.compression)
@@ -106,6 +124,13 @@ pub(crate) fn is_login(name: &HeaderName) -> bool {
 fn header_name(name: &str) -> Result<HeaderName> {
     HeaderName::from_bytes(name.trim().as_bytes())
         .map_err(|_| not_a_header("a header's name is empty, or holds a blank or odd character"))
+}
+
+fn header_value(name: &HeaderName, value: &str) -> Result<HeaderValue> {
+    HeaderValue::from_bytes(value.trim().as_bytes()).map_err(|_| {
+        let message = format!("the value of the header {name} holds a control character");
+        Error::new(ErrorKind::Usage, message).with_hint("give each header on one line")
+    })
 }
 
 fn not_a_header(complaint: &str) -> Error {

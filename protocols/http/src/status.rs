@@ -4,16 +4,16 @@ use std::time::{Duration, SystemTime};
 
 use anyget_core::{Error, ErrorKind, Remedy, Timestamp};
 use hyper::HeaderMap;
-use hyper::ext::ReasonPhrase;
 use hyper::header::{AUTHORIZATION, DATE, RETRY_AFTER, WWW_AUTHENTICATE};
 
 use crate::date;
+use crate::header::text;
 use crate::message::Message;
-use crate::reply::{header_text, text};
+use crate::transport::Reply;
 
-/// The error for an answer that holds neither the resource nor the way to it.
-pub(crate) fn failure(answer: &reqwest::Response, message: &Message) -> Error {
-    let code = answer.status().as_u16();
+/// The error for a reply that holds neither the resource nor the way to it.
+pub(crate) fn failure(reply: &Reply, message: &Message) -> Error {
+    let code = reply.status.as_u16();
     let status = |complaint| Error::new(ErrorKind::Status, complaint);
     let error = match code {
         ..=199 => Error::new(
@@ -28,10 +28,10 @@ pub(crate) fn failure(answer: &reqwest::Response, message: &Message) -> Error {
             ErrorKind::Protocol,
             "the server redirects, but names no URL",
         ),
-        401 if !offers_basic(answer.headers()) => {
+        401 if !offers_basic(&reply.headers) => {
             status("the server wants a login other than Basic").with_remedy(Remedy::GiveToken)
         }
-        401 if message.headers.contains_key(AUTHORIZATION) => {
+        401 if message.header(AUTHORIZATION).is_some() => {
             status("the server refused the login").with_hint("check the user and password")
         }
         401 => status("the server wants a login").with_remedy(Remedy::GiveLogin),
@@ -43,23 +43,17 @@ pub(crate) fn failure(answer: &reqwest::Response, message: &Message) -> Error {
         500.. => status("the server failed"),
         _ => status("the server refused the request"),
     };
+    let error = match code {
+        401 if reply.logged_in_to_proxy => error.with_hint(
+            "check the server's login and the proxy's, which some proxies refuse with 401",
+        ),
+        _ => error,
+    };
     error
-        .with_reply(u32::from(code), reason(answer))
+        .with_reply(u32::from(code), reply.reason())
         .with_retryable(matches!(code, 408 | 500 | 502 | 504 | 522 | 524))
         .with_busy(matches!(code, 429 | 503))
-        .with_retry_after(retry_after(answer.headers()))
-}
-
-/// The server's own words for its status, or the standard ones where HTTP/2 has none.
-pub(crate) fn reason(answer: &reqwest::Response) -> String {
-    match answer.extensions().get::<ReasonPhrase>() {
-        Some(words) => header_text(words.as_bytes()),
-        None => answer
-            .status()
-            .canonical_reason()
-            .unwrap_or_default()
-            .to_owned(),
-    }
+        .with_retry_after(retry_after(&reply.headers))
 }
 
 /// A server that names no way to log in probably means Basic.

@@ -12,13 +12,13 @@ use tokio::net::TcpStream;
 use super::idle::making_room;
 use super::tunnel;
 use crate::time_limit::within;
-use crate::{Connection, Context, Endpoint, Error, ErrorKind, Result, Route, TraceKind};
+use crate::{Connection, Context, Endpoint, Result, Route, TraceKind};
 
 /// How long one address has to itself before the next is tried beside it (RFC 8305).
 const HEAD_START: Duration = Duration::from_millis(250);
 
 /// Keeps a quiet connection, such as FTP's during a long transfer, alive in routers.
-const KEEPALIVE: Duration = Duration::from_secs(60);
+pub const TCP_KEEPALIVE: Duration = Duration::from_secs(60);
 
 impl Context {
     /// Connects to an endpoint, by whatever route the settings choose.
@@ -39,8 +39,8 @@ impl Context {
             #[cfg(feature = "tls")]
             true => self.connect_tls(endpoint).await,
             #[cfg(not(feature = "tls"))]
-            true => Err(Error::new(
-                ErrorKind::UnknownScheme,
+            true => Err(crate::Error::new(
+                crate::ErrorKind::UnknownScheme,
                 "this build has no TLS",
             )),
         }
@@ -48,29 +48,43 @@ impl Context {
 
     /// A socket that leads to the route's target, through its proxy if it has one.
     pub async fn dial(&self, route: &Route) -> Result<TcpStream> {
+        self.while_connecting(route, self.reach(route)).await?
+    }
+
+    /// Waits for a connection by this route, for the connect timeout at most.
+    #[doc(hidden)]
+    pub async fn while_connecting<T>(
+        &self,
+        route: &Route,
+        wait: impl Future<Output = T>,
+    ) -> Result<T> {
         let complaint = format!("no connection to {} in", route.target());
-        within(self.connect_timeout(), self.reach(route), complaint).await?
+        within(self.connect_timeout(), wait, complaint).await
+    }
+
+    /// Notes in the trace that the route was dialled, and which of its addresses answered.
+    #[doc(hidden)]
+    pub fn trace_connected(&self, route: &Route, peer: SocketAddr) {
+        let way = route.proxy().map_or("at", |_| "through the proxy at");
+        let note = format_args!("connected to {} {way} {peer}", route.target());
+        self.trace(TraceKind::Note, note);
     }
 
     async fn reach(&self, route: &Route) -> Result<TcpStream> {
         let mut socket = making_room(|| race(route.addresses()))
             .await
-            .map_err(|error| unreachable_error(route, error))?;
+            .map_err(|error| route.unreachable_error(error))?;
         // Both only tune the connection, which works without them.
         let _ = socket.set_nodelay(true);
-        let _ = SockRef::from(&socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE));
-        if let Some(proxy) = route.proxy() {
+        let _ =
+            SockRef::from(&socket).set_tcp_keepalive(&TcpKeepalive::new().with_time(TCP_KEEPALIVE));
+        if let Some(proxy) = route.tunnelling_proxy() {
             tunnel::open(&mut socket, proxy, route.target()).await?;
         }
         if self.is_tracing()
             && let Ok(peer) = socket.peer_addr()
         {
-            let way = route.proxy().map_or("at", |_| "through the proxy at");
-            let target = route.target();
-            self.trace(
-                TraceKind::Note,
-                format!("connected to {target} {way} {peer}"),
-            );
+            self.trace_connected(route, peer);
         }
         Ok(socket)
     }
@@ -107,16 +121,4 @@ fn alternate_families(addresses: &[SocketAddr]) -> Vec<SocketAddr> {
         .collect();
     ranked.sort_by_key(|&(turn, _)| turn);
     ranked.into_iter().map(|(_, address)| address).collect()
-}
-
-fn unreachable_error(route: &Route, error: io::Error) -> Error {
-    let doing = match route.proxy() {
-        Some(proxy) => format!("can't connect to the proxy {}", proxy.endpoint()),
-        None => format!("can't connect to {}", route.target()),
-    };
-    let error = Error::from_io(ErrorKind::Connect, doing, error);
-    match error.remedy() {
-        Some(_) => error,
-        None => error.with_hint("check the host and port, and that the server is running"),
-    }
 }

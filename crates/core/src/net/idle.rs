@@ -15,6 +15,9 @@ pub(super) trait IdleConnections: Send + Sync {
     fn close_oldest(&self);
 }
 
+/// Some connections are held by a chain of tasks, each of which needs a turn to close them.
+const TURNS_TO_CLOSE: usize = 4;
+
 static POOLS: Mutex<Vec<Weak<dyn IdleConnections>>> = Mutex::new(Vec::new());
 
 pub(super) fn register(pool: Weak<dyn IdleConnections>) {
@@ -31,8 +34,9 @@ pub(super) fn keep_within_share() {
 /// Closes every idle connection, for something that needs a descriptor. False if there was none.
 pub async fn close_idle_connections() -> bool {
     let closed = close_all_but(0);
-    // Some connections are held by a task, which needs a turn to close them.
-    tokio::task::yield_now().await;
+    for _ in 0..TURNS_TO_CLOSE {
+        tokio::task::yield_now().await;
+    }
     closed > 0
 }
 

@@ -3,7 +3,7 @@
 pub(crate) mod address_rule;
 pub(crate) mod connect_to;
 pub(crate) mod connection;
-mod dial;
+pub(crate) mod dial;
 pub(crate) mod endpoint;
 pub(crate) mod exchange;
 pub(crate) mod idle;

@@ -25,6 +25,8 @@ pub struct Route {
     target: Endpoint,
     proxy: Option<Proxy>,
     addresses: Vec<SocketAddr>,
+    /// Whether dialling goes on through the proxy to the target.
+    tunnels: bool,
 }
 
 impl Route {
@@ -42,6 +44,32 @@ impl Route {
     pub fn addresses(&self) -> &[SocketAddr] {
         &self.addresses
     }
+
+    /// The route that ends at the proxy, for a request that the proxy itself reads.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_tunnel(mut self) -> Self {
+        self.tunnels = false;
+        self
+    }
+
+    pub(super) fn tunnelling_proxy(&self) -> Option<&Proxy> {
+        self.proxy().filter(|_| self.tunnels)
+    }
+
+    /// The error for a failure to dial its addresses.
+    #[doc(hidden)]
+    pub fn unreachable_error(&self, error: std::io::Error) -> Error {
+        let doing = match self.proxy() {
+            Some(proxy) => format!("can't connect to the proxy {}", proxy.endpoint()),
+            None => format!("can't connect to {}", self.target),
+        };
+        let error = Error::from_io(ErrorKind::Connect, doing, error);
+        match error.remedy() {
+            Some(_) => error,
+            None => error.with_hint("check the host and port, and that the server is running"),
+        }
+    }
 }
 
 impl Context {
@@ -56,6 +84,7 @@ impl Context {
                 addresses: self.permitted_addresses(&target).await?,
                 target,
                 proxy: None,
+                tunnels: false,
             });
         };
         // Under an address rule, the proxy must not get a name that it could resolve otherwise.
@@ -72,6 +101,7 @@ impl Context {
                 .await?,
             target,
             proxy: Some(proxy),
+            tunnels: true,
         })
     }
 
@@ -89,6 +119,7 @@ impl Context {
             target,
             proxy: route.proxy.clone(),
             addresses: vec![address],
+            tunnels: route.tunnels,
         })
     }
 

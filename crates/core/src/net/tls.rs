@@ -18,12 +18,23 @@ use crate::{Connection, Context, Endpoint, Error, ErrorKind, Remedy, Result, Tra
 
 /// Whose certificates are believed.
 #[derive(Clone)]
-pub struct Trust(Arc<Authorities>);
+pub struct Trust {
+    authorities: Arc<Authorities>,
+    /// Made at the first use. It holds the sessions that later connections resume.
+    shared_config: Arc<OnceLock<ClientConfig>>,
+}
 
 impl Trust {
+    fn new(authorities: Authorities) -> Self {
+        Self {
+            authorities: Arc::new(authorities),
+            shared_config: Arc::default(),
+        }
+    }
+
     /// The authorities that the system trusts.
     pub fn system() -> Self {
-        Self(Arc::new(Authorities::System(OnceLock::new())))
+        Self::new(Authorities::System(OnceLock::new()))
     }
 
     /// Only the certificates in this PEM text: authorities, or a server's self-signed one.
@@ -48,21 +59,21 @@ impl Trust {
             return Err(Error::new(ErrorKind::Certificate, message)
                 .with_hint("give PEM text, which starts with -----BEGIN CERTIFICATE-----"));
         }
-        Ok(Self(Arc::new(Authorities::Given {
+        Ok(Self::new(Authorities::Given {
             roots,
             certificates,
-        })))
+        }))
     }
 
     /// No check at all: anyone on the way can read and change the content.
     pub fn insecure() -> Self {
-        Self(Arc::new(Authorities::Anyone))
+        Self::new(Authorities::Anyone)
     }
 }
 
 impl fmt::Debug for Trust {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match *self.0 {
+        f.write_str(match *self.authorities {
             Authorities::System(_) => "Trust::system",
             Authorities::Given { .. } => "Trust::from_pem",
             Authorities::Anyone => "Trust::insecure",
@@ -86,7 +97,7 @@ impl Context {
     pub fn tls_config(&self, name: Option<&Host>) -> Result<ClientConfig> {
         let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
         let verifier = Verifier {
-            authorities: Arc::clone(&self.settings().trust.0),
+            authorities: Arc::clone(&self.settings().trust.authorities),
             algorithms: provider.signature_verification_algorithms,
             name: name.map(server_name).transpose()?,
         };
@@ -96,6 +107,17 @@ impl Context {
             .dangerous()
             .with_custom_certificate_verifier(Arc::new(verifier))
             .with_no_client_auth())
+    }
+
+    /// TLS settings with no ALPN, whose session store is shared by all who have the same trust.
+    #[doc(hidden)]
+    pub fn shared_tls_config(&self) -> Result<ClientConfig> {
+        let shared = &self.settings().trust.shared_config;
+        if let Some(config) = shared.get() {
+            return Ok(config.clone());
+        }
+        let config = self.tls_config(None)?;
+        Ok(shared.get_or_init(|| config).clone())
     }
 
     /// Shakes hands over any transport. Handshakes that share `config` resume its sessions.

@@ -1,6 +1,12 @@
 //! The header fields of a reply.
 
+use std::fmt;
+use std::ops::Range;
+
 use anyget_text::Charset;
+
+/// Room for most names and values.
+const TYPICAL_LENGTH: usize = 24;
 
 /// The header fields of an HTTP reply, in order. Values are the server's bytes.
 ///
@@ -9,8 +15,14 @@ use anyget_text::Charset;
 /// assert_eq!(headers.get("VARY"), Some(&b"Accept"[..]));
 /// assert_eq!(headers.get_all("vary").count(), 2);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Headers(Vec<(String, Vec<u8>)>);
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Headers {
+    /// All names in a row, and all values, so that a reply costs three allocations.
+    names: String,
+    values: Vec<u8>,
+    /// Where each field lies in the names and in the values.
+    fields: Vec<(Range<usize>, Range<usize>)>,
+}
 
 impl Headers {
     /// The value of the first field with this name, in any case.
@@ -28,14 +40,37 @@ impl Headers {
 
     /// The names, in lower case, and values.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.0.iter().map(|(name, value)| (&**name, &**value))
+        let fields = self.fields.iter().cloned();
+        fields.map(|(name, value)| (&self.names[name], &self.values[value]))
     }
 }
 
-impl<N: AsRef<str>, V: Into<Vec<u8>>> FromIterator<(N, V)> for Headers {
+impl<N: AsRef<str>, V: AsRef<[u8]>> FromIterator<(N, V)> for Headers {
     fn from_iter<I: IntoIterator<Item = (N, V)>>(fields: I) -> Self {
-        let owned = |(name, value): (N, V)| (name.as_ref().to_ascii_lowercase(), value.into());
-        Self(fields.into_iter().map(owned).collect())
+        let fields = fields.into_iter();
+        let count = fields.size_hint().0;
+        let mut names = String::with_capacity(count * TYPICAL_LENGTH);
+        let mut values = Vec::with_capacity(count * TYPICAL_LENGTH);
+        let append = |(name, value): (N, V)| {
+            let starts = (names.len(), values.len());
+            names.push_str(name.as_ref());
+            values.extend_from_slice(value.as_ref());
+            (starts.0..names.len(), starts.1..values.len())
+        };
+        let fields = fields.map(append).collect();
+        names.make_ascii_lowercase();
+        Self {
+            names,
+            values,
+            fields,
+        }
+    }
+}
+
+impl fmt::Debug for Headers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fields = self.iter().map(|(name, value)| (name, header_text(value)));
+        f.debug_map().entries(fields).finish()
     }
 }
 

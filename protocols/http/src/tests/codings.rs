@@ -86,14 +86,16 @@ async fn a_coding_that_was_not_asked_for_is_kept() {
         Way::Reqwest.request("/a.gz"),
         compressed().with_range(ByteRange::starting_at(0)),
     ] {
-        let server = Server::replying(&[&coded("gzip", &content)]).await;
-        let (metadata, got) = whole(open(request, &server.context()).await).await.unwrap();
+        let server = replying(&[&coded("gzip", &content)]);
+        let (metadata, got) = whole(open(request, &reaching(&server)).await)
+            .await
+            .unwrap();
         assert_eq!(
             (&got, metadata.size()),
             (&content, Some(content.len() as u64))
         );
         assert_eq!(metadata.media_type().unwrap().as_str(), "application/gzip");
-        assert!(!metadata.is_converted() && !server.heard()[0].contains("Accept-Encoding"));
+        assert!(!metadata.is_converted() && !heard(&server)[0].contains("Accept-Encoding"));
     }
 }
 
@@ -118,13 +120,79 @@ async fn what_cannot_be_decoded_is_an_error() {
 #[tokio::test]
 async fn a_bomb_comes_in_small_chunks() {
     let bomb = gzip(&gzip(&vec![0; 1 << 20]).await.repeat(256)).await;
-    let server = Server::replying(&[&coded("gzip, gzip", &bomb)]).await;
-    let mut stream = open(compressed(), &server.context())
+    let server = replying(&[&coded("gzip, gzip", &bomb)]);
+    let mut stream = open(compressed(), &reaching(&server))
         .await
         .unwrap()
         .into_stream()
         .unwrap();
     for _ in 0..40 {
         assert!(stream.next_chunk().await.unwrap().unwrap().len() <= 64 * 1024);
+    }
+}
+
+fn transfer_coded(codings: &str, body: &[u8]) -> Vec<u8> {
+    let head = format!("HTTP/1.1 200 OK\r\nTransfer-Encoding: {codings}\r\n\r\n");
+    [head.as_bytes(), body].concat()
+}
+
+fn chunked(content: &[u8]) -> Vec<u8> {
+    let size = format!("{:x}\r\n", content.len());
+    [size.as_bytes(), content, b"\r\n0\r\n\r\n"].concat()
+}
+
+#[tokio::test]
+async fn a_transfer_coding_is_undone_unasked() {
+    let packed = gzip(TEXT).await;
+    for (codings, body) in [
+        ("gzip, chunked", chunked(&packed)),
+        ("gzip\r\nTransfer-Encoding: Chunked", chunked(&packed)),
+        ("identity, chunked", chunked(TEXT)),
+        ("x-gzip", packed.clone()),
+        ("identity", TEXT.to_vec()),
+    ] {
+        for way in WAYS {
+            let reply = transfer_coded(codings, &body);
+            let (metadata, content) = fetch(way.request("/"), reply).await.unwrap();
+            assert_eq!((&content[..], metadata.size()), (TEXT, None), "{codings}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_unknown_or_misplaced_transfer_coding_is_an_error() {
+    for codings in [
+        "chunked, other",
+        "other, chunked",
+        "chunked, chunked",
+        "chunked,",
+        "compress",
+    ] {
+        for way in WAYS {
+            let reply = transfer_coded(codings, &chunked(TEXT));
+            let error = fetch(way.request("/"), reply).await.unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Protocol, "{codings}");
+            assert!(error.message().contains("transfer coding"), "{error}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_length_counts_beside_the_identity_coding() {
+    let head = "HTTP/1.1 100 Go on\r\nContent-Length: 1\r\n\r\n\
+        HTTP/1.1 200 OK\r\nTransfer-Encoding: identity\r\ncontent-length: 5\r\n\r\n";
+    for way in WAYS {
+        let error = fetch(way.request("/"), format!("{head}abc"))
+            .await
+            .unwrap_err();
+        assert_eq!(
+            error.message(),
+            "the transfer was cut short after 3 of 5 bytes"
+        );
+
+        let stays_open = playing([answering(format!("{head}abcde")).stall()]);
+        let response = open(way.request("/"), &reaching(&stays_open)).await;
+        let (metadata, content) = whole(response).await.unwrap();
+        assert_eq!((metadata.size(), &content[..]), (Some(5), &b"abcde"[..]));
     }
 }

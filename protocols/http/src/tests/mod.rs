@@ -1,19 +1,22 @@
 //! The handler against servers that say exactly what a test tells them to.
 
 mod codings;
+#[cfg(feature = "tls")]
+mod http2;
 mod mocks;
 mod parsers;
 mod ranges;
 mod replies;
 mod requests;
 mod routes;
-mod server;
 mod torture;
 
+use std::sync::{Arc, Mutex};
+
 use anyget_core::{Context, Handler, Metadata, Request, Response, Result};
+use anyget_testkit::{Script, ScriptedMock};
 
 use crate::HttpHandler;
-use server::{Server, Step};
 
 const OK: &[u8] = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
 
@@ -21,10 +24,10 @@ const OK: &[u8] = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
 #[derive(Clone, Copy, Debug)]
 enum Way {
     Reqwest,
-    Tunnel,
+    Socket,
 }
 
-const WAYS: [Way; 2] = [Way::Reqwest, Way::Tunnel];
+const WAYS: [Way; 2] = [Way::Reqwest, Way::Socket];
 
 impl Way {
     /// A request for `www.example`, which reqwest can't send elsewhere if the URL names a port.
@@ -37,9 +40,51 @@ impl Way {
     fn authority(self) -> &'static str {
         match self {
             Self::Reqwest => "www.example",
-            Self::Tunnel => "www.example:81",
+            Self::Socket => "www.example:81",
         }
     }
+}
+
+const END_OF_HEAD: &str = "\r\n\r\n";
+
+/// A script that reads a request, and sends this.
+fn answering(reply: impl AsRef<[u8]>) -> Script {
+    Script::new().read_until(END_OF_HEAD).send(reply)
+}
+
+/// A server that plays one script on each connection, and the last on any more.
+fn playing(scripts: impl IntoIterator<Item = Script>) -> ScriptedMock {
+    let server = ScriptedMock::start().named("http");
+    for script in scripts {
+        server.script(script);
+    }
+    server
+}
+
+/// A server that gives each reply on a connection of its own.
+fn replying(replies: &[&[u8]]) -> ScriptedMock {
+    playing(replies.iter().map(answering))
+}
+
+/// A context in which every host is this server.
+fn reaching(server: &ScriptedMock) -> Context {
+    Context::new().with_connect_to(format!("::{}", server.address()).parse().unwrap())
+}
+
+/// The exact requests so far.
+fn heard(server: &ScriptedMock) -> Vec<String> {
+    let requests = server.transcript().into_iter();
+    requests
+        .map(|it| String::from_utf8_lossy(it.bytes()).into())
+        .collect()
+}
+
+/// The context with a trace, and the lines of that trace.
+fn traced(context: Context) -> (Context, Arc<Mutex<String>>) {
+    let trace = Arc::<Mutex<String>>::default();
+    let lines = Arc::clone(&trace);
+    let listener = move |kind, line: &str| *lines.lock().unwrap() += &format!("{kind} {line}\n");
+    (context.with_trace(listener), trace)
 }
 
 async fn open(request: Request, context: &Context) -> Result<Response> {
@@ -57,8 +102,8 @@ async fn whole(response: Result<Response>) -> Result<(Metadata, Vec<u8>)> {
 
 /// Fetches from a server that gives this reply and closes.
 async fn fetch(request: Request, reply: impl AsRef<[u8]>) -> Result<(Metadata, Vec<u8>)> {
-    let server = Server::replying(&[reply.as_ref()]).await;
-    whole(open(request, &server.context()).await).await
+    let server = replying(&[reply.as_ref()]);
+    whole(open(request, &reaching(&server)).await).await
 }
 
 fn reply(status: &str, headers: &str, content: impl AsRef<[u8]>) -> Vec<u8> {

@@ -80,14 +80,16 @@ async fn a_resume_that_cannot_be_served_starts_earlier() {
         (9, refusal(6), all.clone(), None, 0),
         (2, part("4-5/6", "ef"), all.clone(), None, 0),
     ] {
-        let server = Server::replying(&[&first, &second]).await;
+        let server = replying(&[&first, &second]);
         let request = Way::Reqwest.request("/").with_resume_from(from);
-        let (metadata, content) = whole(open(request, &server.context()).await).await.unwrap();
+        let (metadata, content) = whole(open(request, &reaching(&server)).await)
+            .await
+            .unwrap();
         assert_eq!(
             (metadata.offset(), &content[..]),
             (offset, &b"abcdef"[offset as usize..])
         );
-        let heard = server.heard();
+        let heard = heard(&server);
         let range = |at: usize| {
             heard[at]
                 .lines()
@@ -105,4 +107,77 @@ async fn a_range_in_the_callers_own_header_is_passed_through() {
     let options = HttpOptions::new().with_header("Range", "bytes=4-").unwrap();
     let request = Way::Reqwest.request("/").with_options(options);
     assert_eq!(fetch(request, part("4-5/6", "ef")).await.unwrap().1, b"ef");
+}
+
+/// The content, and the `Range` of each request.
+async fn in_parts(request: Request, replies: &[Vec<u8>]) -> (Result<Vec<u8>>, Vec<String>) {
+    let server = playing(replies.iter().map(answering));
+    let outcome = whole(open(request, &reaching(&server)).await).await;
+    let requests = server.transcript().into_iter();
+    let ranges = requests.map(|it| it.header("range").unwrap_or_default().replace("bytes=", ""));
+    (outcome.map(|(_, content)| content), ranges.collect())
+}
+
+#[tokio::test]
+async fn the_rest_of_a_short_part_is_asked_for() {
+    let (cd, ef) = (part("2-3/6", "cd"), part("4-5/6", "ef"));
+    for (range, replies, asked, content) in [
+        (
+            "2-",
+            vec![cd.clone(), ef.clone()],
+            &["2-", "4-"][..],
+            "cdef",
+        ),
+        ("-4", vec![cd.clone(), ef.clone()], &["-4", "4-"], "cdef"),
+        (
+            "2-4",
+            vec![cd.clone(), part("4-4/6", "e")],
+            &["2-4", "4-4"],
+            "cde",
+        ),
+        (
+            "2-",
+            vec![cd.clone(), part("3-4/6", "de"), ef.clone()],
+            &["2-", "4-", "5-"],
+            "cdef",
+        ),
+        (
+            "2-",
+            vec![cd.clone(), reply("200 OK", "", "abcdef")],
+            &["2-", "4-"],
+            "cdef",
+        ),
+        (
+            "2-",
+            vec![part("2-3/*", "cd"), part("4-5/*", "ef"), refusal(6)],
+            &["2-", "4-", "6-"],
+            "cdef",
+        ),
+    ] {
+        let (outcome, ranges) = in_parts(ranged(range), &replies).await;
+        assert_eq!(outcome.unwrap(), content.as_bytes(), "{range}");
+        assert_eq!(ranges, asked);
+    }
+    let unasked = [part("0-3/6", "abcd"), ef];
+    let (outcome, _) = in_parts(Way::Reqwest.request("/"), &unasked).await;
+    assert_eq!(outcome.unwrap(), b"abcdef");
+}
+
+#[tokio::test]
+async fn parts_of_two_versions_or_with_a_gap_are_not_joined() {
+    let tagged = |tag: &str, range: &str, content: &str| {
+        let headers = format!("ETag: \"{tag}\"\r\nContent-Range: bytes {range}\r\n");
+        reply("206 Partial", &headers, content)
+    };
+    for (second, words) in [
+        (tagged("b", "4-5/6", "EF"), "changed"),
+        (tagged("a", "4-6/7", "efg"), "changed"),
+        (tagged("a", "5-5/6", "f"), "does not send the next part"),
+        (tagged("a", "2-3/6", "cd"), "does not send the next part"),
+    ] {
+        let (outcome, _) = in_parts(ranged("2-"), &[tagged("a", "2-3/6", "cd"), second]).await;
+        let error = outcome.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::CutShort);
+        assert!(error.message().contains(words), "{error}");
+    }
 }

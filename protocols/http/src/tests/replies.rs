@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyget_core::{Body, Charset, ErrorKind, MediaType};
+use anyget_core::{Body, Charset, ErrorKind, MediaType, Remedy, attribute};
 
 use super::*;
 use crate::HttpOptions;
@@ -30,6 +30,11 @@ async fn headers_become_metadata() {
             "1994-11-06T08:49:37Z"
         );
         assert_eq!(metadata.attributes().number("status"), Some(200));
+        assert_eq!(
+            metadata.attributes().value(attribute::HTTP_STATUS),
+            Some(&200)
+        );
+        assert_eq!(metadata.headers().unwrap().get("status"), Some(&b"odd"[..]));
         assert_eq!(metadata.attributes().list("via").unwrap(), ["a", "b"]);
     }
 }
@@ -68,7 +73,7 @@ async fn http09_is_taken_only_when_allowed() {
             .await
             .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Protocol);
-        assert!(error.hint().unwrap().contains("--http0.9"));
+        assert_eq!(error.remedy(), Some(Remedy::AllowHttp09));
         let request = way
             .request("/a.html")
             .with_options(HttpOptions::new().with_http09(true));
@@ -77,6 +82,8 @@ async fn http09_is_taken_only_when_allowed() {
             (metadata.media_type(), &content[..]),
             (Some(&MediaType::HTML), &b"<title>Old</title>"[..])
         );
+        assert_eq!(metadata.attributes().get("status"), None);
+        assert_eq!(metadata.attributes().text("version"), Some("HTTP/0.9"));
     }
 }
 
@@ -161,13 +168,10 @@ async fn endless_headers_are_refused() {
         ("HTTP/1.1 200 OK\r\n", "A: b\r\n"),
     ] {
         for way in WAYS {
-            let script = vec![
-                Step::Hear,
-                Step::say(opening),
-                Step::Repeat(repeated.repeat(10_000).into()),
-            ];
-            let server = Server::following(vec![script]).await;
-            let error = open(way.request("/"), &server.context()).await.unwrap_err();
+            let server = playing([answering(opening).repeat(repeated, u64::MAX)]);
+            let error = open(way.request("/"), &reaching(&server))
+                .await
+                .unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Limit, "{opening:?}: {error}");
         }
     }
@@ -249,8 +253,8 @@ async fn a_redirect_is_resolved_and_not_followed() {
             b"\r\n\r\n",
         ]
         .concat();
-        let server = Server::replying(&[&answer]).await;
-        let response = open(Way::Reqwest.request("/a/b"), &server.context())
+        let server = replying(&[&answer]);
+        let response = open(Way::Reqwest.request("/a/b"), &reaching(&server))
             .await
             .unwrap();
         let Body::Redirect(redirect) = response.body() else {
@@ -260,5 +264,26 @@ async fn a_redirect_is_resolved_and_not_followed() {
             (redirect.url().as_str(), redirect.is_hand_over()),
             (target, false)
         );
+    }
+}
+
+#[cfg(feature = "tls")]
+#[tokio::test]
+async fn content_that_ends_without_close_notify_is_delivered_but_not_trusted() {
+    use anyget_testkit::Fault;
+
+    const REPLY: &str = "HTTP/1.0 200 OK\r\n\r\nhello";
+    for way in WAYS {
+        let server = ScriptedMock::start_tls();
+        server.script(answering(REPLY).send("!"));
+        server.fault(Fault::cut_after(REPLY.len() as u64));
+        let trust = anyget_core::Trust::from_pem(server.ca_pem()).unwrap();
+        let request = format!("https://{}/", way.authority()).parse().unwrap();
+        let response = open(request, &reaching(&server).with_trust(trust)).await;
+        let mut stream = response.unwrap().into_stream().unwrap();
+        assert_eq!(stream.next_chunk().await.unwrap().unwrap(), "hello");
+        let error = stream.next_chunk().await.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::CutShort);
+        assert!(error.message().contains("TLS's closing message"), "{error}");
     }
 }

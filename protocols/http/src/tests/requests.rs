@@ -1,16 +1,14 @@
 //! What is sent.
 
-use std::sync::{Arc, Mutex};
-
 use anyget_core::{ErrorKind, Login, Redirect, Timestamp, Url};
 
 use super::*;
 use crate::HttpOptions;
 
 async fn sent(request: Request) -> String {
-    let server = Server::replying(&[OK]).await;
-    open(request, &server.context()).await.unwrap();
-    server.heard().concat()
+    let server = replying(&[OK]);
+    open(request, &reaching(&server)).await.unwrap();
+    heard(&server).concat()
 }
 
 fn with_headers(lines: &[&str]) -> HttpOptions {
@@ -54,14 +52,61 @@ async fn the_callers_headers_replace_remove_repeat_and_empty() {
         assert_eq!(
             lines,
             [
-                "Accept: a/b",
                 "GET / HTTP/1.1",
                 &host,
                 "X-A: 1",
                 "X-A: é",
-                "X-Empty:"
+                "X-Empty:",
+                "accept: a/b"
             ]
         );
+    }
+}
+
+#[tokio::test]
+async fn the_trace_is_what_went_out() {
+    let named = || HttpOptions::new().with_user_agent("x").unwrap();
+    for (options, sent) in [
+        (with_headers(&["Accept:", "User-Agent:"]), ""),
+        (named(), "User-Agent: x\nAccept: */*\n"),
+        (
+            named().with_header_line("User-Agent: y").unwrap(),
+            "Accept: */*\nUser-Agent: y\n",
+        ),
+        (
+            with_headers(&["User-Agent: y"])
+                .with_user_agent("x")
+                .unwrap(),
+            "User-Agent: x\nAccept: */*\n",
+        ),
+        (
+            with_headers(&["User-Agent:", "SOAPAction: a", "x-b: 1", "X-C: 2"]),
+            "Accept: */*\nSOAPAction: a\nx-b: 1\nX-C: 2\n",
+        ),
+        (
+            with_headers(&[
+                "User-Agent:",
+                "Transfer-Encoding: chunked",
+                "Proxy-Authorization: a",
+            ]),
+            "Accept: */*\n",
+        ),
+    ] {
+        for way in WAYS {
+            let server = replying(&[OK]);
+            let (context, trace) = traced(reaching(&server));
+            open(way.request("/").with_options(options.clone()), &context)
+                .await
+                .unwrap();
+            let headers = format!("Host: {}\n{sent}", way.authority());
+            let request = format!("GET / HTTP/1.1\n{headers}\n").replace('\n', "\r\n");
+            assert_eq!(heard(&server), [request]);
+            let trace = trace.lock().unwrap();
+            let lines = trace
+                .split_inclusive('\n')
+                .filter_map(|it| it.strip_prefix("> "));
+            assert_eq!(lines.collect::<String>(), format!("GET /\n{headers}"));
+        }
     }
 }
 
@@ -123,12 +168,8 @@ async fn secrets_follow_a_redirect_only_within_the_first_origin() {
 #[tokio::test]
 async fn no_secret_is_in_the_trace_the_metadata_or_debug_output() {
     let headers = "Location: ftp://bob:hush@h.example/\r\nSet-Cookie: id=1\r\n";
-    let server = Server::replying(&[&reply("302 Found", headers, "")]).await;
-    let trace = Arc::new(Mutex::new(String::new()));
-    let lines = Arc::clone(&trace);
-    let context = server
-        .context()
-        .with_trace(move |kind, line| *lines.lock().unwrap() += &format!("{kind} {line}\n"));
+    let server = replying(&[&reply("302 Found", headers, "")]);
+    let (context, trace) = traced(reaching(&server));
     let options = with_headers(&["Cookie: hush", "X-Api-Key: hush"]);
     let request: Request = "http://ann:hush@www.example/a".parse().unwrap();
     let response = open(request.with_options(options.clone()), &context)
@@ -150,23 +191,27 @@ async fn no_secret_is_in_the_trace_the_metadata_or_debug_output() {
 
 #[tokio::test]
 async fn a_date_makes_the_request_conditional() {
-    let server = Server::replying(&[b"HTTP/1.1 304 Not Modified\r\n\r\n"]).await;
+    let server = replying(&[b"HTTP/1.1 304 Not Modified\r\n\r\n"]);
     let request = Way::Reqwest
         .request("/")
         .with_if_modified_since(Timestamp::from_unix(784_111_777));
-    let (metadata, content) = whole(open(request, &server.context()).await).await.unwrap();
+    let (metadata, content) = whole(open(request, &reaching(&server)).await)
+        .await
+        .unwrap();
     assert!(metadata.is_unchanged() && content.is_empty());
-    assert!(server.heard()[0].contains("If-Modified-Since: Sun, 06 Nov 1994 08:49:37 GMT\r\n"));
+    assert!(heard(&server)[0].contains("If-Modified-Since: Sun, 06 Nov 1994 08:49:37 GMT\r\n"));
 }
 
 #[tokio::test]
 async fn metadata_comes_by_head_or_by_get_if_that_is_refused() {
     for way in WAYS {
-        let server = Server::replying(&[&reply("501 No", "", ""), OK]).await;
+        let server = replying(&[&reply("501 No", "", ""), OK]);
         let request = way.request("/").with_metadata_only(true);
-        let (metadata, content) = whole(open(request, &server.context()).await).await.unwrap();
+        let (metadata, content) = whole(open(request, &reaching(&server)).await)
+            .await
+            .unwrap();
         assert_eq!((metadata.size(), content.len()), (Some(2), 0));
-        let heard = server.heard();
+        let heard = heard(&server);
         assert!(
             heard[0].starts_with("HEAD / ") && heard[1].starts_with("GET / "),
             "{heard:?}"

@@ -1,5 +1,7 @@
 //! Where requests go, and which connections they use.
 
+use std::time::Duration;
+
 use anyget_core::{AddressRule, ErrorKind, IpVersion, Proxies, Proxy};
 
 use super::*;
@@ -11,9 +13,9 @@ fn through(proxy: &str) -> Context {
 
 #[tokio::test]
 async fn the_address_rule_judges_every_spelling_of_an_address() {
-    let server = Server::replying(&[OK]).await;
+    let server = replying(&[OK]);
     let context = Context::new().with_address_rule(AddressRule::public_only());
-    let port = server.address.port();
+    let port = server.address().port();
     for host in [
         "127.0.0.1",
         "localhost",
@@ -27,31 +29,23 @@ async fn the_address_rule_judges_every_spelling_of_an_address() {
             .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::AddressRefused, "{host}");
     }
-    assert_eq!(server.heard(), [""; 0]);
+    assert_eq!(heard(&server), [""; 0]);
 }
 
 #[tokio::test]
 async fn a_kept_connection_does_not_serve_a_stricter_context() {
-    let server = Server::following(vec![vec![
-        Step::Hear,
-        Step::say(OK),
-        Step::Hear,
-        Step::say(OK),
-    ]])
-    .await;
+    let server = playing([answering(OK).read_until(END_OF_HEAD).send(OK)]);
     let (handler, request) = (HttpHandler::new(), Way::Reqwest.request("/"));
-    whole(handler.open(request.clone(), &server.context()).await)
+    whole(handler.open(request.clone(), &reaching(&server)).await)
         .await
         .unwrap();
     for (context, kind) in [
         (
-            server
-                .context()
-                .with_address_rule(AddressRule::public_only()),
+            reaching(&server).with_address_rule(AddressRule::public_only()),
             ErrorKind::AddressRefused,
         ),
         (
-            server.context().with_ip_version(IpVersion::V6),
+            reaching(&server).with_ip_version(IpVersion::V6),
             ErrorKind::HostNotFound,
         ),
     ] {
@@ -68,25 +62,25 @@ async fn a_kept_connection_does_not_serve_a_stricter_context() {
 
 #[tokio::test]
 async fn connect_to_moves_even_a_literal_address_and_keeps_the_host_header() {
-    let (named, real) = (Server::replying(&[OK]).await, Server::replying(&[OK]).await);
+    let (named, real) = (replying(&[OK]), replying(&[OK]));
     open(
-        format!("http://{}/", named.address).parse().unwrap(),
-        &real.context(),
+        format!("http://{}/", named.address()).parse().unwrap(),
+        &reaching(&real),
     )
     .await
     .unwrap();
-    assert!(real.heard()[0].contains(&format!("Host: {}\r\n", named.address)));
-    assert_eq!(named.heard(), [""; 0]);
+    assert!(heard(&real)[0].contains(&format!("Host: {}\r\n", named.address())));
+    assert_eq!(heard(&named), [""; 0]);
 }
 
 #[tokio::test]
 async fn a_proxy_gets_the_absolute_form_and_its_own_login() {
-    let proxy = Server::replying(&[OK]).await;
-    let context = through(&format!("http://ann:pw@{}", proxy.address));
+    let proxy = replying(&[OK]);
+    let context = through(&format!("http://ann:pw@{}", proxy.address()));
     open("http://www.example:81/a?b#c".parse().unwrap(), &context)
         .await
         .unwrap();
-    let [request] = proxy.heard().try_into().unwrap();
+    let [request] = heard(&proxy).try_into().unwrap();
     assert!(
         request.starts_with("GET http://www.example:81/a?b HTTP/1.1\r\n"),
         "{request}"
@@ -97,14 +91,10 @@ async fn a_proxy_gets_the_absolute_form_and_its_own_login() {
 
 #[tokio::test]
 async fn a_changed_target_is_tunnelled_and_the_server_gets_no_secret_of_the_proxy() {
-    let script = vec![
-        Step::Hear,
-        Step::say("HTTP/1.0 200 OK\r\n\r\n"),
-        Step::Hear,
-        Step::say(OK),
-    ];
-    let proxy = Server::following(vec![script]).await;
-    let context = through(&format!("ann:pw@{}", proxy.address))
+    let proxy = playing([answering("HTTP/1.0 200 OK\r\n\r\n")
+        .read_until(END_OF_HEAD)
+        .send(OK)]);
+    let context = through(&format!("ann:pw@{}", proxy.address()))
         .with_connect_to("::real.example:82".parse().unwrap());
     let options = HttpOptions::new()
         .with_header("Proxy-Authorization", "Bearer t")
@@ -112,7 +102,7 @@ async fn a_changed_target_is_tunnelled_and_the_server_gets_no_secret_of_the_prox
     open(Way::Reqwest.request("/a").with_options(options), &context)
         .await
         .unwrap();
-    let [tunnel, request] = proxy.heard().try_into().unwrap();
+    let [tunnel, request] = heard(&proxy).try_into().unwrap();
     assert!(tunnel.starts_with("CONNECT real.example:82 "), "{tunnel}");
     assert!(
         request.starts_with("GET /a HTTP/1.1\r\nHost: www.example\r\n"),
@@ -129,7 +119,9 @@ async fn a_refused_connection_is_named() {
     let address = socket.local_addr().unwrap();
     let context = Context::new().with_connect_to(format!("::{address}").parse().unwrap());
     for way in WAYS {
+        let (context, trace) = traced(context.clone());
         let error = open(way.request("/"), &context).await.unwrap_err();
+        assert_eq!(*trace.lock().unwrap(), "", "nothing went out");
         assert_eq!(error.kind(), ErrorKind::Connect);
         assert!(
             error
@@ -143,28 +135,24 @@ async fn a_refused_connection_is_named() {
 #[cfg(feature = "tls")]
 #[tokio::test]
 async fn a_port_without_tls_is_a_failure_of_tls() {
-    for script in [vec![Step::say(OK), Step::Stall], vec![]] {
+    for script in [Script::new().send(OK).stall(), Script::new()] {
         for way in WAYS {
-            let server = Server::following(vec![script.clone()]).await;
+            let server = playing([script.clone()]);
             let request = format!("https://{}/", way.authority()).parse().unwrap();
-            let error = open(request, &server.context()).await.unwrap_err();
+            let error = open(request, &reaching(&server)).await.unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Tls, "{error}");
         }
     }
 }
 
 /// Fetches twice with one handler, and gives the second content.
-async fn second_fetch(way: Way, scripts: Vec<Vec<Step>>, reads_first: bool) -> Vec<u8> {
-    let server = Server::following(scripts).await;
-    let (handler, context) = (HttpHandler::new(), server.context());
+async fn second_fetch(way: Way, scripts: &[Script], reads_first: bool) -> Vec<u8> {
+    let server = playing(scripts.to_vec());
+    let (handler, context) = (HttpHandler::new(), reaching(&server));
     let first = handler.open(way.request("/"), &context).await;
     match reads_first {
         true => drop(whole(first).await.unwrap()),
         false => drop(first.unwrap()),
-    }
-    // The connection's own task puts it back.
-    for _ in 0..10 {
-        tokio::task::yield_now().await;
     }
     whole(handler.open(way.request("/"), &context).await)
         .await
@@ -172,29 +160,29 @@ async fn second_fetch(way: Way, scripts: Vec<Vec<Step>>, reads_first: bool) -> V
         .1
 }
 
-fn answering(content: &str) -> Vec<Step> {
-    vec![Step::Hear, Step::Say(reply("200 OK", "", content))]
+fn page(content: &str) -> Vec<u8> {
+    reply("200 OK", "", content)
 }
 
 #[tokio::test]
 async fn a_connection_is_kept_and_a_stale_one_replaced() {
-    let first = || vec![Step::Hear, Step::say(OK)];
+    let asked_again = || answering(OK).read_until(END_OF_HEAD);
     for way in WAYS {
-        let kept = vec![[first(), answering("same")].concat()];
-        assert_eq!(second_fetch(way, kept, true).await, b"same");
-        let closed = vec![first(), answering("new")];
-        assert_eq!(second_fetch(way, closed, true).await, b"new");
-        let closed_under_the_request = vec![[first(), vec![Step::Hear]].concat(), answering("new")];
-        assert_eq!(
-            second_fetch(way, closed_under_the_request, true).await,
-            b"new"
-        );
+        for (first, content) in [
+            (asked_again().send(page("same")), "same"),
+            (answering(OK), "new"),
+            (asked_again(), "new"),
+            (asked_again().reset(), "new"),
+        ] {
+            let scripts = [first, answering(page("new"))];
+            assert_eq!(second_fetch(way, &scripts, true).await, content.as_bytes());
+        }
     }
 }
 
 #[tokio::test]
 async fn a_response_dropped_halfway_takes_its_connection_with_it() {
-    let decoy = reply("200 OK", "", "decoy");
+    let decoy = page("decoy");
     for way in WAYS {
         for sent in [0, 1, 5] {
             let head = format!(
@@ -202,13 +190,53 @@ async fn a_response_dropped_halfway_takes_its_connection_with_it() {
                 sent + decoy.len(),
                 "x".repeat(sent)
             );
-            let unfinished = vec![Step::Hear, Step::say(head), Step::Hear, Step::say(&decoy)];
-            assert_eq!(
-                second_fetch(way, vec![unfinished, answering("new")], false).await,
-                b"new"
-            );
+            let unfinished = answering(head).read_until(END_OF_HEAD).send(&decoy);
+            let scripts = [unfinished, answering(page("new"))];
+            assert_eq!(second_fetch(way, &scripts, false).await, b"new");
         }
     }
+}
+
+#[tokio::test]
+async fn a_short_page_that_nobody_reads_costs_no_connection() {
+    let moved = "HTTP/1.1 302 Found\r\nLocation: /b\r\nContent-Length: 5\r\n\r\nmoved";
+    for way in WAYS {
+        let kept = answering(moved).read_until(END_OF_HEAD).send(page("same"));
+        let scripts = [kept, answering(page("new"))];
+        assert_eq!(second_fetch(way, &scripts, false).await, b"same");
+    }
+}
+
+#[tokio::test]
+async fn an_idle_connection_is_closed_after_a_minute() {
+    for way in WAYS {
+        let server = playing([answering(OK).stall()]);
+        let handler = HttpHandler::new();
+        whole(handler.open(way.request("/"), &reaching(&server)).await)
+            .await
+            .unwrap();
+        tokio::time::pause();
+        tokio::time::sleep(Duration::from_secs(59)).await;
+        assert_eq!(server.open_connections(), 1);
+        tokio::time::sleep(Duration::from_secs(2)).await;
+        tokio::time::resume();
+        server.assert_closed();
+    }
+}
+
+#[tokio::test]
+async fn a_proxy_is_asked_for_the_url_of_another_protocol_as_it_was_written() {
+    let proxy = replying(&[OK]);
+    let request: Request = "gopher://hole.example/0/a/../b".parse().unwrap();
+    let response = open(request.clone(), &through(&proxy.url(""))).await;
+    assert_eq!(whole(response).await.unwrap().1, b"ok");
+    assert_eq!(
+        proxy.transcript()[0].line(),
+        "GET gopher://hole.example/0/a/../b HTTP/1.1"
+    );
+
+    let error = open(request, &reaching(&proxy)).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::UnknownScheme);
 }
 
 #[tokio::test]

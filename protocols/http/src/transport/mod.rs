@@ -1,175 +1,153 @@
-//! Getting a message to the server by the route that the context chose.
+//! Getting a message to the server, and the head of its reply back.
 //!
-//! reqwest carries whatever it can be held to. It can't take a socket, and dials a URL's own
-//! address or port whatever its resolver says, so the other routes use the context's sockets.
+//! Every request takes one path: [`Transport::send`] borrows a connection from the pool or dials
+//! one, and repeats what the server did not process. A connection is reqwest's where reqwest can
+//! follow the route and send the message as it is. It takes no socket of ours and adds headers of
+//! its own, so any other connection is hyper's HTTP/1 on a socket that the context dialled.
 
-mod agent;
-pub(crate) mod failure;
-mod tunnel;
-mod turn;
-
-use std::net::SocketAddr;
+mod connection;
+mod direct;
+mod failure;
+mod reply;
+mod settings;
+mod socket;
+mod trace;
+mod wire;
 
 use anyget_core::{
-    Context, Endpoint, Error, ErrorKind, Pool, PoolKey, ProxyKind, Request, Result, Route,
-    TraceKind,
+    Context, Endpoint, ErrorKind, Exchange, Pool, PoolKey, Pooled, Request, Result, TraceKind,
+    close_idle_connections,
 };
-use hyper::header::{HOST, PROXY_AUTHORIZATION};
 
+use crate::coding::is_identity_transfer;
 use crate::message::Message;
-use crate::{HttpOptions, trace};
-use agent::Agent;
-use failure::Failure;
+pub(crate) use connection::Connection;
+use direct::Direct;
+use failure::Retry;
+pub(crate) use reply::Reply;
+use socket::Socket;
 
-/// The most headers that a reply may have.
-const MAX_HEADERS: usize = 1000;
+/// How often one message is tried, not counting tries on connections that had gone stale.
+const MAX_ATTEMPTS: usize = 4;
 
-/// The connections of a handler. Those that take HTTP/0.9 are kept apart from the rest.
-#[derive(Clone, Debug, Default)]
+/// The way to one server.
+#[derive(Clone)]
 pub(crate) struct Transport {
-    modern: Pools,
-    ancient: Pools,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Pools {
-    agents: Pool<Agent>,
-    tunnels: Pool<tunnel::Sender>,
+    pool: Pool<Connection>,
+    key: PoolKey,
+    server: Endpoint,
+    context: Context,
 }
 
 impl Transport {
-    /// Finds the route anew, so that the address rule judges every hop.
-    pub(crate) async fn link<'a>(
-        &'a self,
+    pub(crate) fn new(
+        pool: &Pool<Connection>,
         request: &Request,
-        options: &HttpOptions,
-        context: &'a Context,
-    ) -> Result<Link<'a>> {
-        let origin = Endpoint::from_url(request.url())?;
-        let secure = origin.scheme() == "https";
-        if secure && !cfg!(feature = "tls") {
-            return Err(Error::new(
-                ErrorKind::UnknownScheme,
-                "this build has no TLS",
-            ));
-        }
-        if request.requires_tls() && !secure {
-            return Err(
-                Error::new(ErrorKind::Usage, "TLS is required, and http: has none")
-                    .with_hint("write https:"),
-            );
-        }
-        Ok(Link {
-            pools: if options.http09 {
-                &self.ancient
-            } else {
-                &self.modern
-            },
-            key: PoolKey::new(&origin, request, context),
-            route: context.route(&origin).await?,
-            origin,
-            secure,
-            http09: options.http09,
-            context,
+        context: &Context,
+    ) -> Result<Self> {
+        let server = Endpoint::from_url(request.url())?;
+        Ok(Self {
+            pool: pool.clone(),
+            key: PoolKey::new(&server, request, context),
+            server,
+            context: context.clone(),
         })
     }
+
+    /// Sends the message, and waits for the status and headers of the reply.
+    pub(crate) async fn send(&self, message: &Message) -> Result<Reply> {
+        let mut attempt = Attempt {
+            transport: self,
+            message,
+            needs_socket: false,
+        };
+        let mut earlier = None;
+        for _ in 1..MAX_ATTEMPTS {
+            let error = match self.pool.run(&self.key, &self.context, &attempt).await {
+                Ok(reply) => return Ok(reply),
+                Err(error) => error,
+            };
+            match (Retry::after(&error), earlier) {
+                (Some(Retry::Again), _) => {}
+                (Some(Retry::OnSocket), _) if !attempt.needs_socket => attempt.needs_socket = true,
+                (Some(Retry::WithRoom), _) if close_idle_connections().await => {}
+                // A server that takes one call only is gone, and the first error says more.
+                (_, Some(earlier)) if error.kind() == ErrorKind::Connect => return Err(earlier),
+                _ => return Err(error),
+            }
+            let note = format!("{}; asking again", error.message());
+            self.context.trace(TraceKind::Note, note);
+            earlier = attempt.needs_socket.then_some(error);
+        }
+        self.pool.run(&self.key, &self.context, &attempt).await
+    }
 }
 
-/// The way to one server.
-pub(crate) struct Link<'a> {
-    pools: &'a Pools,
-    key: PoolKey,
-    origin: Endpoint,
-    route: Route,
-    secure: bool,
-    http09: bool,
-    context: &'a Context,
+struct Attempt<'a> {
+    transport: &'a Transport,
+    message: &'a Message,
+    /// Whether reqwest has tried, and could not do it.
+    needs_socket: bool,
 }
 
-impl Link<'_> {
-    /// Sends the message, and waits for the status and headers of the answer.
-    pub(crate) async fn send(&self, message: &Message) -> Result<reqwest::Response> {
-        let mut message = message.clone();
-        let by_reqwest = self.suits_reqwest(&message);
-        match self
-            .route
-            .proxy()
-            .filter(|_| by_reqwest)
-            .map(|proxy| proxy.login())
-        {
-            Some(Some(login)) => {
-                message.set(PROXY_AUTHORIZATION, Some(login.basic_authorization()))
-            }
-            Some(None) => {}
-            // No proxy will read the message, and the server must not get a proxy's secret.
-            None => message.set(PROXY_AUTHORIZATION, None),
-        }
-        let attempt = async |fresh| match by_reqwest {
-            true => agent::send(self, &message).await,
-            false => tunnel::send(self, &message, fresh).await,
-        };
-        let answer = match attempt(false).await {
-            Err(Failure::Stale(_)) => {
-                self.context.trace(
-                    TraceKind::Note,
-                    "the server closed a kept connection; asking again",
-                );
-                attempt(true).await
-            }
-            // With a proxy, the message may hold a login that the server must not get.
-            Err(Failure::Early(error)) if self.route.proxy().is_none() => {
-                self.context.trace(
-                    TraceKind::Note,
-                    "the server replied before it was asked; asking again",
-                );
-                match tunnel::send(self, &message, true).await {
-                    Err(Failure::Final(again)) if again.kind() == ErrorKind::Connect => {
-                        Err(error.into())
-                    }
-                    outcome => outcome,
-                }
-            }
-            outcome => outcome,
-        };
-        let answer = answer.map_err(Failure::into_error)?;
-        trace::received(&answer, self.context);
-        Ok(answer)
+impl Attempt<'_> {
+    fn suits_reqwest(&self) -> bool {
+        !self.needs_socket && Direct::can_send(self.message)
     }
 
-    /// Whether the message carries a login for a proxy, whose answer then looks like the server's.
-    pub(crate) fn logs_in_to_proxy(&self, message: &Message) -> bool {
-        self.suits_reqwest(message)
-            && self
-                .route
-                .proxy()
-                .is_some_and(|proxy| proxy.login().is_some())
+    /// Puts an HTTP/2 connection in the pool while it is in use, for other requests to join.
+    fn share(&self, connection: &Connection) -> bool {
+        let Transport { pool, key, .. } = self.transport;
+        let shared = connection.multiplexed();
+        shared.map(|it| pool.lend(key, it).release()).is_some()
+    }
+}
+
+impl Exchange for Attempt<'_> {
+    type Connection = Connection;
+    type Output = Reply;
+
+    async fn dial(&self) -> Result<Connection> {
+        let Transport {
+            server, context, ..
+        } = self.transport;
+        // Boxed, so that a request on a kept connection does not carry this large state around.
+        Box::pin(async {
+            let route = context.route(server).await?;
+            if self.suits_reqwest() && Direct::can_follow(&route, self.message) {
+                return Direct::new(route, self.message, context).map(Connection::Direct);
+            }
+            let socket = Socket::dial(route, server, self.message, context).await;
+            socket.map(Connection::Socket)
+        })
+        .await
     }
 
-    /// Whether reqwest, given this message and the route's addresses, does just what the route says.
-    fn suits_reqwest(&self, message: &Message) -> bool {
-        let (url, target) = (&message.url, self.route.target());
-        // HTTP/2 would name the URL's host beside the caller's.
-        if self.secure
-            && message
-                .headers
-                .get(HOST)
-                .is_some_and(|host| host != url.authority())
+    async fn run(&self, mut connection: Pooled<Connection>) -> Result<Reply> {
+        let context = &self.transport.context;
+        let was_shared = self.share(&connection);
+        let response = connection.send(self.message, context).await?;
+        // A new connection is shared only now, so a server that takes few requests takes this one.
+        let is_shared = was_shared || self.share(&connection);
+        trace::received(&response, context);
+        // Only on a socket of ours can the length be read that such a reply may have.
+        if matches!(*connection, Connection::Direct(_)) && is_identity_transfer(response.headers())
         {
-            return false;
+            return Err(failure::hidden_length());
         }
-        if let Some(proxy) = self.route.proxy() {
-            return proxy.kind() == ProxyKind::Http && !self.secure && *target == self.origin;
-        }
-        match url.domain() {
-            Some(_) => url.port().is_none_or(|port| port == target.port()),
-            None => {
-                let literal = url
-                    .host_str()
-                    .and_then(|host| host.trim_matches(['[', ']']).parse().ok());
-                let dialled = literal.zip(url.port_or_known_default());
-                dialled
-                    .is_some_and(|(ip, port)| self.route.addresses() == [SocketAddr::new(ip, port)])
-            }
+        Ok(Reply::new(
+            response,
+            connection,
+            is_shared,
+            self.message,
+            context,
+        ))
+    }
+
+    fn can_reuse(&self, idle: &Connection) -> bool {
+        match idle {
+            Connection::Direct(direct) => self.suits_reqwest() && direct.can_take(self.message),
+            Connection::Socket(socket) => socket.is_open(),
         }
     }
 }
