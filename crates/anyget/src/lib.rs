@@ -28,6 +28,7 @@
 //! All are on by default: one for each protocol (`file`, `ftp`, `gopher`, `http`, `nntp`, `telnet`,
 //! `wais`, `z3950`), `tls` for their encrypted forms, and `render` for HTML as text.
 
+mod art;
 pub mod blocking;
 mod client;
 mod json;

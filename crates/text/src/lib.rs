@@ -34,6 +34,7 @@ mod page;
 mod piece;
 mod printable;
 mod repertoire;
+mod sauce;
 mod sniffer;
 #[cfg(test)]
 mod tests;
@@ -49,5 +50,7 @@ pub use page::{Link, Page, PageTooLarge, Style};
 pub use printable::PrintableLines;
 pub use printable::printable;
 pub use repertoire::Repertoire;
+#[doc(hidden)]
+pub use sauce::Sauce;
 #[doc(hidden)]
 pub use sniffer::Sniffer;

@@ -7,11 +7,12 @@ mod settings;
 
 use std::sync::Arc;
 
+use anyget_text::Sauce;
 use tokio::time::{Instant, timeout_at};
 
 use crate::{
-    Body, Capability, Error, ErrorKind, Handler, Redirect, Remedy, Request, Response, Result,
-    TraceKind, Url,
+    Body, ByteRange, Capability, Error, ErrorKind, Handler, Redirect, Remedy, Request, Response,
+    Result, TraceKind, Url, art,
 };
 use settings::Settings;
 
@@ -103,7 +104,7 @@ impl Client {
             let response = self.hop(&request).await;
             let response = response.map_err(|error| advise(error, hint.take()))?;
             let Body::Redirect(redirect) = response.body() else {
-                return Ok(response);
+                return Ok(self.with_sauce(&request, response).await);
             };
             match redirect.is_hand_over() {
                 true => hand_overs += 1,
@@ -121,6 +122,29 @@ impl Client {
             let note = format!("going on to {}", request.url().redacted());
             self.context().trace(TraceKind::Note, note);
         }
+    }
+
+    /// Art keeps its metadata in a record at its end, so that is fetched if metadata is asked for.
+    async fn with_sauce(&self, request: &Request, response: Response) -> Response {
+        let is_stream = matches!(response.body(), Body::Stream(_));
+        if !(request.is_metadata_only() && is_stream && art::is_named_as_art(response.metadata())) {
+            return response;
+        }
+        let has_ranges = self.supports(request.url(), Capability::Range);
+        let tail = (has_ranges && response.metadata().size().is_some())
+            .then(|| ByteRange::tail(Sauce::MAX_LENGTH as u64));
+        let request = request.clone().with_metadata_only(false).with_range(tail);
+        let end = async {
+            let stream = self.hop(&request).await?.into_stream()?;
+            stream.into_bytes(art::MAX_LOOK_AHEAD).await
+        };
+        let (metadata, body) = response.into_parts();
+        // What the server has told stays true, even if it won't give the content.
+        let end = Box::pin(end).await.unwrap_or_default();
+        Response::new(
+            Sauce::of(&end).into_iter().fold(metadata, art::with_facts),
+            body,
+        )
     }
 
     async fn hop(&self, request: &Request) -> Result<Response> {

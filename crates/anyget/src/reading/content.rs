@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyget_text::{Decoder, PrintableLines, Sniffer, Syntax};
 use tokio::time::{Instant, timeout_at};
 
-use super::Form;
+use super::settings::Form;
+use crate::art::without_sauce;
 use crate::{ByteStream, Bytes, Charset, Error, ErrorKind, Remedy, Result, Source, async_trait};
 
 /// How long a slow server is given to fill a sample, before what has come must do.
@@ -33,11 +34,17 @@ impl Content {
         form: Form,
     ) -> Self {
         let is_printable = matches!(form, Form::Printable | Form::Readable);
+        let is_decoded_text = form != Form::Bytes && syntax == Syntax::Plain;
         Self {
-            stream,
+            stream: if is_decoded_text {
+                without_sauce(stream)
+            } else {
+                stream
+            },
             charset,
             sniffer: Sniffer::new(syntax),
-            decoder: (form != Form::Bytes).then(|| charset.unwrap_or(Charset::UTF_8).decoder()),
+            decoder: (form != Form::Bytes)
+                .then(|| charset.unwrap_or(Charset::UTF_8).decoder().with_glyphs()),
             lines: is_printable.then(PrintableLines::default),
             is_over: false,
         }
@@ -72,7 +79,7 @@ impl Content {
         let sample = take_sample(&mut self.stream, Sniffer::SAMPLE).await;
         self.charset = self.sniffer.choose(&sample);
         if let Some((charset, decoder)) = self.charset.zip(self.decoder.as_mut()) {
-            *decoder = charset.decoder();
+            *decoder = charset.decoder().with_glyphs();
         }
         Ok(Some(sample))
     }
@@ -120,6 +127,17 @@ pub(super) async fn take_sample(stream: &mut ByteStream, length: usize) -> Bytes
         }
     }
     sample.into()
+}
+
+/// The next `length` bytes or more, however long they take; or fewer, if the stream ends or fails.
+pub(super) async fn take_all(stream: &mut ByteStream, length: usize) -> Bytes {
+    let mut content = Vec::new();
+    while content.len() < length
+        && let Ok(Some(chunk)) = stream.next_chunk().await
+    {
+        content.extend_from_slice(&chunk);
+    }
+    content.into()
 }
 
 /// Half a character, or half a byte order mark, would be taken for another charset's whole one.

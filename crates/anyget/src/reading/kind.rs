@@ -38,16 +38,18 @@ impl Kind {
         head: &[u8],
     ) -> Self {
         let head = &head[..head.len().min(HEAD_LENGTH)];
-        let text = charset
-            .unwrap_or_else(|| Charset::detect(head))
-            .decode(head);
+        let likeliest = charset.unwrap_or_else(|| Charset::detect(head));
+        let text = likeliest.decode(head);
         let is_declared_text = media_type.is_some_and(MediaType::is_text);
         // Old systems padded a text to a whole block with zeros.
         let unpadded = match text.trim_end_matches('\0') {
             rest if is_declared_text && !rest.is_empty() => rest,
             _ => &text,
         };
-        let controls = unpadded.bytes().filter(is_never_in_text).count();
+        // DOS shows the other codes as glyphs. Art has few zeros, and then it has colours too.
+        let has_glyphs = likeliest.is_dos() && (!unpadded.contains('\0') || text.contains("\x1b["));
+        let is_control = |byte: &u8| is_never_in_text(byte) && (*byte == 0 || !has_glyphs);
+        let controls = unpadded.bytes().filter(is_control).count();
         let is_mostly_clean = controls <= unpadded.len() / 32;
         // Any bytes can be read in some old charset, so only UTF-8 is evidence of text.
         let is_surely_text = charset.is_some()
@@ -70,6 +72,12 @@ impl Kind {
         };
         Self { syntax, is_binary }
     }
+}
+
+/// Whether it starts with a terminal's colours or with the drawing characters of DOS.
+pub(super) fn may_be_art(head: &[u8]) -> bool {
+    let head = &head[..head.len().min(HEAD_LENGTH)];
+    head.windows(2).any(|pair| pair == b"\x1b[") || Charset::detect(head).is_dos()
 }
 
 /// Text does have bells, backspaces, page breaks, shifts, escapes and DOS's end mark.

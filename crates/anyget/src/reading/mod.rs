@@ -7,15 +7,15 @@ mod replay;
 mod settings;
 mod spool;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
-use anyget_text::{Finder, Place, Sniffer, Syntax};
+use anyget_text::{Finder, Place, Sauce, Sniffer, Syntax};
 
 use crate::{
-    Body, ByteStream, Charset, Client, Error, ErrorKind, MediaType, Metadata, Registry, Remedy,
-    Response, Result, Source, Url,
+    Body, ByteStream, Bytes, Charset, Client, Error, ErrorKind, MediaType, Metadata, Registry,
+    Remedy, Response, Result, Source, Url, art,
 };
-use content::{Content, gather, take_sample};
+use content::{Content, gather, take_all, take_sample};
 pub use document::Document;
 use kind::Kind;
 use replay::Replay;
@@ -85,13 +85,12 @@ impl Reader<'_> {
             charset = Some(Charset::UTF_8);
         }
 
-        let head_length = match (self.reading.form, metadata.media_type()) {
-            (Form::Bytes, Some(_)) => content::MARK_LENGTH,
-            _ => kind::HEAD_LENGTH,
-        };
-        let head = take_sample(&mut stream, head_length).await;
-        let charset = charset_of(charset, &head, metadata.charset());
-        let kind = Kind::of(metadata.media_type(), charset, &head);
+        let head = self.take_head(&mut stream, &metadata).await;
+        let sauce = Sauce::of(&head).filter(|_| self.reading.form != Form::Bytes);
+        let start = sauce.map_or(&head[..], Sauce::content);
+        let charset = charset_of(charset, start, metadata.charset()).or_else(|| sauce?.charset());
+        let kind = Kind::of(metadata.media_type(), charset, start);
+        metadata = sauce.into_iter().fold(metadata, art::with_facts);
         stream.unread(head);
         if requires_place && kind.syntax.is_none() {
             return Err(has_no_anchors());
@@ -114,6 +113,23 @@ impl Reader<'_> {
         match kind.syntax.and_then(|syntax| self.finder(syntax)) {
             Some(finder) => self.search(content, finder, metadata).await,
             None => Ok(Document::new(metadata, content.into_stream())),
+        }
+    }
+
+    /// The first bytes, which tell what the content is. Of art that is all, for its SAUCE record.
+    async fn take_head(&self, stream: &mut ByteStream, metadata: &Metadata) -> Bytes {
+        match (self.reading.form, metadata.media_type()) {
+            (Form::Bytes, Some(_)) => take_sample(stream, content::MARK_LENGTH).await,
+            (Form::Bytes, None) => take_sample(stream, kind::HEAD_LENGTH).await,
+            _ if art::is_named_as_art(metadata) => take_all(stream, art::MAX_LOOK_AHEAD).await,
+            _ => {
+                let head = take_sample(stream, kind::HEAD_LENGTH).await;
+                if !kind::may_be_art(&head) {
+                    return head;
+                }
+                stream.unread(head);
+                take_sample(stream, art::MAX_LOOK_AHEAD).await
+            }
         }
     }
 

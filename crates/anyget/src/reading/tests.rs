@@ -413,3 +413,67 @@ async fn nothing_is_held_back_for_an_anchor_that_no_document_could_have() {
         );
     }
 }
+
+/// A file of art with a SAUCE record and one line of comment.
+pub(crate) fn with_sauce(content: &[u8], font: &str) -> Vec<u8> {
+    let comment = format!("\x1aCOMNT{:64}", "Greets to all");
+    let names = format!("SAUCE00{:35}{:20}{:20}19960430", "Tides", "ann", "");
+    let numbers = b"\0\0\0\0\x01\x01\x50\0\x02\0\0\0\0\0\x01\0";
+    let font = format!("{font:\0<22}");
+    [
+        content,
+        comment.as_bytes(),
+        names.as_bytes(),
+        numbers,
+        font.as_bytes(),
+    ]
+    .concat()
+}
+
+#[tokio::test]
+async fn art_has_its_glyphs_and_its_sauce_record_is_metadata() {
+    let art = with_sauce(b"\x01\x03\x10\x1f\x7f \x9b\r\n", "IBM VGA");
+    let plain = || metadata("", "text/plain");
+    assert_eq!(
+        text(plain(), &art, &form(Form::Readable)).await,
+        "☺♥►▼⌂ ¢\n"
+    );
+    assert_eq!(
+        text(metadata("", ""), &art, &form(Form::Utf8)).await,
+        "☺♥►▼⌂ ¢\r\n"
+    );
+    assert_eq!(bytes(plain(), &art, &form(Form::Bytes)).await.unwrap(), art);
+    for (font, content, shown) in [
+        ("IBM VGA 850", &b"\x9b"[..], "ø"),
+        ("Amiga Topaz 1", b"\xaf", "¯"),
+        ("IBM VGA", "▓▒".as_bytes(), "▓▒"),
+    ] {
+        assert_eq!(
+            text(plain(), with_sauce(content, font), &form(Form::Readable)).await,
+            shown
+        );
+    }
+
+    let long = with_sauce(&b"\x1b[1m\x04\xdc\xdf\r\n".repeat(500), "IBM VGA");
+    let reading = form(Form::Readable);
+    let document = client()
+        .read(response(&plain(), &long, 100), &reading)
+        .await
+        .unwrap();
+    let json = crate::ListingFormat::metadata_json(document.metadata());
+    let facts = r#"{"title":"Tides","author":"ann","created":"1996-04-30","columns":80,"lines":2,"font":"IBM VGA","comments":["Greets to all"]}"#;
+    assert!(json.contains(facts), "{json}");
+    assert_eq!(all(document).await, "␛[1m♦▄▀\n".repeat(500).as_bytes());
+}
+
+#[tokio::test]
+async fn only_a_record_at_the_very_end_is_left_out() {
+    let prose = "COMNT and SAUCE00 start a record. S".repeat(60);
+    let plain = || metadata("", "text/plain");
+    let reading = form(Form::Utf8);
+    assert_eq!(text(plain(), &prose, &reading).await, prose);
+    assert_eq!(
+        text(plain(), with_sauce(prose.as_bytes(), ""), &reading).await,
+        prose
+    );
+}

@@ -142,3 +142,23 @@ async fn content_is_withheld_only_if_it_is_surely_no_newer() {
         assert_eq!(text(&client, request).await.unwrap(), expected);
     }
 }
+
+#[tokio::test]
+async fn the_metadata_of_art_has_the_facts_of_its_record() {
+    let client = client(|request| {
+        let art = crate::reading::tests::with_sauce(&[0xDB; 20_000], "");
+        let metadata = Metadata::new(request.url()).with_size(art.len() as u64);
+        Ok(Response::new(metadata, ByteStream::from_bytes(art)))
+    });
+    for (url, title) in [
+        ("ftp://h.test/a.ANS", Some("Tides")),
+        ("gopher://h.test/0/a.ans", Some("Tides")),
+        ("ftp://h.test/a.zip", None),
+    ] {
+        let response = client
+            .open(request(url).with_metadata_only(true))
+            .await
+            .unwrap();
+        assert_eq!(response.metadata().attributes().text("title"), title);
+    }
+}

@@ -62,7 +62,7 @@ pub const HTTP_VERSION: Key<String> = Key::new("version");
 
 /// An article's number in its group, or a hit's place in its search.
 pub const NUMBER: Key<u64> = Key::new("number");
-/// The author of an article or a catalogued work.
+/// The author of an article, a catalogued work or ANSI art.
 pub const AUTHOR: Key<String> = Key::new("author");
 /// An article's subject.
 pub const SUBJECT: Key<String> = Key::new("subject");
@@ -86,12 +86,12 @@ pub const USER: Key<String> = Key::new("user");
 
 /// How well a WAIS hit matches.
 pub const SCORE: Key<u64> = Key::new("score");
-/// How many lines a WAIS document has.
+/// How many lines a WAIS document or a piece of ANSI art has.
 pub const LINES: Key<u64> = Key::new("lines");
 /// The type of a WAIS document, such as `TEXT`.
 pub const WAIS_TYPE: Key<String> = Key::new("wais_type");
 
-/// The title of a catalogued work.
+/// The title of a catalogued work, or of ANSI art.
 pub const TITLE: Key<String> = Key::new("title");
 /// A record's identifier in its catalogue.
 pub const RECORD_ID: Key<String> = Key::new("record_id");
@@ -99,3 +99,14 @@ pub const RECORD_ID: Key<String> = Key::new("record_id");
 pub const SYNTAX: Key<String> = Key::new("syntax");
 /// The name that a Z39.50 server gives its software.
 pub const SERVER: Key<String> = Key::new("server");
+
+/// The group that published a piece of ANSI art.
+pub const ART_GROUP: Key<String> = Key::new("group");
+/// The day that ANSI art was made, as `1996-04-30`.
+pub const CREATED: Key<String> = Key::new("created");
+/// How many columns wide ANSI art is.
+pub const COLUMNS: Key<u64> = Key::new("columns");
+/// The font that ANSI art was drawn in, such as `IBM VGA`.
+pub const FONT: Key<String> = Key::new("font");
+/// The artist's comments on ANSI art, a line each.
+pub const COMMENTS: Key<Vec<String>> = Key::new("comments");

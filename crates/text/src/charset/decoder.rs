@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::dos::CodePage;
+use super::dos::{CodePage, glyph_of};
 use super::{Charset, Family};
 
 /// Decodes one text, however it is split. Made by [`Charset::decoder`].
@@ -15,6 +15,7 @@ use super::{Charset, Family};
 pub struct Decoder {
     charset: Charset,
     state: State,
+    shows_glyphs: bool,
 }
 
 enum State {
@@ -30,7 +31,19 @@ impl Decoder {
             Family::Web(encoding) => State::Web(encoding.new_decoder_with_bom_removal()),
             Family::Dos(page) => State::Dos(page),
         };
-        Self { charset, state }
+        Self {
+            charset,
+            state,
+            shows_glyphs: false,
+        }
+    }
+
+    /// In a code page of DOS, gives `☺`, `♥` and their like for the control codes that have them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_glyphs(mut self) -> Self {
+        self.shows_glyphs = true;
+        self
     }
 
     /// The text that `bytes` complete. Bad bytes become U+FFFD.
@@ -45,7 +58,10 @@ impl Decoder {
 
     pub(crate) fn decode_into(&mut self, mut bytes: &[u8], last: bool, text: &mut String) {
         match &mut self.state {
-            State::Dos(page) => text.extend(bytes.iter().map(|&byte| page.char_of(byte))),
+            State::Dos(page) => text.extend(bytes.iter().map(|&byte| {
+                let glyph = glyph_of(byte).filter(|_| self.shows_glyphs);
+                glyph.unwrap_or_else(|| page.char_of(byte))
+            })),
             State::Web(decoder) => loop {
                 text.reserve(bytes.len() + 16);
                 let (result, read, _) = decoder.decode_to_string(bytes, text, last);
@@ -56,7 +72,7 @@ impl Decoder {
             },
         }
         if last {
-            *self = Self::new(self.charset);
+            self.state = Self::new(self.charset).state;
         }
     }
 }

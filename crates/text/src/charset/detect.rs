@@ -3,8 +3,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use super::Charset;
 use super::shape::Shape;
+use super::{Charset, art};
 
 /// The statistics settle long before this many bytes, and are slow to gather.
 const MAX_SAMPLE: usize = 64 * 1024;
@@ -23,12 +23,15 @@ pub(super) fn detect(sample: &[u8]) -> Charset {
     if sample.is_ascii() && shifts_to_kanji(sample) {
         return Charset::web(encoding_rs::ISO_2022_JP);
     }
+    if sample.is_ascii() && art::has_colours_and_glyphs(sample) {
+        return Charset::CP437;
+    }
     if is_mostly_utf8(sample) {
         return Charset::UTF_8;
     }
     let start = Encoding::ascii_valid_up_to(sample).saturating_sub(16);
     let sample = &sample[start..sample.len().min(start + MAX_SAMPLE)];
-    if is_dos_art(sample) {
+    if art::is_drawn(sample) {
         return Charset::CP437;
     }
     if let Some(charset) = by_shape(sample) {
@@ -77,14 +80,4 @@ fn is_mostly_utf8(sample: &[u8]) -> bool {
     }
     let only_cut_short = str::from_utf8(sample).is_err_and(|error| error.error_len().is_none());
     bad * 4 <= good || (only_cut_short && good > 0)
-}
-
-/// Rules and shading are runs of one byte, which no language has.
-fn is_dos_art(sample: &[u8]) -> bool {
-    let is_rule = |run: &&[u8]| {
-        run.len() >= 4 && matches!(run[0], 0xB0..=0xB2 | 0xC4 | 0xCD | 0xDB | 0xDC | 0xDF)
-    };
-    let runs = sample.chunk_by(|a, b| a == b);
-    let in_rules: usize = runs.filter(is_rule).map(<[u8]>::len).sum();
-    in_rules * 5 >= sample.iter().filter(|byte| !byte.is_ascii()).count()
 }

@@ -23,6 +23,21 @@ impl CodePage {
     }
 }
 
+/// What a PC's screen shows for a control code, unless DOS acts on that code.
+pub(crate) fn glyph_of(byte: u8) -> Option<char> {
+    #[rustfmt::skip]
+    const GLYPHS: [char; 32] = [
+        ' ', '☺', '☻', '♥', '♦', '♣', '♠', '•', '◘', '○', '◙', '♂', '♀', '♪', '♫', '☼',
+        '►', '◄', '↕', '‼', '¶', '§', '▬', '↨', '↑', '↓', '→', '←', '∟', '↔', '▲', '▼',
+    ];
+    match byte {
+        // Bell, backspace, tab, line feed, page break, return, end of file and escape.
+        0x07..=0x0A | 0x0C | 0x0D | 0x1A | 0x1B => None,
+        0x7F => Some('⌂'),
+        _ => GLYPHS.get(usize::from(byte)).copied(),
+    }
+}
+
 #[rustfmt::skip]
 pub(super) const CP437: CodePage = CodePage {
     name: "IBM437",

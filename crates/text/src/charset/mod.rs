@@ -1,5 +1,6 @@
 //! Charsets: their names, and text to and from them.
 
+mod art;
 mod decoder;
 mod detect;
 mod dos;
@@ -15,6 +16,7 @@ use encoding_rs::{EncoderResult, Encoding};
 
 pub use decoder::Decoder;
 use dos::CodePage;
+pub(crate) use dos::glyph_of;
 pub use names::NameCharsets;
 pub(crate) use pieces::Pieces;
 
@@ -155,6 +157,12 @@ impl Charset {
             Family::Web(encoding) => !encoding.encode(c.encode_utf8(&mut [0; 4])).2,
             Family::Dos(page) => page.byte_of(c).is_some(),
         }
+    }
+
+    /// Whether it is a code page of DOS, whose screen has glyphs for the control codes.
+    #[doc(hidden)]
+    pub fn is_dos(self) -> bool {
+        matches!(self.0, Family::Dos(_))
     }
 
     pub(crate) fn is_utf16(self) -> bool {

@@ -5,7 +5,7 @@ mod declaration;
 use encoding_rs::Encoding;
 
 use crate::anchor::Syntax;
-use crate::charset::Charset;
+use crate::charset::{Charset, glyph_of};
 use declaration::{MAX_DECLARATION_OFFSET, declared_charset};
 
 const ESCAPE: u8 = 0x1B;
@@ -63,7 +63,12 @@ impl Sniffer {
         // ISO-2022-JP is all ASCII bytes, and shifts to kanji by ESC $.
         let may_shift = |&at: &usize| matches!(bytes.get(at + 1), None | Some(b'$'));
         let shift = memchr::memchr_iter(ESCAPE, ascii).find(may_shift);
-        let passed = &ascii[..shift.unwrap_or(ascii.len())];
+        let ascii = &ascii[..shift.unwrap_or(ascii.len())];
+        // In CP437 these are pictures.
+        let glyph = ascii
+            .iter()
+            .position(|&byte| byte.is_ascii_control() && glyph_of(byte).is_some());
+        let passed = &ascii[..glyph.unwrap_or(ascii.len())];
         self.remember(passed);
         passed.len()
     }

@@ -169,3 +169,25 @@ fn transliteration_keeps_the_meaning_of_numbers() {
         assert_eq!(repertoire.transliterate(text), expected);
     }
 }
+
+#[test]
+fn art_is_cp437_and_letters_with_its_bytes_are_not() {
+    for art in [
+        "▄█▀▄ ░▒▓█ ▐█▌ ▀▄▀",
+        "\x1b[1;31m▄\x1b[0m \x1b[41m▓\x1b[3C▀ hello █ ■\r\n",
+        "\x1b[36m┌──┐ │\x10│ └─░▒┘",
+        "\x1b[31m\x03\x04 \x10 menu",
+    ] {
+        let bytes = Charset::CP437.encode(art);
+        assert_eq!(Charset::detect(&bytes), Charset::CP437, "{art}");
+    }
+    for (label, text) in [
+        ("latin1", "\x1b[1mGröße\x1b[0m 20°, 21°, 22 °C, 5 m², ÜBER"),
+        ("euc-kr", &format!("\x1b[1m{KOREAN} 그가 같다")),
+        ("koi8-u", &format!("\x1b[1m{RUSSIAN}")),
+        ("utf-8", "\x01\x1b[1m\x02$ \x0f"),
+    ] {
+        let bytes = charset(label).encode(text);
+        assert_eq!(Charset::detect(&bytes), charset(label), "{text}");
+    }
+}
