@@ -106,6 +106,11 @@ impl Client {
         self.client.follow(request, redirect)
     }
 
+    /// See [`Client::follow_link`](crate::Client::follow_link).
+    pub fn follow_link(&self, page: &Request, link: &Url) -> Result<Request> {
+        self.client.follow_link(page, link)
+    }
+
     /// See [`Client::search_url`](crate::Client::search_url).
     pub fn search_url(&self, url: &Url, words: &str) -> Result<Url> {
         self.client.search_url(url, words)

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use tokio::io::AsyncReadExt;
 
 use super::{Driver, Session};
-use crate::{Bytes, Entry, Metadata, Redirect, Result};
+use crate::{Bytes, Entry, Metadata, Redirect, Request, Result};
 
 /// See [`Response`](crate::Response).
 #[derive(Debug)]
@@ -37,6 +37,11 @@ impl Response {
     /// What is known before the body is read.
     pub fn metadata(&self) -> &Metadata {
         self.response.metadata()
+    }
+
+    /// See [`Response::request`](crate::Response::request).
+    pub fn request(&self) -> Option<&Request> {
+        self.response.request()
     }
 
     /// The body, to see which kind it is before it is read. This is the async [`Body`](crate::Body).

@@ -2,6 +2,7 @@
 
 mod caps;
 mod fit;
+mod links;
 mod range;
 mod settings;
 
@@ -48,7 +49,8 @@ impl Client {
     /// Like [`open`](Self::open), but a redirect is returned as [`Body::Redirect`].
     pub async fn open_once(&self, request: impl IntoRequest) -> Result<Response> {
         let request = request.into_request()?;
-        self.in_time(request.url(), self.hop(&request)).await
+        let response = self.in_time(request.url(), self.hop(&request)).await?;
+        Ok(response.with_request(request))
     }
 
     /// The request that comes after a redirect, or why the redirect may not be followed.
@@ -104,7 +106,8 @@ impl Client {
             let response = self.hop(&request).await;
             let response = response.map_err(|error| advise(error, hint.take()))?;
             let Body::Redirect(redirect) = response.body() else {
-                return Ok(self.with_sauce(&request, response).await);
+                let response = self.with_sauce(&request, response).await;
+                return Ok(response.with_request(request));
             };
             match redirect.is_hand_over() {
                 true => hand_overs += 1,

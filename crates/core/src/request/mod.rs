@@ -34,6 +34,8 @@ pub struct Request {
     url: Url,
     /// After a redirect, the URL whose origin the caller's secrets are meant for.
     first_url: Option<Box<Url>>,
+    /// Whether a link has led away from the server that the caller named.
+    is_linked_away: bool,
     login: Option<Login>,
     host_login: Option<Login>,
     range: Option<ByteRange>,
@@ -54,6 +56,7 @@ impl Request {
         Self {
             url,
             first_url: None,
+            is_linked_away: false,
             login: None,
             host_login: None,
             range: None,
@@ -160,7 +163,7 @@ impl Request {
 
     /// The login to use: the request's, else the URL's, else the one that the client has for the host.
     pub fn login(&self) -> Option<Login> {
-        let at_origin = self.is_at_first_origin();
+        let at_origin = !self.is_redirected_away();
         let named = (self.login.clone().filter(|_| at_origin))
             .or_else(|| Login::from_url(&self.url))
             .or_else(|| Login::from_url(self.first_url.as_ref()?).filter(|_| at_origin));
@@ -172,7 +175,7 @@ impl Request {
 
     /// Whether the URL has the scheme, host and port that the caller named, and so may get secrets.
     pub fn is_at_first_origin(&self) -> bool {
-        (self.first_url.as_ref()).is_none_or(|first| first.origin() == self.url.origin())
+        !self.is_linked_away && !self.is_redirected_away()
     }
 
     /// The bytes wanted.
@@ -247,7 +250,7 @@ impl Request {
             Some(_) => redirect.url().clone(),
             None => redirect.url().with_fragment(self.url.fragment()),
         };
-        let hands_secrets_over = redirect.is_hand_over() && self.is_at_first_origin();
+        let hands_secrets_over = redirect.is_hand_over() && !self.is_redirected_away();
         let left = std::mem::replace(&mut self.url, target);
         self.first_url = match hands_secrets_over {
             true => None,
@@ -255,6 +258,32 @@ impl Request {
         };
         self.host_login = None;
         self
+    }
+
+    /// The request for a link of the page that this one opened.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn linked(&self, url: Url, is_same_server: bool) -> Self {
+        let fits_link = |login: &Login| {
+            let named = Login::from_url(&url);
+            named.is_none_or(|named| named.user() == login.user() && named.password().is_none())
+        };
+        Self {
+            is_linked_away: !(is_same_server && self.is_at_first_origin()),
+            login: self
+                .login()
+                .filter(|login| is_same_server && fits_link(login)),
+            charset: self.charset.filter(|_| is_same_server),
+            requires_tls: self.requires_tls,
+            limit: self.limit,
+            kind_limits: self.kind_limits.clone(),
+            options: self.options.clone(),
+            ..Self::new(url)
+        }
+    }
+
+    fn is_redirected_away(&self) -> bool {
+        (self.first_url.as_ref()).is_some_and(|first| first.origin() != self.url.origin())
     }
 }
 

@@ -15,13 +15,14 @@ pub(crate) mod timestamp;
 
 use anyget_url::Url;
 
-use crate::{ByteStream, Error, ErrorKind, Listing, Metadata, Result, Session};
+use crate::{ByteStream, Error, ErrorKind, Listing, Metadata, Request, Result, Session};
 
 /// An opened URL: what is known of it, and its body. Dropping it ends the transfer.
 #[derive(Debug)]
 pub struct Response {
     metadata: Metadata,
     body: Body,
+    request: Option<Box<Request>>,
 }
 
 /// What a URL opens.
@@ -48,12 +49,21 @@ impl Response {
             Body::Session(session) => session.feed().name_errors(metadata.url()),
             Body::Redirect(_) => {}
         }
-        Self { metadata, body }
+        Self {
+            metadata,
+            body,
+            request: None,
+        }
     }
 
     /// What is known before the body is read.
     pub fn metadata(&self) -> &Metadata {
         &self.metadata
+    }
+
+    /// The request that it answers, after any redirects, if a client opened it.
+    pub fn request(&self) -> Option<&Request> {
+        self.request.as_deref()
     }
 
     /// The body, to see which kind it is.
@@ -93,6 +103,14 @@ impl Response {
             Body::Session(session) => Ok(session),
             _ => Err(self.is_not("a session")),
         }
+    }
+
+    /// Sets the [`request`](Self::request).
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_request(mut self, request: Request) -> Self {
+        self.request = Some(Box::new(request));
+        self
     }
 
     /// Makes reading the body fail with `error` from the deadline on.
