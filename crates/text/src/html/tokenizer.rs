@@ -347,10 +347,14 @@ impl Tokenizer {
         let tag = &mut self.tag;
         tag.element = Element::named(tag.name.as_bytes());
         // `<script/>` comes from XHTML, and must not swallow the page.
-        let is_literal = matches!(tag.element, Script | Title | TextArea | Example | PlainText)
-            && !tag.is_end
-            && !tag.is_self_closing
-            && !(self.reads_fallbacks && matches!(tag.name.as_bytes(), b"iframe" | b"noembed"));
+        let has_content = !tag.is_end && !tag.is_self_closing;
+        let is_literal = match tag.name.as_bytes() {
+            b"iframe" | b"noembed" => has_content && !self.reads_fallbacks,
+            _ => {
+                has_content
+                    && matches!(tag.element, Script | Title | TextArea | Example | PlainText)
+            }
+        };
         self.literal = is_literal.then_some((tag.element, tag.name));
         self.state = State::Text;
         sink.tag(tag);
