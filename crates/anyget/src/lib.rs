@@ -26,7 +26,7 @@
 //! # Features
 //!
 //! All are on by default: one for each protocol (`file`, `ftp`, `gopher`, `http`, `nntp`, `telnet`,
-//! `wais`, `z3950`), `tls` for their encrypted forms, and `render` for HTML as text.
+//! `wais`, `z3950`), `tls` for their encrypted forms, and `render` for HTML as text and for views.
 
 mod art;
 pub mod blocking;
@@ -42,6 +42,8 @@ mod schemes;
 mod tests;
 mod url_list;
 mod user_file;
+#[cfg(feature = "render")]
+pub mod view;
 
 pub use anyget_core::*;
 #[cfg(feature = "file")]
@@ -70,3 +72,5 @@ pub use reading::{AnchorUse, Document, Form, Reading};
 pub use registry::default_registry;
 pub use schemes::SchemeFilter;
 pub use url_list::{OwnedUrlLine, UrlLine, UrlLines, UrlList};
+#[cfg(feature = "render")]
+pub use view::View;

@@ -4,23 +4,15 @@
 use anyget_text::Page;
 use anyget_text::Place;
 
-use super::{ByteStream, Client, Driver, Response};
-use crate::{Error, Metadata, Reading, Result};
-
-impl Client {
-    /// See [`Client::read`](crate::Client::read).
-    pub fn read(&self, response: Response, reading: &Reading) -> Result<Document> {
-        let driver = response.driver;
-        let document = driver.run(self.client.read(response.response, reading))?;
-        Ok(Document { document, driver })
-    }
-}
+use super::driver::Driver;
+use super::response::{ByteStream, Response};
+use crate::{Error, Metadata};
 
 /// See [`Document`](crate::Document).
 #[derive(Debug)]
 pub struct Document {
-    document: crate::Document,
-    driver: Driver,
+    pub(super) document: crate::Document,
+    pub(super) driver: Driver,
 }
 
 impl Document {

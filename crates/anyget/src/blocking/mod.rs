@@ -17,16 +17,20 @@ mod driver;
 mod queue;
 mod response;
 mod session;
+#[cfg(feature = "render")]
+mod view;
 
 pub use document::Document;
 pub use queue::Queue;
 pub use response::{Body, ByteStream, Listing, Response};
 pub use session::{Session, SessionReader, SessionWriter};
+#[cfg(feature = "render")]
+pub use view::View;
 
 use std::time::Duration;
 
 use crate::save::{self, Destination, Retry, SaveOptions, Saved};
-use crate::{Error, IntoRequest, Redirect, Request, Result, Url};
+use crate::{Error, IntoRequest, Reading, Redirect, Request, Result, Url};
 use driver::Driver;
 
 /// Opens URLs, and waits. Clones share one background thread, and their connections.
@@ -74,6 +78,21 @@ impl Client {
     ) -> Result<Response> {
         let opening = self.client.open_with_retry(request, retry, on_retry);
         Ok(Response::new(self.driver.run(opening)?, &self.driver))
+    }
+
+    /// See [`Client::read`](crate::Client::read).
+    pub fn read(&self, response: Response, reading: &Reading) -> Result<Document> {
+        let driver = response.driver;
+        let document = driver.run(self.client.read(response.response, reading))?;
+        Ok(Document { document, driver })
+    }
+
+    /// See [`Client::view`](crate::Client::view).
+    #[cfg(feature = "render")]
+    pub fn view(&self, response: Response, options: &crate::view::ViewOptions) -> Result<View> {
+        let driver = response.driver;
+        let view = driver.run(self.client.view(response.response, options))?;
+        Ok(View { view, driver })
     }
 
     /// See [`Client::save`](crate::Client::save).

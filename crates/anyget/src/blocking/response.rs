@@ -4,7 +4,8 @@ use std::io::{self, Read};
 
 use tokio::io::AsyncReadExt;
 
-use super::{Driver, Session};
+use super::driver::Driver;
+use super::session::Session;
 use crate::{Bytes, Entry, Metadata, Redirect, Request, Result};
 
 /// See [`Response`](crate::Response).

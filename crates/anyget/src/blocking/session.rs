@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Driver;
+use super::driver::Driver;
 use crate::{Bytes, Result, SessionEvent, WindowSize};
 
 /// See [`Session`](crate::Session).

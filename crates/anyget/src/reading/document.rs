@@ -49,6 +49,11 @@ impl Document {
         self.page.as_ref()
     }
 
+    #[cfg(feature = "render")]
+    pub(crate) fn take_page(&mut self) -> Option<Page> {
+        self.page.take()
+    }
+
     /// The content.
     pub fn into_stream(self) -> ByteStream {
         self.stream

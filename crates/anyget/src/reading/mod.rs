@@ -19,6 +19,8 @@ use content::{Content, gather, take_all, take_sample};
 pub use document::Document;
 use kind::Kind;
 use replay::Replay;
+#[cfg(feature = "render")]
+pub(crate) use settings::DEFAULT_WIDTH;
 pub use settings::{AnchorUse, Form, Reading};
 use spool::{Room, Spool};
 
@@ -175,9 +177,13 @@ impl Reader<'_> {
             AnchorUse::Ignore => &self.url.without_fragment(),
             _ => self.url,
         };
+        let Reading {
+            repertoire, width, ..
+        } = *self.reading;
         let page =
-            anyget_text::Page::render(&String::from_utf8_lossy(&html), url, self.reading.width)
+            anyget_text::Page::render_in(repertoire, &String::from_utf8_lossy(&html), url, width)
                 .map_err(|error| content::too_large(&error.to_string()))?;
+        drop(html);
         let anchor =
             (self.finder(Syntax::Html)).map(|_| page.anchor().ok_or_else(|| self.missing()));
         let text = Spool::in_memory(page.text().into());

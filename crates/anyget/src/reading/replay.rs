@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use anyget_text::Place;
 
+use super::settings::{AnchorUse, Form, Reading};
 use super::spool::Spool;
-use super::{AnchorUse, Form, Reading};
 use crate::{ByteStream, Bytes, Error, ErrorKind, Result, Source, async_trait};
 
 enum Part {

@@ -1,8 +1,8 @@
 //! How to read a response.
 
-use crate::Charset;
+use anyget_text::{Charset, Repertoire};
 
-const DEFAULT_WIDTH: usize = 80;
+pub(crate) const DEFAULT_WIDTH: usize = 80;
 
 /// What [`Client::read`](crate::Client::read) turns content into. Each form builds on the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,6 +43,8 @@ pub struct Reading {
     pub(super) is_anchor_required: bool,
     pub(super) width: usize,
     pub(super) highlight: Option<(String, String)>,
+    /// What HTML is transliterated to as it is laid out.
+    pub(super) repertoire: Repertoire,
 }
 
 impl Reading {
@@ -55,6 +57,7 @@ impl Reading {
             is_anchor_required: false,
             width: DEFAULT_WIDTH,
             highlight: None,
+            repertoire: Repertoire::UNICODE,
         }
     }
 
@@ -100,6 +103,12 @@ impl Reading {
     #[must_use]
     pub fn with_highlight(mut self, before: impl Into<String>, after: impl Into<String>) -> Self {
         self.highlight = Some((before.into(), after.into()));
+        self
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn with_repertoire(mut self, repertoire: Repertoire) -> Self {
+        self.repertoire = repertoire;
         self
     }
 }
