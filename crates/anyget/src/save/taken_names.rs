@@ -17,7 +17,7 @@ const IGNORES_CASE: bool = cfg!(any(target_os = "macos", windows));
 pub(super) struct TakenNames {
     current_folder: PathBuf,
     hasher: RandomState,
-    /// Names, and the files that were saved.
+    /// Names, and the files that were written.
     taken: HashSet<u64>,
     /// For a wanted name, the highest number that is known to be in use.
     last_numbers: HashMap<u64, u64>,
@@ -72,11 +72,11 @@ impl TakenNames {
     }
 
     /// Two paths can lead to one file, by a link or a change of case. Only the file shows that.
-    pub(super) fn add_saved(&mut self, file: FileId) {
+    pub(super) fn add_file(&mut self, file: FileId) {
         self.taken.insert(self.hash(file));
     }
 
-    pub(super) fn has_saved(&self, file: FileId) -> bool {
+    pub(super) fn has_file(&self, file: FileId) -> bool {
         self.taken.contains(&self.hash(file))
     }
 

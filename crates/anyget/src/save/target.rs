@@ -102,6 +102,7 @@ impl Target {
     pub(super) fn lock(&mut self, names: &mut TakenNames, create_dirs: bool) -> Result<PartFile> {
         loop {
             if let Some(part) = self.try_lock(names, create_dirs)? {
+                names.add_file(part.id());
                 return Ok(part);
             }
             self.take_number(names);
@@ -113,7 +114,6 @@ impl Target {
         while !part.finish(self.path(), self.may_replace())? {
             self.take_number(names);
         }
-        names.add_saved(part.id());
         Ok(())
     }
 
@@ -145,13 +145,15 @@ impl Target {
             return Err(Error::new(ErrorKind::Write, message).with_hint("name a file in it"));
         }
         let may_replace = self.may_replace();
-        let must_stay = |file| is_folder || !may_replace || names.has_saved(FileId::of(file));
+        let must_stay = |file| is_folder || !may_replace || names.has_file(FileId::of(file));
         if existing.as_ref().is_some_and(must_stay) {
             return Ok(None);
         }
         let mut part = match self.open_part(create_dirs) {
             Ok(Some(part)) if may_replace || part.is_free_for(&self.url) => part,
-            Ok(None) if may_replace => return Err(in_use(self.path())),
+            Ok(None) if may_replace && !self.has_part_of_this_run(names) => {
+                return Err(in_use(self.path()));
+            }
             Ok(_) => return Ok(None),
             // Something that is no part, such as a folder, has the part's name.
             Err(_) if !may_replace && self.is_blocked() => return Ok(None),
@@ -161,6 +163,11 @@ impl Target {
             part.inherit(&replaced);
         }
         Ok(Some(part))
+    }
+
+    fn has_part_of_this_run(&self, names: &TakenNames) -> bool {
+        let found = Paths::beside(self.path()).part.symlink_metadata();
+        found.is_ok_and(|found| names.has_file(FileId::of(&found)))
     }
 
     fn is_blocked(&self) -> bool {

@@ -1,8 +1,11 @@
 //! Saving, against a handler that serves from memory and misbehaves on demand.
 
 mod batches;
+mod clashes;
+mod decisions;
 mod names;
 mod parts;
+mod queue;
 mod resuming;
 mod retries;
 mod server;

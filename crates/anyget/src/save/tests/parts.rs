@@ -153,6 +153,17 @@ async fn a_range_is_saved_but_its_part_is_not_kept() {
 }
 
 #[tokio::test]
+async fn what_came_before_a_servers_complaint_is_kept_though_it_can_not_be_continued() {
+    let lab = Lab::serving(b"0123456789");
+    lab.server.state().converts = true;
+    lab.server.plan([Fault::ComplainAt(4)]);
+    lab.save(lab.options()).await.unwrap_err();
+    assert_eq!(lab.read("f.bin.part"), b"0123");
+    lab.resume().await.unwrap();
+    lab.assert_whole(b"0123456789");
+}
+
+#[tokio::test]
 async fn what_has_no_content_is_refused_unopened() {
     let lab = Lab::serving(b"content");
     let head = URL.parse::<Request>().unwrap().with_metadata_only(true);

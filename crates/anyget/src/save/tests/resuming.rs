@@ -300,3 +300,15 @@ async fn a_continuation_that_states_no_size_must_reach_the_stored_one() {
     assert_eq!(lab.resume().await.unwrap().outcome(), Outcome::Resumed);
     lab.assert_whole(&content);
 }
+
+#[tokio::test]
+async fn versions_that_share_a_fresh_date_are_not_joined() {
+    let lab = Lab::serving(&noise(1, SIZE));
+    let soon = std::time::SystemTime::now() + std::time::Duration::from_secs(30);
+    lab.server.state().modified = crate::Timestamp::from_system_time(soon).map(|it| it.to_unix());
+    interrupt(&lab).await;
+    lab.server.plan([Fault::Replace(noise(2, SIZE))]);
+    lab.resume().await.unwrap();
+    assert_eq!(lab.told().restarts, [Restart::Mismatch]);
+    lab.assert_whole(&noise(2, SIZE));
+}

@@ -170,3 +170,11 @@ async fn a_stream_that_goes_on_must_reach_the_size_first_stated() {
         assert_eq!(got.map_err(|error| error.kind()), expected);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_stream_that_breaks_after_its_last_byte_is_found_to_be_whole() {
+    let content = noise(1, SIZE);
+    let lab = Lab::serving(&content);
+    lab.server.plan([Fault::BreakAt(SIZE)]);
+    assert!(read(&lab, URL).await == (content, Ok(())));
+}

@@ -17,6 +17,8 @@ pub(super) enum Fault {
     Refuse(Error),
     /// The stream fails at this place in the resource.
     BreakAt(usize),
+    /// The server reports a fault of its own at this place.
+    ComplainAt(usize),
     /// The stream ends here as if it were whole.
     EndAt(usize),
     StallAt(usize),
@@ -34,6 +36,7 @@ pub(super) struct State {
     pub(super) modified: Option<i64>,
     pub(super) hides_size: bool,
     pub(super) name: Option<String>,
+    pub(super) suggests_last_segment: bool,
     pub(super) converts: bool,
     pub(super) faults: VecDeque<Fault>,
     /// How long each chunk takes.
@@ -126,12 +129,20 @@ impl Handler for Server {
             (_, Some(range)) if !state.converts => range.within(size)?.start as usize,
             _ => 0,
         };
+        let name = match state.suggests_last_segment {
+            true => url
+                .path()
+                .rsplit('/')
+                .next()
+                .map(|name| name.replace("%20", " ")),
+            false => state.name.clone(),
+        };
         let metadata = Metadata::new(url)
             .with_size((!state.hides_size).then_some(size))
             .with_offset(position as u64)
             .with_etag(state.etag.clone())
             .with_modified(state.modified.and_then(Timestamp::from_unix))
-            .with_name(state.name.clone())
+            .with_name(name)
             .with_converted(state.converts);
         state.at_once += 1;
         state.most_at_once = state.most_at_once.max(state.at_once);
@@ -164,11 +175,13 @@ impl Source for Sending {
         }
         let end = match self.fault {
             Some(Fault::BreakAt(at) | Fault::EndAt(at) | Fault::StallAt(at)) => at,
+            Some(Fault::ComplainAt(at)) => at,
             _ => self.content.len(),
         };
         match self.fault {
             _ if self.position < end => {}
             Some(Fault::BreakAt(_)) => return Err(broken()),
+            Some(Fault::ComplainAt(_)) => return Err(Error::new(ErrorKind::Server, "a fault")),
             Some(Fault::StallAt(_)) => return std::future::pending().await,
             _ => return Ok(None),
         }
