@@ -76,6 +76,8 @@ pub use response::headers::header_text;
 pub use response::listing::Listing;
 pub use response::media_type::MediaType;
 pub use response::metadata::Metadata;
+#[doc(hidden)]
+pub use response::meter;
 pub use response::session::{
     Session, SessionEvent, SessionReader, SessionSink, SessionWriter, WindowSize,
 };

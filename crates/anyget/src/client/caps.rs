@@ -1,17 +1,10 @@
-//! The caller's caps on the size and speed of a stream.
+//! The caller's caps on the size and speed of a body.
 
+use std::future::poll_fn;
 use std::num::NonZeroU64;
-use std::time::Duration;
 
-use tokio::time::{Instant, sleep_until};
-
-use crate::{
-    Body, ByteStream, Bytes, Error, ErrorKind, Metadata, Remedy, Request, Response, Result, Source,
-    async_trait,
-};
-
-/// A slowed stream is given out in pieces of this much time, and can catch up by no more.
-const PACE: Duration = Duration::from_millis(100);
+use crate::meter::Meter;
+use crate::{Body, ByteStream, Bytes, Metadata, Request, Response, Result, Source, async_trait};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Caps {
@@ -20,32 +13,28 @@ pub(super) struct Caps {
 }
 
 impl Caps {
-    pub(super) fn apply(self, request: &Request, response: Response) -> Result<Response> {
-        if self.max_size.is_none() && self.rate.is_none() {
+    /// `read` bytes of content came while the response was opened.
+    pub(super) fn apply(
+        self,
+        request: &Request,
+        response: Response,
+        read: u64,
+    ) -> Result<Response> {
+        let has_content = !request.is_metadata_only() && !response.metadata().is_unchanged();
+        if self.max_size.is_none() && self.rate.is_none() || !has_content {
             return Ok(response);
         }
-        let (metadata, body) = response.into_parts();
-        let has_content = !request.is_metadata_only() && !metadata.is_unchanged();
-        let mut stream = match body {
-            Body::Stream(stream) if has_content => stream,
-            body => return Ok(Response::new(metadata, body)),
-        };
-        if let Some(max) = self.max_size {
-            let (counted, expected) = sizes(request, &metadata);
-            if let Some(size) = expected.filter(|&size| size > max) {
-                return Err(too_large(format!("{size} bytes, more"), max));
+        let meter = |counted| Meter::new(self.max_size, self.rate, counted);
+        match response.into_parts() {
+            (metadata, Body::Stream(stream)) => {
+                let (counted, expected) = sizes(request, &metadata);
+                let meter = meter(counted);
+                meter.check_size(expected.unwrap_or(0))?;
+                let stream = ByteStream::new(Metered { stream, meter });
+                Ok(Response::new(metadata, stream))
             }
-            stream = ByteStream::new(Counted {
-                stream,
-                counted,
-                max,
-            });
+            (metadata, body) => Response::new(metadata, body).with_meter(meter(0), read),
         }
-        if let Some(rate) = self.rate {
-            let due = Instant::now();
-            stream = ByteStream::new(Paced { stream, rate, due });
-        }
-        Ok(Response::new(metadata, stream))
     }
 }
 
@@ -60,57 +49,23 @@ fn sizes(request: &Request, metadata: &Metadata) -> (u64, Option<u64>) {
     }
 }
 
-fn too_large(size: impl std::fmt::Display, max: u64) -> Error {
-    let message = format!("the content is {size} than the {max} bytes allowed");
-    Error::new(ErrorKind::TooLarge, message).with_remedy(Remedy::RaiseMaxSize)
-}
-
-struct Counted {
+struct Metered {
     stream: ByteStream,
-    counted: u64,
-    max: u64,
+    meter: Meter,
 }
 
 #[async_trait]
-impl Source for Counted {
-    type Item = Bytes;
-
-    async fn next(&mut self) -> Result<Option<Bytes>> {
-        let chunk = self.stream.next_chunk().await?;
-        let length = chunk.as_ref().map_or(0, Bytes::len);
-        self.counted = self.counted.saturating_add(length as u64);
-        if self.counted > self.max {
-            return Err(too_large("more", self.max));
-        }
-        Ok(chunk)
-    }
-}
-
-struct Paced {
-    stream: ByteStream,
-    rate: NonZeroU64,
-    /// When all that was given out is paid for.
-    due: Instant,
-}
-
-#[async_trait]
-impl Source for Paced {
+impl Source for Metered {
     type Item = Bytes;
 
     async fn next(&mut self) -> Result<Option<Bytes>> {
         let Some(mut chunk) = self.stream.next_chunk().await? else {
             return Ok(None);
         };
-        let rate = self.rate.get() as f64;
-        let piece_size = (rate * PACE.as_secs_f64()).ceil() as usize;
-        let piece = chunk.split_to(piece_size.min(chunk.len()));
+        let piece = chunk.split_to(self.meter.piece_size().min(chunk.len()));
         self.stream.unread(chunk);
-
-        let earliest = Instant::now().checked_sub(PACE).unwrap_or(self.due);
-        self.due = self.due.max(earliest) + Duration::from_secs_f64(piece.len() as f64 / rate);
-        if self.due > Instant::now() {
-            sleep_until(self.due).await;
-        }
+        self.meter.count(piece.len() as u64)?;
+        poll_fn(|cx| self.meter.poll_pause(cx)).await;
         Ok(Some(piece))
     }
 }

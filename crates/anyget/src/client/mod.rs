@@ -11,6 +11,7 @@ use std::sync::Arc;
 use anyget_text::Sauce;
 use tokio::time::{Instant, timeout_at};
 
+use crate::meter::measure_content;
 use crate::{
     Body, ByteRange, Capability, Error, ErrorKind, Handler, Redirect, Remedy, Request, Response,
     Result, TraceKind, Url, art,
@@ -156,8 +157,9 @@ impl Client {
             let asked = fit::request(handler, request.clone())?;
             let login = self.0.netrc.login_for_request(request);
             let response = handler.open(asked.with_host_login(login), self.context());
-            let response = fit::response(request, response.await?)?;
-            self.0.caps.apply(request, response)
+            let (response, read) = measure_content(response).await;
+            let response = fit::response(request, response?)?;
+            self.0.caps.apply(request, response, read)
         };
         opening.await.map_err(|error| error.with_url(request.url()))
     }

@@ -84,13 +84,14 @@ impl Client {
         self.changed(|settings| settings.total_timeout = limit.into())
     }
 
-    /// Fails a stream of more bytes than this, counted after any decompression.
+    /// Fails a body of more bytes than this. A stream is counted after any decompression, and a
+    /// listing or a session by what its server sends.
     #[must_use]
     pub fn with_max_size(self, bytes: impl Into<Option<u64>>) -> Self {
         self.changed(|settings| settings.caps.max_size = bytes.into())
     }
 
-    /// Reads each stream no faster than this. 0 is no limit.
+    /// Reads each body no faster than this. 0 is no limit.
     #[must_use]
     pub fn with_rate_limit(self, bytes_per_second: impl Into<Option<u64>>) -> Self {
         let rate = bytes_per_second.into().and_then(NonZeroU64::new);

@@ -8,6 +8,7 @@ use async_trait::async_trait;
 use bytes::{Buf, Bytes, BytesMut};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
 
+use crate::meter::count_content;
 use crate::{ByteStream, Context, Error, ErrorKind, Result, Source, TraceKind};
 
 /// The most bytes that one line of a protocol may have: 1 MiB.
@@ -97,6 +98,12 @@ impl Connection {
 
     /// The next line with its ending, or `None` at the end. The last line may have no ending.
     pub async fn read_line(&mut self) -> Result<Option<Bytes>> {
+        let length = self.buffer_line().await?;
+        Ok((length > 0).then(|| self.take_content(length)))
+    }
+
+    /// Waits for a whole line or the end, and says how long the line is.
+    async fn buffer_line(&mut self) -> Result<usize> {
         let mut searched = 0;
         loop {
             let end = memchr::memchr(b'\n', &self.buffer[searched..]).map(|at| searched + at + 1);
@@ -105,18 +112,19 @@ impl Connection {
                 return Err(Error::new(ErrorKind::Limit, message));
             }
             if let Some(end) = end {
-                return Ok(Some(self.take(end)));
+                return Ok(end);
             }
             searched = self.buffer.len();
             if !self.fill().await? {
-                return Ok((searched > 0).then(|| self.take(searched)));
+                return Ok(searched);
             }
         }
     }
 
     /// A line that the server owes us, traced and without its ending. An end is an error.
     pub async fn read_reply(&mut self) -> Result<Bytes> {
-        let line = self.read_line().await?.unwrap_or_default();
+        let length = self.buffer_line().await?;
+        let line = self.buffer.split_to(length).freeze();
         let Some(text) = line.strip_suffix(b"\n") else {
             let words = String::from_utf8_lossy(&line);
             return Err(self.closed_early().with_reply(None, words));
@@ -133,7 +141,7 @@ impl Connection {
                 return Err(self.closed_early());
             }
         }
-        Ok(self.take(length))
+        Ok(self.take_content(length))
     }
 
     /// Whatever has arrived, waiting if nothing has, or `None` at the end.
@@ -141,7 +149,7 @@ impl Connection {
         if self.buffer.is_empty() && !self.fill().await? {
             return Ok(None);
         }
-        Ok(Some(self.take(self.buffer.len())))
+        Ok(Some(self.take_content(self.buffer.len())))
     }
 
     /// Waits for more bytes and adds them to [`buffered`](Self::buffered). False at the end.
@@ -181,7 +189,8 @@ impl Connection {
         ByteStream::new(UntilClosed(self))
     }
 
-    fn take(&mut self, length: usize) -> Bytes {
+    fn take_content(&mut self, length: usize) -> Bytes {
+        count_content(length);
         self.buffer.split_to(length).freeze()
     }
 
@@ -232,12 +241,15 @@ impl AsyncRead for Connection {
         cx: &mut task::Context<'_>,
         into: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
+        let before = into.filled().len();
         if self.buffer.is_empty() {
-            return Pin::new(&mut self.transport).poll_read(cx, into);
+            task::ready!(Pin::new(&mut self.transport).poll_read(cx, into))?;
+        } else {
+            let count = self.buffer.len().min(into.remaining());
+            into.put_slice(&self.buffer[..count]);
+            self.buffer.advance(count);
         }
-        let count = self.buffer.len().min(into.remaining());
-        into.put_slice(&self.buffer[..count]);
-        self.buffer.advance(count);
+        count_content(into.filled().len() - before);
         Poll::Ready(Ok(()))
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod headers;
 pub(crate) mod listing;
 pub(crate) mod media_type;
 pub(crate) mod metadata;
+pub mod meter;
 pub(crate) mod session;
 pub(crate) mod source;
 pub(crate) mod stream;
@@ -15,7 +16,10 @@ pub(crate) mod timestamp;
 
 use anyget_url::Url;
 
-use crate::{ByteStream, Error, ErrorKind, Listing, Metadata, Request, Result, Session};
+use crate::{
+    ByteStream, Entry, Error, ErrorKind, Listing, Metadata, Request, Result, Session, SessionEvent,
+};
+use meter::{Meter, SourceMeter};
 
 /// An opened URL: what is known of it, and its body. Dropping it ends the transfer.
 #[derive(Debug)]
@@ -124,6 +128,27 @@ impl Response {
             Body::Redirect(_) => {}
         }
         self
+    }
+
+    /// Holds the server's bytes behind a listing or a session to a meter. `read` of them came while
+    /// it was opened.
+    #[doc(hidden)]
+    pub fn with_meter(mut self, meter: Meter, read: u64) -> Result<Self> {
+        match &mut self.body {
+            Body::Listing(listing) => {
+                let least_size = |entry: &Entry| entry.name().chars().count();
+                (listing.feed()).set_meter(SourceMeter::new(meter, read, least_size)?);
+            }
+            Body::Session(session) => {
+                let least_size = |event: &SessionEvent| match event {
+                    SessionEvent::Data(data) => data.len(),
+                    SessionEvent::RemoteEcho(_) => 0,
+                };
+                (session.feed()).set_meter(SourceMeter::new(meter, read, least_size)?);
+            }
+            Body::Stream(_) | Body::Redirect(_) => {}
+        }
+        Ok(self)
     }
 
     fn is_not(&self, wanted: &str) -> Error {

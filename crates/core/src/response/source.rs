@@ -11,6 +11,7 @@ use futures_util::stream;
 use sync_wrapper::SyncWrapper;
 use tokio::time::{Instant, Sleep, sleep_until};
 
+use super::meter::SourceMeter;
 use crate::{Error, Result};
 
 /// Produces the chunks of a stream, the entries of a listing or the events of a session.
@@ -33,6 +34,7 @@ pub(crate) struct Feed<T> {
     items: Option<SyncWrapper<Items<T>>>,
     url: Option<Box<Url>>,
     deadline: Option<(Pin<Box<Sleep>>, Error)>,
+    meter: Option<Box<SourceMeter<T>>>,
 }
 
 impl<T: Send + 'static> Feed<T> {
@@ -47,6 +49,7 @@ impl<T: Send + 'static> Feed<T> {
             items: Some(SyncWrapper::new(Box::pin(items))),
             url: None,
             deadline: None,
+            meter: None,
         }
     }
 
@@ -56,6 +59,10 @@ impl<T: Send + 'static> Feed<T> {
 
     pub(crate) fn fail_at(&mut self, deadline: Instant, error: Error) {
         self.deadline = Some((Box::pin(sleep_until(deadline)), error));
+    }
+
+    pub(super) fn set_meter(&mut self, meter: SourceMeter<T>) {
+        self.meter = Some(Box::new(meter));
     }
 
     pub(crate) fn close(&mut self) {
@@ -72,7 +79,13 @@ impl<T: Send + 'static> Feed<T> {
         {
             Err(error.clone())
         } else {
-            ready!(items.get_mut().as_mut().poll_next(cx)).transpose()
+            let mut items = items.get_mut().as_mut();
+            let mut poll =
+                |cx: &mut Context<'_>| items.as_mut().poll_next(cx).map(Option::transpose);
+            ready!(match &mut self.meter {
+                Some(meter) => meter.poll_next(cx, poll),
+                None => poll(cx),
+            })
         };
         if !matches!(next, Ok(Some(_))) {
             self.close();

@@ -67,6 +67,7 @@ impl Download {
             self.read_size = LARGEST_READ_SIZE.min(self.read_size * 2);
         }
         self.received += count as u64;
+        anyget_core::meter::count_content(count);
         Ok(count)
     }
 
