@@ -3,15 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyget::{
-    Client, Context, Error, ErrorKind, IpVersion, Netrc, Proxies, Result, SchemeFilter, Trust,
-};
+use anyget::{Client, Context, Error, IpVersion, Netrc, Proxies, Result, SchemeFilter, Trust};
 
 use crate::args::ConnectionArgs;
-use crate::console;
-
-/// Well above a bundle of every public authority.
-const MAX_CA_FILE_SIZE: u64 = 16 * 1024 * 1024;
+use crate::{console, user_file};
 
 pub(crate) fn build(args: &ConnectionArgs) -> Result<Client> {
     let mut client = Client::new()
@@ -87,12 +82,7 @@ fn netrc(args: &ConnectionArgs) -> Result<Netrc> {
 }
 
 fn trust(path: &Path) -> Result<Trust> {
-    use std::io::Read;
-
-    let mut pem = Vec::new();
+    let pem = user_file::read(path)?;
     let doing = format!("can't read the certificates in {}", path.display());
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_CA_FILE_SIZE).read_to_end(&mut pem))
-        .map_err(|error| Error::from_io(ErrorKind::ReadFile, &doing, error))?;
     Trust::from_pem(pem).map_err(|error| Error::new(error.kind(), format!("{doing}: {error}")))
 }

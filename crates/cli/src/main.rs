@@ -12,6 +12,7 @@ mod remedy;
 mod session;
 #[cfg(unix)]
 mod terminal_modes;
+mod user_file;
 
 use std::process::ExitCode;
 

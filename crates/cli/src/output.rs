@@ -2,6 +2,7 @@
 
 use std::error::Error as _;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use anyget::{ByteStream, Error, ErrorKind, Result};
 
@@ -17,6 +18,29 @@ impl Output {
             sink: unbuffered_stdout(),
             is_terminal: io::stdout().is_terminal(),
         }
+    }
+
+    /// The person's own terminal, if `path` leads to it, as `/dev/stdout` and `/dev/tty` may.
+    ///
+    /// Any other device, such as a serial line, is not one: it must get exact bytes.
+    #[cfg(unix)]
+    pub(crate) fn own_terminal_at(path: &Path) -> Option<Self> {
+        use rustix::fs::{FileType, fstat, stat};
+
+        let found = stat(path).ok()?;
+        let own = [fstat(io::stdout()), fstat(io::stderr()), stat("/dev/tty")];
+        let is_own = FileType::from_raw_mode(found.st_mode) == FileType::CharacterDevice
+            && own.iter().flatten().any(|own| own.st_rdev == found.st_rdev);
+        let file = is_own.then(|| std::fs::File::options().write(true).open(path).ok())??;
+        file.is_terminal().then(|| Self {
+            sink: Box::new(file),
+            is_terminal: true,
+        })
+    }
+
+    #[cfg(not(unix))]
+    pub(crate) fn own_terminal_at(_: &Path) -> Option<Self> {
+        None
     }
 
     pub(crate) fn is_terminal(&self) -> bool {

@@ -56,3 +56,10 @@ pub(crate) struct SavingArgs {
     #[arg(short = 'Z', long)]
     parallel: bool,
 }
+
+impl SavingArgs {
+    /// Whether a URL that has no `-o` is saved under its own name.
+    pub(crate) fn saves_by_name(&self) -> bool {
+        self.remote_name || self.remote_header_name || self.output_dir.is_some()
+    }
+}

@@ -22,6 +22,9 @@ pub(super) fn from_flag(run: Run<'_>, text: &OsStr, first_url: &Url) -> Result<L
         return Ok(Login::without_password(user));
     }
     let prompt = format!("Password for {}: ", printable(&text.to_string_lossy()));
+    // The prompt turns the echo off, and a signal must not leave it so.
+    #[cfg(unix)]
+    let _modes = crate::terminal_modes::TerminalModes::save()?;
     let password = rpassword::prompt_password(prompt)
         .map_err(|error| Error::from_io(ErrorKind::Login, "can't ask for the password", error))?;
     Ok(Login::new(user, password))

@@ -1,11 +1,11 @@
 //! What `-I` prints.
 
+use anyget::save::file_name;
 use anyget::text::printable;
-use anyget::url::percent;
-use anyget::{Charset, ListingFormat, Metadata, Url};
+use anyget::{ListingFormat, Metadata};
 
 pub(super) fn describe(metadata: &Metadata, as_json: bool) -> String {
-    let name = (metadata.name().map(str::to_owned)).or_else(|| last_segment(metadata.url()));
+    let name = (metadata.name().map(str::to_owned)).or_else(|| file_name(&metadata.url().into()));
     let metadata = &metadata.clone().with_name(name);
     if as_json {
         return ListingFormat::metadata_json(metadata);
@@ -29,11 +29,4 @@ pub(super) fn describe(metadata: &Metadata, as_json: bool) -> String {
         Some(format!("{}: {}\n", printable(name), printable(&value?)))
     };
     common.into_iter().chain(own).filter_map(line).collect()
-}
-
-/// The name of what the server suggests none for.
-fn last_segment(url: &Url) -> Option<String> {
-    let segment = url.path_segments().next_back()?.split(";type=").next()?;
-    let bytes = percent::decode(segment);
-    (!bytes.is_empty()).then(|| Charset::detect(&bytes).decode(&bytes).into_owned())
 }

@@ -1,5 +1,6 @@
 //! `anyget URL...`: showing and saving.
 
+mod applicability;
 mod document;
 mod listing;
 mod login;
@@ -11,8 +12,11 @@ mod readable_entry;
 mod request;
 mod run;
 mod save;
+mod save_notes;
+mod save_options;
 mod show;
 mod targets;
+mod urls;
 
 use std::process::ExitCode;
 
@@ -21,9 +25,10 @@ use anyget::Result;
 use crate::args::FetchArgs;
 use crate::console::Console;
 use crate::output::{Output, is_closed_pipe};
+use applicability::FlagWarnings;
 use outcome::Outcome;
 use run::Run;
-use targets::Destination;
+use targets::{Destination, Targets};
 
 pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> {
     let client = &crate::client::build(&args.connection)?
@@ -33,20 +38,32 @@ pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> 
         args,
         client,
         console,
+        flag_warnings: &FlagWarnings::default(),
     };
-    let mut output = Output::stdout();
+    let mut stdout = Output::stdout();
     let mut outcome = Outcome::new(console);
+    let mut targets = Targets::open(run, &stdout).await?;
 
-    let targets = targets::gather(run, output.is_terminal(), &mut outcome)?;
-    let (shown, saved): (Vec<_>, _) = targets
-        .into_iter()
-        .partition(|target| target.destination == Destination::Stdout);
     // Files come first, since a closed pipe ends the run.
-    if !saved.is_empty() {
-        save::save_all(run, saved, &mut outcome).await;
+    let mut put_off = Vec::new().into_iter();
+    if targets.may_save_more() {
+        let saving = Box::pin(save::save_all(run, &mut targets, &mut outcome));
+        put_off = saving.await?.into_iter();
     }
-    for target in shown {
-        match show::show(run, target.request, &mut output).await {
+    while let Some(mut target) = match put_off.next() {
+        Some(target) => Some(target),
+        None => targets.next().await?,
+    } {
+        let output = match &mut target.destination {
+            Destination::Terminal(terminal) => terminal,
+            _ => &mut stdout,
+        };
+        let showing = async {
+            let request = target.request?;
+            targets.make_way_for(&request).await;
+            show::show(run, request, output).await
+        };
+        match showing.await {
             Ok(()) => {}
             Err(error) if is_closed_pipe(&error) => break,
             Err(error) => outcome.fail(target.position, error),

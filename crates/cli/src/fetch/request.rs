@@ -14,23 +14,21 @@ const DEFAULT_ARTICLES_TO_READ: u64 = 500;
 
 pub(super) struct RequestMaker<'a> {
     run: Run<'a>,
-    /// The one host that gets `-u` and login headers. `news:group` has none, and counts as one.
-    first_host: Option<Host>,
+    /// The first URL's host, which alone gets `-u` and login headers. `news:group` has none, and
+    /// counts as one.
+    first_host: Option<Option<Host>>,
     login: Option<Login>,
     newer_than: Option<Timestamp>,
     options: ProtocolOptions,
 }
 
 impl<'a> RequestMaker<'a> {
-    pub(super) fn new(run: Run<'a>, first_url: Option<&Url>) -> Result<Self> {
+    pub(super) fn new(run: Run<'a>) -> Result<Self> {
         let asked = &run.args.request;
-        let login = asked.user.as_deref().zip(first_url);
         Ok(Self {
             run,
-            first_host: first_url.and_then(Url::host).cloned(),
-            login: login
-                .map(|(text, url)| login::from_flag(run, text, url))
-                .transpose()?,
+            first_host: None,
+            login: None,
             newer_than: asked
                 .time_cond
                 .as_deref()
@@ -41,6 +39,16 @@ impl<'a> RequestMaker<'a> {
         })
     }
 
+    /// Settles who gets the secrets, if this is the first URL. A person may be asked for a password.
+    pub(super) fn log_in_to_first(&mut self, url: &Url) -> Result<()> {
+        if self.first_host.is_none() {
+            self.first_host = Some(url.host().cloned());
+            let flag = self.run.args.request.user.as_deref();
+            self.login = (flag.map(|text| login::from_flag(self.run, text, url))).transpose()?;
+        }
+        Ok(())
+    }
+
     /// `is_read` says that the result goes to a person at a terminal.
     pub(super) fn request(&self, url: Url, is_read: bool) -> Result<Request> {
         let args = self.run.args;
@@ -49,7 +57,7 @@ impl<'a> RequestMaker<'a> {
             Some(words) => self.run.client.search_url(&url, words)?,
             None => url,
         };
-        let gets_secrets = url.host() == self.first_host.as_ref();
+        let gets_secrets = self.first_host.as_ref().map(Option::as_ref) == Some(url.host());
         let request = Request::new(url)
             .with_login(self.login.clone().filter(|_| gets_secrets))
             .with_range(asked.range)

@@ -1,7 +1,8 @@
 //! What all the URLs of one run share.
 
-use anyget::Client;
+use anyget::{Client, Metadata};
 
+use super::applicability::{FlagWarnings, Kind, Opened};
 use crate::args::FetchArgs;
 use crate::console::Console;
 
@@ -10,4 +11,18 @@ pub(super) struct Run<'a> {
     pub(super) args: &'a FetchArgs,
     pub(super) client: &'a Client,
     pub(super) console: Console,
+    pub(super) flag_warnings: &'a FlagWarnings,
+}
+
+impl Run<'_> {
+    pub(super) fn warn_of_idle_flags(self, kind: Kind, metadata: &Metadata, is_saved: bool) {
+        let opened = Opened {
+            kind,
+            metadata,
+            is_saved,
+            args: self.args,
+            client: self.client,
+        };
+        self.flag_warnings.check(&opened, self.console);
+    }
 }

@@ -1,140 +1,118 @@
-//! Saving URLs as files.
+//! Saving URLs as files, while more of them arrive.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyget::save::{self, Retry, SaveOptions, Saved};
-use anyget::{AnchorUse, Body, ByteStream, Form, Reading, Response, Result, Url};
-use futures_util::StreamExt;
+use anyget::Result;
+use anyget::save::{Finished, Queue};
 
+use super::applicability::Kind;
 use super::outcome::Outcome;
 use super::progress::Progress;
-use super::readable_entry::Layout;
 use super::run::Run;
-use super::targets::{Destination, Target};
-use super::{listing, metadata};
-use crate::args::PresentationArgs;
+use super::save_notes::SaveNotes;
+use super::save_options;
+use super::targets::{Destination, Target, Targets};
 use crate::output::is_closed_pipe;
 
-pub(super) async fn save_all(run: Run<'_>, targets: Vec<Target>, outcome: &mut Outcome) {
+/// How far into a list the queue looks, for other hosts to keep busy and for names that clash.
+const MAX_QUEUED: usize = 10_000;
+
+/// Saves all that goes to files, and gives back the targets among them that are to be shown.
+pub(super) async fn save_all(
+    run: Run<'_>,
+    targets: &mut Targets<'_>,
+    outcome: &mut Outcome,
+) -> Result<Vec<Target>> {
     if let Some(folder) = &run.args.saving.output_dir {
         // If this fails, each download says why it can't write there.
         let _ = std::fs::create_dir_all(folder);
     }
-    let positions: Vec<_> = targets.iter().map(|target| target.position).collect();
-    let urls = targets.iter().map(|target| target.request.url().clone());
-    let urls: Vec<_> = urls.collect();
-    let downloads = targets.into_iter().filter_map(|target| {
-        let destination = match target.destination {
-            Destination::File(path) => save::Destination::file(path),
-            Destination::Folder(path) => save::Destination::folder(path),
-            Destination::Stdout => return None,
-        };
-        Some((target.request, destination))
-    });
-
-    let progress = Arc::new(Progress::new(run, urls.len()));
+    let progress = Arc::new(Progress::new(run));
     let listener = Arc::clone(&progress);
-    let options = options(run).with_progress(move |index, event| listener.show(index, event));
-    let saving = run.client.save_all(downloads, &options);
-    let results = progress.kept_moving(saving).await;
-
-    tell_of_surprises(run, &urls, &results);
-    progress.summarize(&urls, &results);
-    for (position, result) in positions.into_iter().zip(results) {
-        match result {
-            Err(error) if !is_closed_pipe(&error) => outcome.count(position, &error),
-            _ => {}
-        }
-    }
+    let options = save_options::from_flags(run);
+    let options = options.with_progress(move |index, event| listener.show(index, event));
+    let mut saving = Saving {
+        run,
+        queue: Queue::new(run.client, &options),
+        positions: HashMap::new(),
+        to_show: Vec::new(),
+        notes: SaveNotes::new(run),
+        progress: &progress,
+        outcome,
+    };
+    progress.kept_moving(saving.run(targets)).await?;
+    progress.end();
+    saving.notes.end();
+    progress.summarize();
+    Ok(saving.to_show)
 }
 
-fn options(run: Run<'_>) -> SaveOptions {
-    let (flags, presentation) = (&run.args.saving, &run.args.presentation);
-    let format = presentation.listing_format();
-    let options = SaveOptions::new()
-        .with_resume(flags.continue_at.is_some())
-        .with_no_clobber(flags.no_clobber)
-        .with_server_name(flags.remote_header_name)
-        .with_create_dirs(flags.create_dirs)
-        .with_remote_time(flags.remote_time)
-        .with_listing_format(format.unwrap_or_default())
-        .with_retry(Retry::new(flags.retry))
-        .with_parallel_max(flags.parallel_max.get())
-        .with_parallel_max_host(flags.parallel_max_host.get());
-    let as_json = presentation.json;
-    if run.args.request.head {
-        options.with_conversion(move |response| async move { Ok(described(&response, as_json)) })
-    } else if presentation.only_urls {
-        options.with_conversion(|response| async { listing::required(response) })
-    } else if let Some(reading) = reading(presentation) {
-        let (client, lays_out) = (run.client.clone(), presentation.text && format.is_none());
-        options.with_conversion(move |response| {
-            let (client, reading) = (client.clone(), reading.clone());
-            async move {
-                match response.body() {
-                    Body::Stream(_) => Ok(client.read(response, &reading).await?.into_response()),
-                    Body::Listing(_) if lays_out => laid_out(response),
-                    _ => Ok(response),
-                }
+struct Saving<'a> {
+    run: Run<'a>,
+    queue: Queue,
+    /// The places among the URLs given, by the queue's indexes.
+    positions: HashMap<usize, usize>,
+    to_show: Vec<Target>,
+    notes: SaveNotes<'a>,
+    progress: &'a Progress,
+    outcome: &'a mut Outcome,
+}
+
+impl Saving<'_> {
+    async fn run(&mut self, targets: &mut Targets<'_>) -> Result<()> {
+        let mut has_ended = false;
+        loop {
+            let has_room = !has_ended && targets.may_save_more() && self.queue.len() < MAX_QUEUED;
+            tokio::select! {
+                // What has arrived together is queued together, and so gets its names in order.
+                biased;
+                target = targets.next(), if has_room => match target? {
+                    Some(target) => self.add(target),
+                    None => has_ended = true,
+                },
+                Some(finished) = self.queue.next_finished() => self.finish(finished),
+                else => return Ok(()),
             }
-        })
-    } else {
-        options
-    }
-}
-
-/// How streams are read, if a flag asks for more than their bytes. An anchor never cuts a file.
-fn reading(args: &PresentationArgs) -> Option<Reading> {
-    let form = match (args.text, args.charset) {
-        (true, _) => Form::Readable,
-        (false, Some(_)) => Form::Utf8,
-        (false, None) if args.require_anchor => Form::Bytes,
-        (false, None) => return None,
-    };
-    let anchor = match args.require_anchor {
-        true => AnchorUse::Locate,
-        false => AnchorUse::Ignore,
-    };
-    let reading = Reading::new().with_form(form).with_charset(args.charset);
-    Some((reading.with_anchor(anchor)).with_required_anchor(args.require_anchor))
-}
-
-/// What `-I` gives a pipe.
-fn described(response: &Response, as_json: bool) -> Response {
-    let text = metadata::describe(response.metadata(), as_json);
-    Response::new(response.metadata().clone(), ByteStream::from_bytes(text))
-}
-
-/// What `--text` makes of a listing on a pipe.
-fn laid_out(response: Response) -> Result<Response> {
-    let metadata = response.metadata().clone();
-    let layout = Layout::new(metadata.url(), false);
-    let entries = response.into_listing()?;
-    let lines = entries.map(move |entry| Ok(layout.lines(&entry?).into()));
-    Ok(Response::new(metadata, ByteStream::from_stream(lines)))
-}
-
-/// Says which URL got which name where one was taken, and which listings a default limit cut.
-fn tell_of_surprises(run: Run<'_>, urls: &[Url], results: &[Result<Saved>]) {
-    let files = || {
-        urls.iter()
-            .zip(results)
-            .filter_map(|(url, result)| Some((url, result.as_ref().ok()?)))
-    };
-    let contested: HashSet<_> = files()
-        .filter(|(_, file)| file.path() != file.wanted_path())
-        .map(|(_, file)| file.wanted_path())
-        .collect();
-    for (url, file) in files() {
-        let path = file.path().display();
-        if contested.contains(file.wanted_path()) {
-            let url = url.without_password().readable();
-            run.console.note(format_args!("{url} is saved as {path}"));
         }
-        if file.is_cut() && run.args.request.limit.is_none() {
-            let note = format_args!("{path} has only the best hits; --limit 0 gives all");
-            run.console.note(note);
+    }
+
+    fn add(&mut self, target: Target) {
+        match (target.request, target.destination) {
+            (Ok(request), Destination::Saved(destination)) => {
+                let index = self.queue.push(request, destination);
+                self.positions.insert(index, target.position);
+                self.progress.expect_one_more();
+            }
+            (Err(error), _) => {
+                let fail = |_| self.outcome.fail(target.position, error);
+                self.progress.say(fail);
+            }
+            (request, destination) => self.to_show.push(Target {
+                request,
+                destination,
+                ..target
+            }),
+        }
+    }
+
+    fn finish(&mut self, finished: Finished) {
+        let position = self.positions.remove(&finished.index).unwrap_or_default();
+        self.progress.count(&finished);
+        match finished.result {
+            Ok(saved) => {
+                let kind = match saved.is_listing() {
+                    true => Kind::Listing,
+                    false => Kind::Document,
+                };
+                (self.run).warn_of_idle_flags(kind, saved.metadata(), true);
+                self.notes.add(position, finished.url, &saved);
+            }
+            Err(error) if is_closed_pipe(&error) => {}
+            Err(error) => self.outcome.count(position, &error),
+        }
+        if self.queue.is_empty() || self.notes.is_full() {
+            self.progress.say(|_| self.notes.tell_of_files());
         }
     }
 }

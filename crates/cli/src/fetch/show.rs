@@ -3,6 +3,7 @@
 use anyget::save::Retry;
 use anyget::{Body, Request, Result};
 
+use super::applicability::Kind;
 use super::run::Run;
 use super::{document, listing, metadata, progress};
 use crate::output::Output;
@@ -13,6 +14,7 @@ pub(super) async fn show(run: Run<'_>, request: Request, output: &mut Output) ->
     let on_retry = move |error: &_, wait| console.warning(progress::retry_warning(error, wait));
     let opening = run.client.open_with_retry(request.clone(), retry, on_retry);
     let mut response = opening.await?;
+    run.warn_of_idle_flags(Kind::of(response.body()), response.metadata(), false);
     if request.is_metadata_only() {
         return output.write(metadata::describe(
             response.metadata(),
@@ -24,9 +26,6 @@ pub(super) async fn show(run: Run<'_>, request: Request, output: &mut Output) ->
     }
     if run.args.presentation.only_urls {
         response = listing::required(response)?;
-    }
-    if run.args.saving.continue_at.is_some() && matches!(response.body(), Body::Stream(_)) {
-        console.warning("-C - continues only a file of -o or -O; starting from the first byte");
     }
     // Only a document can have the anchor, and reading anything else as one says so.
     let fragment = response.metadata().url().fragment().unwrap_or_default();

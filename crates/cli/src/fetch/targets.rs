@@ -1,113 +1,108 @@
-//! The URLs of a run, and where each goes.
+//! The requests of a run, and where each one's result goes.
 
-use std::path::PathBuf;
+use std::io::{IsTerminal, stdin};
 
-use anyget::{Error, ErrorKind, Request, Result, Url, UrlList};
-use clap::Subcommand;
+use anyget::{Capability, Error, ErrorKind, Request, Result, Url, save};
 
-use super::outcome::Outcome;
 use super::request::RequestMaker;
 use super::run::Run;
-use crate::args::SavingArgs;
-use crate::args::values::url_from_argument;
-use crate::commands::Command;
+use super::urls::Urls;
+use crate::output::Output;
 
 pub(super) struct Target {
     /// Its place among the URLs given.
     pub(super) position: usize,
-    pub(super) request: Request,
+    /// Or why the URL can't be asked for. That fails it alone.
+    pub(super) request: Result<Request>,
     pub(super) destination: Destination,
 }
 
-#[derive(Debug, PartialEq, Eq)]
 pub(super) enum Destination {
     Stdout,
-    /// `-o`, already inside any `--output-dir`.
-    File(PathBuf),
-    /// A name of its own, in this folder.
-    Folder(PathBuf),
+    /// `-o` names the person's terminal, which must get no control sequence from a server.
+    Terminal(Output),
+    Saved(save::Destination),
 }
 
-/// The URLs that can be asked for. The others fail here, and the run goes on.
-pub(super) fn gather(
-    run: Run<'_>,
-    on_terminal: bool,
-    outcome: &mut Outcome,
-) -> Result<Vec<Target>> {
-    let urls = urls(run)?;
-    if run.args.saving.output.len() > urls.len() {
-        return Err(Error::new(ErrorKind::Usage, "there are more -o than URLs")
-            .with_hint("each -o pairs with one URL"));
-    }
-    let maker = RequestMaker::new(run, urls.iter().flatten().next())?;
-    let mut targets = Vec::with_capacity(urls.len());
-    for (position, url) in urls.into_iter().enumerate() {
-        let destination = destination(&run.args.saving, position);
-        let is_read = on_terminal && destination == Destination::Stdout;
-        match url.and_then(|url| maker.request(url, is_read)) {
-            Ok(request) => targets.push(Target {
-                position,
-                request,
-                destination,
-            }),
-            Err(error) => outcome.fail(position, error),
+pub(super) struct Targets<'a> {
+    run: Run<'a>,
+    urls: Urls<'a>,
+    maker: RequestMaker<'a>,
+    position: usize,
+    stdout_is_terminal: bool,
+}
+
+impl<'a> Targets<'a> {
+    pub(super) async fn open(run: Run<'a>, stdout: &Output) -> Result<Self> {
+        let mut urls = Urls::open(run)?;
+        if !urls.has_at_least(run.args.saving.output.len()).await {
+            return Err(Error::new(ErrorKind::Usage, "there are more -o than URLs")
+                .with_hint("each -o pairs with one URL"));
         }
+        // A password that is typed must not be taken for a line of a list.
+        if run.args.request.user.is_some() && stdin().is_terminal() && urls.is_arriving() {
+            urls.read_all().await;
+        }
+        Ok(Self {
+            run,
+            urls,
+            maker: RequestMaker::new(run)?,
+            position: 0,
+            stdout_is_terminal: stdout.is_terminal(),
+        })
     }
-    Ok(targets)
-}
 
-fn urls(run: Run<'_>) -> Result<Vec<Result<Url>>> {
-    let args = run.args;
-    if args.urls.is_empty() && args.input_file.is_empty() {
-        return Err(Error::new(ErrorKind::Usage, "no URL was given")
-            .with_hint("try `anyget demo`, or `anyget --help`"));
+    /// Whether the flags could send any of the remaining URLs to a file.
+    pub(super) fn may_save_more(&self) -> bool {
+        let flags = &self.run.args.saving;
+        flags.saves_by_name() || self.position < flags.output.len()
     }
-    // After a flag, clap takes a command's name for a URL, which would be looked up as a host.
-    let first = args.urls.first().and_then(|text| text.to_str());
-    if let Some(name) = first.filter(|name| Command::has_subcommand(name)) {
-        let message = format!("the command {name} must come before any flag");
-        return Err(Error::new(ErrorKind::Usage, message)
-            .with_hint(format!("for the host of that name, write http://{name}/")));
-    }
-    let mut urls: Vec<_> = args
-        .urls
-        .iter()
-        .map(|text| url_from_argument(text))
-        .collect();
-    for path in &args.input_file {
-        let (list, name) = match path.to_str() {
-            Some("-") => (
-                UrlList::from_reader(std::io::stdin())?,
-                "standard input".into(),
-            ),
-            _ => (UrlList::from_file(path)?, path.to_string_lossy()),
+
+    /// An error here ends the run. Nothing is lost if this is cancelled.
+    pub(super) async fn next(&mut self) -> Result<Option<Target>> {
+        let Some(url) = self.urls.next().await else {
+            return Ok(None);
         };
-        let before = urls.len();
-        urls.extend(list.lines().map(|line| {
-            let named = |error: Error, place: &str| {
-                Error::new(error.kind(), format!("{name}, {place}{error}"))
-            };
-            let url = line.url().map_err(|error| named(error, ""))?;
-            match run.client.registry().handler(url.scheme()) {
-                Ok(_) => Ok(url),
-                Err(error) => Err(named(error, &format!("line {}: ", line.number()))),
-            }
-        }));
-        if urls.len() == before {
-            run.console.warning(format!("{name} lists no URL"));
+        let destination = self.destination(url.as_ref().ok());
+        let is_read = match destination {
+            Destination::Stdout => self.stdout_is_terminal,
+            Destination::Terminal(_) => true,
+            Destination::Saved(_) => false,
+        };
+        if let Ok(url) = &url {
+            self.maker.log_in_to_first(url)?;
+        }
+        self.position += 1;
+        Ok(Some(Target {
+            position: self.position - 1,
+            request: url.and_then(|url| self.maker.request(url, is_read)),
+            destination,
+        }))
+    }
+
+    /// A session reads standard input, and must not send the rest of a list to its server.
+    pub(super) async fn make_way_for(&mut self, request: &Request) {
+        if self.run.client.supports(request.url(), Capability::Session) && self.urls.is_arriving() {
+            self.urls.read_all().await;
         }
     }
-    Ok(urls)
-}
 
-fn destination(args: &SavingArgs, position: usize) -> Destination {
-    let folder = args.output_dir.clone().unwrap_or_default();
-    match args.output.get(position) {
-        Some(path) if path.as_os_str() == "-" => Destination::Stdout,
-        Some(path) => Destination::File(folder.join(path)),
-        None if args.remote_name || args.remote_header_name || args.output_dir.is_some() => {
-            Destination::Folder(folder)
+    fn destination(&self, url: Option<&Url>) -> Destination {
+        let flags = &self.run.args.saving;
+        let folder = flags.output_dir.clone().unwrap_or_default();
+        let path = match flags.output.get(self.position) {
+            Some(path) if path.as_os_str() != "-" => folder.join(path),
+            None if flags.saves_by_name() => {
+                return Destination::Saved(save::Destination::folder(folder));
+            }
+            _ => return Destination::Stdout,
+        };
+        let is_session = |url| self.run.client.supports(url, Capability::Session);
+        match Output::own_terminal_at(&path) {
+            Some(terminal) if self.stdout_is_terminal || !url.is_some_and(is_session) => {
+                Destination::Terminal(terminal)
+            }
+            _ => Destination::Saved(save::Destination::file(path)),
         }
-        None => Destination::Stdout,
     }
 }

@@ -151,6 +151,17 @@ fn a_terminal_gets_text_with_the_match_highlighted() {
 
 #[cfg(unix)]
 #[test]
+fn a_terminal_that_o_names_gets_no_control_sequence() {
+    let http = site();
+    http.file("/a.txt", b"\x1b]0;title\x07\n");
+    for device in ["/dev/stdout", "/dev/stderr", "/dev/tty"] {
+        let shown = in_terminal(["-o", device, &http.url("/a.txt")]);
+        assert_eq!(shown, "␛]0;title␇\n", "{device}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn a_terminal_gets_no_control_sequence_or_binary_data() {
     let http = site();
     http.file("/a.txt", b"\x1b]0;title\x07 un caf\xe9 tr\xe8s noir");

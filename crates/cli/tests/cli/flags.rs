@@ -248,6 +248,22 @@ fn a_terminal_is_asked_for_a_missing_password() {
     assert!(terminal.exp_eof().unwrap().contains("tides"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_signal_at_the_password_prompt_turns_the_echo_on_again() {
+    let served = Served::new(|setup| setup.require_login("ann", "hunter2"));
+    let script = r#"stty echo; "$0" -u ann "$1" </dev/tty & pid=$!
+        until stty -a | grep -qw -- -echo; do sleep 0.01; done
+        kill $pid; wait $pid; echo "code $?"; stty -a | grep -ow -- '-\?echo'"#;
+    let mut shell = std::process::Command::new("/bin/sh");
+    let (binary, url) = (env!("CARGO_BIN_EXE_anyget"), served.sample("ftp"));
+    shell.args(["-c", script, binary, &url]);
+    shell.env_clear().env("PATH", "/usr/bin:/bin");
+    let mut terminal = rexpect::session::spawn_command(shell, Some(60_000)).unwrap();
+    let shown = terminal.exp_eof().unwrap();
+    assert!(shown.ends_with("code 143\r\necho\r\n"), "{shown:?}");
+}
+
 #[test]
 fn secrets_go_to_the_first_urls_host_alone() {
     let web = HttpMock::start();
@@ -390,4 +406,52 @@ fn size_and_speed_can_be_capped() {
         anyget(["--max-filesize", "16", &url]).assert_failed(63, "16 bytes");
     }
     anyget(["--limit-rate", "1", "-m", "0.2", &served.sample("file")]).assert_failed(28, "0.2 s");
+}
+
+#[test]
+fn the_caps_count_a_servers_bytes_behind_a_listing() {
+    let served = Served::new(|setup| setup);
+    for url in [served.url("ftp", "/"), served.url("gopher", "/")] {
+        let whole = anyget(["--max-filesize", "1K", &url]);
+        assert_eq!(whole.text(), anyget([&url]).text());
+    }
+    let menu = served.url("gopher", "/");
+    let size = anyget(["--raw", &menu]).bytes().len();
+    anyget(["--max-filesize", &size.to_string(), &menu]).bytes();
+    anyget(["--max-filesize", &(size - 1).to_string(), &menu]).assert_failed(63, "allowed");
+    for url in served.listings() {
+        anyget(["--max-filesize", "12", &url]).assert_failed(63, "12 bytes");
+        anyget(["--limit-rate", "1", "-m", "0.2", &url]).assert_failed(28, "0.2 s");
+    }
+}
+
+#[test]
+fn the_size_cap_ends_lines_that_make_no_entry() {
+    for (scheme, bytes) in [("gopher", b"\r\n"), ("telnet", b"\xff\xf1")] {
+        let server = ScriptedMock::play(scheme, Script::new().repeat(bytes.repeat(1024), u64::MAX));
+        let url = server.url("/");
+        anyget(["--max-filesize", "100K", &url]).assert_failed(63, "102400 bytes");
+    }
+}
+
+#[test]
+fn metadata_gives_the_name_that_saving_would() {
+    let (web, folder) = (HttpMock::start(), crate::harness::Folder::new());
+    web.file("/a;type=b", "A");
+    let url = web.url("/a;type=b");
+    assert!(anyget(["-I", &url]).text().contains("\nname: a;type=b\n"));
+    folder.save(&["-O", &url]);
+    assert_eq!(folder.names(), ["a;type=b"]);
+}
+
+#[test]
+fn a_netrc_password_is_sent_as_its_own_bytes() {
+    let served = Served::new(|setup| setup.require_login("ann", b"caf\xe9"));
+    let netrc = served.folder.path().join("netrc");
+    std::fs::write(&netrc, b"machine 127.0.0.1 login ann password caf\xe9\n").unwrap();
+    for scheme in ["ftp", "http", "nntp"] {
+        let url = served.sample(scheme);
+        let ran = anyget(["--netrc-file", netrc.to_str().unwrap(), &url]);
+        assert!(ran.text().contains("tides"), "{scheme}");
+    }
 }

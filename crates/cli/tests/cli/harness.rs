@@ -1,8 +1,12 @@
 //! Running the command, shut off from this machine's settings.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
 
 /// The command with these arguments, and no proxy, netrc or news setting of the machine's.
 pub(crate) fn command(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
@@ -89,5 +93,48 @@ impl From<Output> for Ran {
             stdout: output.stdout,
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         }
+    }
+}
+
+/// An empty folder to run the command in.
+pub(crate) struct Folder(pub(crate) TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn command(&self, args: &[&str]) -> Command {
+        let mut command = command(args);
+        command.current_dir(&self.0);
+        command
+    }
+
+    pub(crate) fn anyget(&self, args: &[&str]) -> Ran {
+        run(&mut self.command(args))
+    }
+
+    /// The messages of a run that must succeed with nothing on standard output.
+    #[track_caller]
+    pub(crate) fn save(&self, args: &[&str]) -> String {
+        let ran = self.anyget(args);
+        assert_eq!(ran.text(), "");
+        ran.stderr
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn names(&self) -> Vec<String> {
+        let name = |entry: std::io::Result<fs::DirEntry>| entry.unwrap().file_name();
+        let names = fs::read_dir(&self.0).unwrap().map(name);
+        let mut names: Vec<_> = names.map(|name| name.into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 }

@@ -32,7 +32,7 @@ fn endless(script: Script, bytes: &[u8]) -> Script {
 
 #[test]
 fn the_confinement_holds() {
-    let ran = run_with_input(&mut confined(["--input-file", "-"]), vec![b'\n'; 70 << 20]);
+    let ran = run_with_input(&mut confined(["url", "encode"]), vec![b'a'; 70 << 20]);
     assert!(
         ran.code != Some(0) && ran.stderr.contains("memory"),
         "{ran:?}"

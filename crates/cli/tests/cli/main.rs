@@ -2,11 +2,13 @@
 
 mod demo;
 mod documents;
+mod every_flag;
 mod failures;
 mod flags;
 mod gateway;
 mod harness;
 mod limits;
+mod lists;
 mod mock;
 mod released;
 mod saving;

@@ -1,57 +1,13 @@
 //! Saving, resuming and retrying.
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyget_testkit::{Fault, FtpMock, GopherMock, HttpMock, Reply};
-use tempfile::TempDir;
 
-use crate::harness::{self, Ran};
-
-struct Folder(TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    fn command(&self, args: &[&str]) -> Command {
-        let mut command = harness::command(args);
-        command.current_dir(&self.0);
-        command
-    }
-
-    fn anyget(&self, args: &[&str]) -> Ran {
-        harness::run(&mut self.command(args))
-    }
-
-    /// The messages of a run that must succeed with nothing on standard output.
-    #[track_caller]
-    fn save(&self, args: &[&str]) -> String {
-        let ran = self.anyget(args);
-        assert_eq!(ran.text(), "");
-        ran.stderr
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    fn names(&self) -> Vec<String> {
-        let name = |entry: std::io::Result<fs::DirEntry>| entry.unwrap().file_name();
-        let names = fs::read_dir(&self.0).unwrap().map(name);
-        let mut names: Vec<_> = names.map(|name| name.into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-}
+use crate::harness::{self, Folder};
 
 fn long_text() -> String {
     (0..20_000).map(|n| format!("line {n}\n")).collect()

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyget::url::check::{Checker, Finding};
-use anyget::{Error, ErrorKind, Host, Result, Url, UrlList};
+use anyget::{Charset, Error, ErrorKind, Host, Result, Url, UrlList};
 use serde_json::{Value, json};
 
 use super::input::Urls;
 use super::report::Report;
 use crate::console::Console;
+use crate::user_file;
 
 const EXIT_WARNING: u8 = 120;
 
@@ -29,7 +30,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, report: &mut Report) -> Result<()> {
     let mut files = args.known.iter();
     let checker = files.try_fold(Checker::new(), |checker, path| learn(checker, path))?;
-    args.urls.for_each(|url| {
+    args.urls.iter()?.try_for_each(|url| {
         let Some(url) = report.ok(url) else {
             return Ok(());
         };
@@ -52,13 +53,23 @@ pub(super) fn run(args: &Args, report: &mut Report) -> Result<()> {
 
 fn learn(checker: Checker, path: &Path) -> Result<Checker> {
     let fault = |why: String| Error::new(ErrorKind::Usage, format!("{}, {why}", path.display()));
-    let list = UrlList::from_file(path)?;
+    // A guessed charset could turn a name into another host's, which would then be trusted.
+    let bytes = user_file::read(path)?;
+    let text = String::from_utf8_lossy(&Charset::strip_bom(&bytes)).into_owned();
+    if text.trim_end_matches(char::is_control).contains('\0') {
+        let why = "which is binary, or UTF-16 with no byte order mark, must be saved as UTF-8";
+        return Err(fault(why.into()));
+    }
+    let list = UrlList::from_bytes(text);
     if list.lines().next().is_none() {
         Console::default().warning(format_args!("{} lists no host", path.display()));
     }
     list.lines().try_fold(checker, |checker, line| {
-        let url = line.url().map_err(|error| fault(error.to_string()))?;
         let at_line = |why: &str| fault(format!("line {}: {why}", line.number()));
+        if line.text().contains(char::REPLACEMENT_CHARACTER) {
+            return Err(at_line("it is not UTF-8").with_hint("save the file as UTF-8"));
+        }
+        let url = line.url().map_err(|error| fault(error.to_string()))?;
         let host = url.host().ok_or_else(|| at_line("there is no host"))?;
         let site = site(host).ok_or_else(|| at_line("write one host a line"))?;
         Ok(checker.with_known_host(&site))

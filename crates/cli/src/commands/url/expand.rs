@@ -18,12 +18,7 @@ pub(super) struct Args {
 
 pub(super) async fn run(args: &Args, report: &mut Report) -> Result<()> {
     let client = crate::client::build(&args.connection)?;
-    let mut urls = Vec::new();
-    args.urls.for_each(|url| {
-        urls.push(url);
-        Ok(())
-    })?;
-    for url in urls {
+    for url in args.urls.iter()? {
         if let Some(url) = report.ok(url) {
             expand(&client, url.into(), report).await?;
         }

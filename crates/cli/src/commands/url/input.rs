@@ -1,14 +1,14 @@
 //! What the commands work on: their arguments, or else the lines of standard input.
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Read, Stdin};
+use std::io::{self, BufRead, IsTerminal, Read, Stdin};
 
+use anyget::text::Sniffer;
 use anyget::{Charset, Error, ErrorKind, Result, Url, UrlList};
 
 use crate::args::values::url_from_argument;
 
-/// As for a list of URLs.
-const MAX_INPUT_MIB: u64 = 256;
+const MAX_LINE_MIB: usize = 256;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Urls {
@@ -18,23 +18,19 @@ pub(super) struct Urls {
 }
 
 impl Urls {
-    pub(super) fn for_each(&self, act: impl FnMut(Result<Url>) -> Result<()>) -> Result<()> {
-        if !self.urls.is_empty() {
-            return self
-                .urls
-                .iter()
-                .map(|text| url_from_argument(text))
-                .try_for_each(act);
-        }
-        let list = UrlList::from_reader(piped_input()?)?;
-        list.lines().map(|line| line.url()).try_for_each(act)
+    /// Gives each URL as soon as its line has arrived, or why the line is none.
+    pub(super) fn iter(&self) -> Result<Box<dyn Iterator<Item = Result<Url>> + '_>> {
+        Ok(match self.urls.is_empty() {
+            true => Box::new(UrlList::stream(piped_input()?).map(|line| line?.url())),
+            false => Box::new(self.urls.iter().map(|text| url_from_argument(text))),
+        })
     }
 }
 
 /// Takes each line as it stands: in a text or a reference, blanks and `#` mean something.
 pub(super) fn for_each_text(
     arguments: &[OsString],
-    act: impl FnMut(&[u8]) -> Result<()>,
+    mut act: impl FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
     if !arguments.is_empty() {
         return arguments
@@ -42,30 +38,39 @@ pub(super) fn for_each_text(
             .map(|text| text.as_encoded_bytes())
             .try_for_each(act);
     }
-    let input = read_input()?;
-    let line_end = if input.contains(&b'\n') { b'\n' } else { b'\r' };
-    let lines = input.split_inclusive(|&byte| byte == line_end);
-    lines
-        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
-        .map(|line| line.strip_suffix(b"\r").unwrap_or(line))
-        .try_for_each(act)
+    let unreadable =
+        |error| Error::from_io(ErrorKind::ReadFile, "can't read standard input", error);
+    let mut input = piped_input()?.lock();
+    // Text with a byte order mark becomes UTF-8. Any other bytes are taken as they are.
+    let mut decoder = Sniffer::marked(input.fill_buf().map_err(unreadable)?).map(Charset::decoder);
+    let (mut buffer, mut line, mut has_had_lf) = (vec![0; 64 * 1024], Vec::new(), false);
+    loop {
+        let count = input.read(&mut buffer).map_err(unreadable)?;
+        let decoded =
+            (decoder.as_mut()).map(|decoder| decoder.decode(&buffer[..count], count == 0));
+        let bytes = decoded.as_ref().map_or(&buffer[..count], String::as_bytes);
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            line.extend_from_slice(piece);
+            if let Some(text) = line.strip_suffix(b"\n") {
+                act(without_cr(text))?;
+                has_had_lf = true;
+                line.clear();
+            }
+        }
+        if line.len() > MAX_LINE_MIB << 20 {
+            let message = format!("standard input has a line of more than {MAX_LINE_MIB} MiB");
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        if count == 0 {
+            // A CR ends a line only in a text that has no LF.
+            let lines = line.split_inclusive(|&byte| byte == b'\r' && !has_had_lf);
+            return lines.map(without_cr).try_for_each(act);
+        }
+    }
 }
 
-/// Standard input, in UTF-8 if it starts with a byte order mark, and else as it is.
-fn read_input() -> Result<Vec<u8>> {
-    let (mut input, limit) = (Vec::new(), MAX_INPUT_MIB << 20);
-    let read = piped_input()?.take(limit + 1).read_to_end(&mut input);
-    read.map_err(|error| Error::from_io(ErrorKind::ReadFile, "can't read standard input", error))?;
-    if input.len() as u64 > limit {
-        let message = format!("standard input is larger than {MAX_INPUT_MIB} MiB");
-        return Err(Error::new(ErrorKind::Limit, message));
-    }
-    Ok(match input[..] {
-        [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
-            Charset::detect(&input).decode(&input).as_bytes().to_vec()
-        }
-        _ => input,
-    })
+fn without_cr(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r").unwrap_or(line)
 }
 
 fn piped_input() -> Result<Stdin> {

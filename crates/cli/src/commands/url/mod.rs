@@ -64,7 +64,9 @@ pub(crate) async fn run(args: Args) -> Result<ExitCode> {
     match args.action {
         Action::Parse(args) => parse::run(&args, &mut report)?,
         Action::Normalize(urls) => {
-            urls.for_each(|url| report.url(url.map(|url| url.normalize())))?;
+            for url in urls.iter()? {
+                report.url(url.map(|url| url.normalize()))?;
+            }
         }
         Action::Resolve { base, references } => {
             let base = url_from_argument(&base)?;

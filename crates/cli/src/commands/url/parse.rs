@@ -20,7 +20,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, report: &mut Report) -> Result<()> {
     let mut is_first = true;
-    args.urls.for_each(|url| {
+    args.urls.iter()?.try_for_each(|url| {
         let Some(url) = report.ok(url) else {
             return Ok(());
         };

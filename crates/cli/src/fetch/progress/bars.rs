@@ -23,18 +23,28 @@ const NAME_WIDTH: usize = 22;
 pub(super) struct Bars {
     screen: MultiProgress,
     running: Mutex<HashMap<usize, ProgressBar>>,
-    count: Option<ProgressBar>,
+    /// It comes onto the screen with the second file.
+    count: ProgressBar,
 }
 
 impl Bars {
-    pub(super) fn new(files: usize) -> Self {
-        let screen = MultiProgress::new();
-        let count = (files > 1).then(|| screen.add(bar(COUNT, Some(files as u64))));
+    pub(super) fn new() -> Self {
         Self {
-            screen,
+            screen: MultiProgress::new(),
             running: Mutex::default(),
-            count,
+            count: bar(COUNT, Some(0)),
         }
+    }
+
+    pub(super) fn expect_one_more(&self) {
+        self.count.inc_length(1);
+        if self.count.length() == Some(2) {
+            self.screen.add(self.count.clone());
+        }
+    }
+
+    pub(super) fn end(&self) {
+        self.count.finish_and_clear();
     }
 
     pub(super) fn update(&self, index: usize, event: Event<'_>) {
@@ -50,7 +60,7 @@ impl Bars {
                 bar.set_position(position);
                 // What an earlier try fetched must not count towards the rate.
                 bar.reset_eta();
-                let above = usize::from(self.count.is_some());
+                let above = usize::from(self.count.length() > Some(1));
                 let bar = self.screen.insert_from_back(above, bar);
                 bar.tick();
                 self.running().insert(index, bar);
@@ -63,12 +73,7 @@ impl Bars {
             Event::Retrying { .. } | Event::Throttled { .. } => self.remove(index),
             Event::Finished { .. } => {
                 self.remove(index);
-                if let Some(count) = &self.count {
-                    count.inc(1);
-                    if count.length() == Some(count.position()) {
-                        count.finish_and_clear();
-                    }
-                }
+                self.count.inc(1);
             }
             _ => {}
         }
@@ -78,7 +83,7 @@ impl Bars {
         let running = self.running();
         running
             .values()
-            .chain(&self.count)
+            .chain([&self.count])
             .for_each(ProgressBar::tick);
     }
 

@@ -4,19 +4,23 @@
 //! go only to a terminal.
 
 mod bars;
+mod summary;
 
 use std::io::{IsTerminal, stderr};
-use std::time::{Duration, Instant};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use anyget::save::{Event, Outcome, Saved};
-use anyget::{Error, Result, Url};
+use anyget::Error;
+use anyget::save::{Event, Finished, Outcome, Saved};
 use indicatif::HumanBytes;
 
 use super::outcome::with_path_hint;
 use super::run::Run;
 use crate::console::Console;
 use crate::output::is_closed_pipe;
+use crate::remedy;
 use bars::Bars;
+use summary::Summary;
 
 /// How often the bars are drawn when nothing arrives, so that a stall shows.
 const TICK: Duration = Duration::from_millis(500);
@@ -25,19 +29,19 @@ pub(super) struct Progress {
     console: Console,
     is_watched: bool,
     bars: Option<Bars>,
-    began: Instant,
+    summary: Mutex<Summary>,
 }
 
 impl Progress {
-    pub(super) fn new(run: Run<'_>, files: usize) -> Self {
+    pub(super) fn new(run: Run<'_>) -> Self {
         let is_watched = !run.console.is_silent() && stderr().is_terminal();
         // The trace would tear the bars.
         let has_bars = is_watched && !run.client.context().is_tracing();
         Self {
             console: run.console,
             is_watched,
-            bars: has_bars.then(|| Bars::new(files)),
-            began: Instant::now(),
+            bars: has_bars.then(Bars::new),
+            summary: Mutex::new(Summary::new()),
         }
     }
 
@@ -89,39 +93,31 @@ impl Progress {
         }
     }
 
-    /// Closes a batch with its count, and names the failures again, since they have scrolled away.
-    pub(super) fn summarize(&self, urls: &[Url], results: &[Result<Saved>]) {
-        if !self.is_watched || results.len() < 2 {
-            return;
-        }
-        let errors: Vec<_> = (urls.iter().zip(results))
-            .filter_map(|(url, result)| Some((url, result.as_ref().err()?)))
-            .collect();
-        let is_written =
-            |file: &&Saved| matches!(file.outcome(), Outcome::Fetched | Outcome::Resumed);
-        let written = || results.iter().flatten().filter(is_written);
-        let (count, size) = (written().count(), written().map(Saved::size).sum());
-        let mut line = format!(
-            "saved {count} of {} files, {} in {:.1} s",
-            results.len(),
-            HumanBytes(size),
-            self.began.elapsed().as_secs_f64()
-        );
-        match results.len() - errors.len() - count {
-            0 => {}
-            current => line += &format!("; {current} up to date"),
-        }
-        if !errors.is_empty() {
-            line += &format!("; {} failed:", errors.len());
-        }
-        self.console.note(line);
-        for (url, error) in errors {
-            let url = url.without_password().readable();
-            (self.console).note(format_args!("  {url}: {}", error.message()));
+    pub(super) fn expect_one_more(&self) {
+        self.bars.iter().for_each(Bars::expect_one_more);
+    }
+
+    pub(super) fn count(&self, finished: &Finished) {
+        if self.is_watched {
+            self.summary().count(finished);
         }
     }
 
-    fn say(&self, speak: impl FnOnce(Console)) {
+    /// Takes the count of files off the screen.
+    pub(super) fn end(&self) {
+        self.bars.iter().for_each(Bars::end);
+    }
+
+    pub(super) fn summarize(&self) {
+        self.summary().tell(self.console);
+    }
+
+    fn summary(&self) -> MutexGuard<'_, Summary> {
+        self.summary.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Writes to standard error without tearing the bars.
+    pub(super) fn say(&self, speak: impl FnOnce(Console)) {
         match &self.bars {
             Some(bars) => bars.hidden_during(|| speak(self.console)),
             None => speak(self.console),
@@ -130,7 +126,8 @@ impl Progress {
 }
 
 pub(super) fn retry_warning(error: &Error, wait: Duration) -> String {
-    format!("{error}; trying again in {} s", wait.as_secs_f64().ceil())
+    let (error, seconds) = (remedy::with_flags(error), wait.as_secs_f64().ceil());
+    format!("{error}; trying again in {seconds} s")
 }
 
 fn describe(file: &Saved) -> String {

@@ -1,0 +1,76 @@
+//! From the flags to the options of saving.
+
+use anyget::save::{Retry, SaveOptions};
+use anyget::{AnchorUse, Body, ByteStream, Form, Reading, Response, Result};
+use futures_util::StreamExt;
+
+use super::readable_entry::Layout;
+use super::run::Run;
+use super::{listing, metadata};
+use crate::args::PresentationArgs;
+
+pub(super) fn from_flags(run: Run<'_>) -> SaveOptions {
+    let (flags, presentation) = (&run.args.saving, &run.args.presentation);
+    let format = presentation.listing_format();
+    let options = SaveOptions::new()
+        .with_resume(flags.continue_at.is_some())
+        .with_no_clobber(flags.no_clobber)
+        .with_server_name(flags.remote_header_name)
+        .with_create_dirs(flags.create_dirs)
+        .with_remote_time(flags.remote_time)
+        .with_listing_format(format.unwrap_or_default())
+        .with_retry(Retry::new(flags.retry))
+        .with_parallel_max(flags.parallel_max.get())
+        .with_parallel_max_host(flags.parallel_max_host.get());
+    let as_json = presentation.json;
+    if run.args.request.head {
+        options.with_conversion(move |response| async move { Ok(described(&response, as_json)) })
+    } else if presentation.only_urls {
+        options.with_conversion(|response| async { listing::required(response) })
+    } else if let Some(reading) = reading(presentation) {
+        let (client, lays_out) = (run.client.clone(), presentation.text && format.is_none());
+        options.with_conversion(move |response| {
+            let (client, reading) = (client.clone(), reading.clone());
+            async move {
+                match response.body() {
+                    Body::Stream(_) => Ok(client.read(response, &reading).await?.into_response()),
+                    Body::Listing(_) if lays_out => laid_out(response),
+                    _ => Ok(response),
+                }
+            }
+        })
+    } else {
+        options
+    }
+}
+
+/// How streams are read, if a flag asks for more than their bytes. An anchor never cuts a file.
+fn reading(args: &PresentationArgs) -> Option<Reading> {
+    let form = match (args.text, args.charset) {
+        (true, _) => Form::Readable,
+        (false, Some(_)) => Form::Utf8,
+        (false, None) if args.require_anchor => Form::Bytes,
+        (false, None) => return None,
+    };
+    let anchor = match args.require_anchor {
+        true => AnchorUse::Locate,
+        false => AnchorUse::Ignore,
+    };
+    let reading = Reading::new().with_form(form).with_charset(args.charset);
+    Some((reading.with_anchor(anchor)).with_required_anchor(args.require_anchor))
+}
+
+/// What `-I` gives a pipe.
+fn described(response: &Response, as_json: bool) -> Response {
+    let text = metadata::describe(response.metadata(), as_json);
+    Response::new(response.metadata().clone(), ByteStream::from_bytes(text))
+}
+
+/// What `--text` makes of a listing on a pipe.
+fn laid_out(response: Response) -> Result<Response> {
+    let metadata = response.metadata().clone();
+    let layout = Layout::new(metadata.url(), false);
+    let entries = response.into_listing()?;
+    let lines = entries.map(move |entry| Ok(layout.lines(&entry?).into()));
+    Ok(Response::new(metadata, ByteStream::from_stream(lines)))
+}
