@@ -26,7 +26,7 @@ pub(crate) enum Effect {
     Refuse,
     FailAtOnce,
     BusyAbove(usize),
-    After(u64, Blow),
+    After(u64, Interruption),
     Trickle(usize, Duration),
     Delay(Duration),
     Replace(Vec<u8>),
@@ -36,7 +36,7 @@ pub(crate) enum Effect {
 
 /// What happens once the count of bytes is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Blow {
+pub(crate) enum Interruption {
     Cut,
     Reset,
     Stall,
@@ -75,27 +75,27 @@ impl Fault {
 
     /// Closes the connection after so many bytes, without TLS's closing message.
     pub fn cut_after(bytes: u64) -> Self {
-        Self::new(Effect::After(bytes, Blow::Cut))
+        Self::new(Effect::After(bytes, Interruption::Cut))
     }
 
     /// Resets the connection after so many bytes. Those still on their way may be lost.
     pub fn reset_after(bytes: u64) -> Self {
-        Self::new(Effect::After(bytes, Blow::Reset))
+        Self::new(Effect::After(bytes, Interruption::Reset))
     }
 
     /// Falls silent after so many bytes, until the client closes its side.
     pub fn stall_after(bytes: u64) -> Self {
-        Self::new(Effect::After(bytes, Blow::Stall))
+        Self::new(Effect::After(bytes, Interruption::Stall))
     }
 
     /// Waits after so many bytes, then goes on. The client gets the reply in two pieces.
     pub fn pause_after(bytes: u64, pause: Duration) -> Self {
-        Self::new(Effect::After(bytes, Blow::Pause(pause)))
+        Self::new(Effect::After(bytes, Interruption::Pause(pause)))
     }
 
     /// Sends `x` for ever after so many bytes, and never ends the line.
     pub fn endless_line_after(bytes: u64) -> Self {
-        Self::new(Effect::After(bytes, Blow::EndlessLine))
+        Self::new(Effect::After(bytes, Interruption::EndlessLine))
     }
 
     /// Sends so many bytes at a time (one at least), with a pause after each piece.

@@ -28,6 +28,7 @@ mod content;
 mod expectation;
 mod fault;
 mod folder;
+mod lock;
 mod mock;
 pub mod protocol;
 mod script;
@@ -44,6 +45,7 @@ pub use conformance::Conformance;
 pub use content::document::Document;
 pub use fault::Fault;
 pub use folder::{FolderMocks, FolderSetup};
+use lock::lock;
 pub use mock::Mock;
 pub use protocol::ftp::FtpMock;
 pub use protocol::gopher::{GopherMock, menu::Menu};
@@ -58,10 +60,3 @@ pub use script::Script;
 pub use setup::{Setup, Tls};
 pub use torture::{Torture, Trial};
 pub use transcript::Received;
-
-/// Locks a mutex even if a failed assertion has poisoned it.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex
-        .lock()
-        .unwrap_or_else(|poisoned| poisoned.into_inner())
-}

@@ -8,7 +8,7 @@ use std::{fmt, io, thread};
 use tempfile::NamedTempFile;
 
 use crate::expectation::{self, Expectation};
-use crate::protocol::Protocol;
+use crate::server::protocol::Protocol;
 use crate::server::{Server, authority};
 use crate::{Fault, Received, Setup, Tls, lock};
 
@@ -67,14 +67,14 @@ impl<P: Protocol> Mock<P> {
     }
 
     /// Another mock with the same content, login and faults, on a port of its own.
-    pub(crate) fn twin(&self) -> io::Result<Self> {
-        let twin = Self::serving(Arc::clone(&self.site), self.setup.clone().port(0))?;
+    pub(crate) fn duplicate(&self) -> io::Result<Self> {
+        let duplicate = Self::serving(Arc::clone(&self.site), self.setup.clone().port(0))?;
         let state = self.server.shared.state();
-        twin.server.shared.state().login = state.login.clone();
-        for live in &state.faults {
-            twin.fault(live.fault.clone());
+        duplicate.server.shared.state().login = state.login.clone();
+        for counted in &state.faults {
+            duplicate.fault(counted.fault.clone());
         }
-        Ok(twin.with_scheme(&self.scheme))
+        Ok(duplicate.with_scheme(&self.scheme))
     }
 }
 
@@ -185,7 +185,7 @@ impl<P> Mock<P> {
     ///
     /// Expectations and assertions about requests then fail, as they have nothing to look at.
     pub fn watch(&self, listener: impl Fn(&Received) + Send + Sync + 'static) -> &Self {
-        self.server.shared.state().listener = Some(Arc::new(listener));
+        self.server.shared.state().watcher = Some(Arc::new(listener));
         self
     }
 
@@ -246,10 +246,10 @@ impl<P> Mock<P> {
     fn check(&self, expectations: &[Expectation]) -> &Self {
         let mut state = self.server.shared.wait_while(|state| {
             let is_pending = |wanted: &Expectation| wanted.is_pending(&state.transcript);
-            state.listener.is_none() && expectations.iter().any(is_pending)
+            state.watcher.is_none() && expectations.iter().any(is_pending)
         });
         let mut complaints = std::mem::take(&mut state.complaints);
-        if state.listener.is_some() && !expectations.is_empty() {
+        if state.watcher.is_some() && !expectations.is_empty() {
             complaints.push("is watched, and so keeps no requests to check".to_owned());
         }
         let complaint = |wanted: &Expectation| wanted.complaint(&state.transcript);

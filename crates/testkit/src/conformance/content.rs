@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyget_core::{Body, ByteRange, Capability, Context, ErrorKind, Request, Response, Url};
 use futures_util::future::try_join_all;
 
-use super::{Holds, Sample, Subject, Verdict, ensure};
+use super::subject::{CheckResult, Expected, Sample, Subject, ensure};
 
 const AT_ONCE: usize = 8;
 const MAX_ENTRIES_OPENED: usize = 20;
@@ -20,16 +20,16 @@ impl Subject {
     pub(super) async fn read(
         &self,
         url: &Url,
-        holds: &Holds,
+        holds: &Expected,
         context: &Context,
-    ) -> anyget_core::Result<Verdict> {
+    ) -> anyget_core::Result<CheckResult> {
         let response = self.handler.open(url.into(), context).await?;
         Ok(match (response.into_body(), holds) {
-            (Body::Stream(stream), Holds::Stream(content)) => {
+            (Body::Stream(stream), Expected::Stream(content)) => {
                 let bytes = stream.into_bytes(content.len() + 1024 * 1024).await?;
                 same_bytes(&bytes, content)
             }
-            (Body::Listing(listing), Holds::Listing(names)) => {
+            (Body::Listing(listing), Expected::Listing(names)) => {
                 let entries = listing.into_entries().await?;
                 let found: Vec<_> = entries.iter().map(|entry| entry.name()).collect();
                 ensure(
@@ -37,15 +37,15 @@ impl Subject {
                     format!("it listed {found:?}, not {names:?}"),
                 )
             }
-            (Body::Session(mut session), Holds::Session(prompt)) => {
+            (Body::Session(mut session), Expected::Session(prompt)) => {
                 session.wait_for(prompt, PROMPT_LIMIT).await?;
                 Ok(())
             }
-            (Body::Stream(stream), Holds::Nothing) => {
+            (Body::Stream(stream), Expected::Nothing) => {
                 stream.into_bytes(1024 * 1024).await?;
                 Err("it gave content where there is none".into())
             }
-            (Body::Listing(listing), Holds::Nothing) => {
+            (Body::Listing(listing), Expected::Nothing) => {
                 listing.into_entries().await?;
                 Err("it gave a listing where there is none".into())
             }
@@ -53,16 +53,16 @@ impl Subject {
         })
     }
 
-    pub(super) async fn gives(&self, sample: &Sample) -> Verdict {
+    pub(super) async fn gives(&self, sample: &Sample) -> CheckResult {
         self.gives_at(&sample.url, sample).await
     }
 
-    async fn gives_at(&self, url: &Url, sample: &Sample) -> Verdict {
+    async fn gives_at(&self, url: &Url, sample: &Sample) -> CheckResult {
         match (
             self.read(url, &sample.holds, &self.context).await,
             &sample.holds,
         ) {
-            (Err(error), Holds::Nothing) => {
+            (Err(error), Expected::Nothing) => {
                 let is_fitting = matches!(
                     error.kind(),
                     ErrorKind::NotFound | ErrorKind::Status | ErrorKind::ReadFile
@@ -76,7 +76,7 @@ impl Subject {
         }
     }
 
-    pub(super) fn declares(&self, sample: &Sample) -> Verdict {
+    pub(super) fn declares(&self, sample: &Sample) -> CheckResult {
         let (schemes, url) = (self.handler.schemes(), &sample.url);
         let is_lower = |scheme: &&str| !scheme.contains(|c: char| c.is_ascii_uppercase());
         ensure(
@@ -87,28 +87,28 @@ impl Subject {
             schemes.contains(&url.scheme()),
             "it does not name this scheme",
         )?;
-        let is_session = matches!(sample.holds, Holds::Session(_));
+        let is_session = matches!(sample.holds, Expected::Session(_));
         // The client relies on this to keep a server from redirecting to a session.
         ensure(
             self.handler.supports(url, Capability::Session) == is_session
-                || matches!(sample.holds, Holds::Nothing),
+                || matches!(sample.holds, Expected::Nothing),
             "Capability::Session does not match what it opens",
         )
     }
 
-    pub(super) async fn ignores_fragment(&self, sample: &Sample) -> Verdict {
+    pub(super) async fn ignores_fragment(&self, sample: &Sample) -> CheckResult {
         self.gives_at(&sample.url.with_fragment(Some("line=1")), sample)
             .await
     }
 
-    pub(super) async fn serves_many(&self, sample: &Sample) -> Verdict {
+    pub(super) async fn serves_many(&self, sample: &Sample) -> CheckResult {
         try_join_all((0..AT_ONCE).map(|_| self.gives(sample)))
             .await
             .map(drop)
     }
 
     /// Gives up at many points, each time followed by a fetch that must be right.
-    pub(super) async fn survives_drops(&self, sample: &Sample) -> Verdict {
+    pub(super) async fn survives_drops(&self, sample: &Sample) -> CheckResult {
         for polls in 1..=12 {
             let mut opening = Box::pin(self.open(&sample.url));
             for _ in 0..polls {
@@ -130,8 +130,8 @@ impl Subject {
         self.gives(sample).await
     }
 
-    pub(super) async fn describes(&self, sample: &Sample) -> Verdict {
-        let Holds::Stream(content) = &sample.holds else {
+    pub(super) async fn describes(&self, sample: &Sample) -> CheckResult {
+        let Expected::Stream(content) = &sample.holds else {
             return Ok(());
         };
         for metadata_only in [false, true] {
@@ -150,9 +150,9 @@ impl Subject {
     }
 
     /// A handler may give more than the range, as long as it says where that starts.
-    pub(super) async fn serves_ranges(&self, sample: &Sample) -> Verdict {
+    pub(super) async fn serves_ranges(&self, sample: &Sample) -> CheckResult {
         let content = match &sample.holds {
-            Holds::Stream(content) if content.len() >= 2 => content,
+            Expected::Stream(content) if content.len() >= 2 => content,
             _ => return Ok(()),
         };
         if !self.handler.supports(&sample.url, Capability::Range) {
@@ -181,8 +181,8 @@ impl Subject {
         self.gives(sample).await
     }
 
-    pub(super) async fn lists_usable_urls(&self, sample: &Sample) -> Verdict {
-        let Holds::Listing(_) = sample.holds else {
+    pub(super) async fn lists_usable_urls(&self, sample: &Sample) -> CheckResult {
+        let Expected::Listing(_) = sample.holds else {
             return Ok(());
         };
         let home = &sample.url;
@@ -217,7 +217,7 @@ impl Subject {
     }
 }
 
-fn same_bytes(found: &[u8], wanted: &[u8]) -> Verdict {
+fn same_bytes(found: &[u8], wanted: &[u8]) -> CheckResult {
     let common = found.iter().zip(wanted).take_while(|(a, b)| a == b).count();
     let rest = |bytes: &[u8]| {
         bytes[common..bytes.len().min(common + 40)]

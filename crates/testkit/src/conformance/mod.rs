@@ -1,7 +1,8 @@
 //! What every handler for anyget must do, as one test.
 
 mod content;
-mod manners;
+mod robustness;
+mod subject;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use anyget_core::{Context, Handler, Trust, Url};
 
+use self::subject::{CheckResult, Expected, Sample, Subject};
 use crate::Mock;
 use crate::server::{Server, authority};
 
@@ -39,35 +41,6 @@ pub struct Conformance<'a> {
     subject: Subject,
     server: Option<&'a Server>,
     samples: Vec<Sample>,
-}
-
-/// The handler under test.
-struct Subject {
-    handler: Box<dyn Handler>,
-    context: Context,
-}
-
-struct Sample {
-    url: Url,
-    holds: Holds,
-}
-
-enum Holds {
-    Stream(Vec<u8>),
-    Listing(Vec<String>),
-    Session(Vec<u8>),
-    Nothing,
-}
-
-/// A check's complaint, or an error of the handler where none was due.
-type Verdict<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-fn ensure(holds: bool, complaint: impl Into<String>) -> Verdict {
-    if holds {
-        Ok(())
-    } else {
-        Err(complaint.into().into())
-    }
 }
 
 pub(crate) fn trusting_context() -> Context {
@@ -108,7 +81,7 @@ impl<'a> Conformance<'a> {
     /// This and the like panic if the URL can't be parsed.
     #[track_caller]
     pub fn stream(self, url: &str, content: impl AsRef<[u8]>) -> Self {
-        self.sample(url, Holds::Stream(content.as_ref().to_vec()))
+        self.sample(url, Expected::Stream(content.as_ref().to_vec()))
     }
 
     /// Names a URL that opens a listing with exactly these names, in this order.
@@ -116,24 +89,24 @@ impl<'a> Conformance<'a> {
     pub fn listing(self, url: &str, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.sample(
             url,
-            Holds::Listing(names.into_iter().map(Into::into).collect()),
+            Expected::Listing(names.into_iter().map(Into::into).collect()),
         )
     }
 
     /// Names a URL that opens a session in which this prompt arrives unasked.
     #[track_caller]
     pub fn session(self, url: &str, prompt: impl AsRef<[u8]>) -> Self {
-        self.sample(url, Holds::Session(prompt.as_ref().to_vec()))
+        self.sample(url, Expected::Session(prompt.as_ref().to_vec()))
     }
 
     /// Names a URL at which the server has nothing.
     #[track_caller]
     pub fn missing(self, url: &str) -> Self {
-        self.sample(url, Holds::Nothing)
+        self.sample(url, Expected::Nothing)
     }
 
     #[track_caller]
-    fn sample(mut self, url: &str, holds: Holds) -> Self {
+    fn sample(mut self, url: &str, holds: Expected) -> Self {
         let url = Url::parse(url).expect("a sample's URL can be parsed");
         self.samples.push(Sample { url, holds });
         self
@@ -178,10 +151,10 @@ impl<'a> Conformance<'a> {
                 .await;
             if let Some(server) = self.server {
                 report
-                    .check("line ends", subject.smuggles_nothing(sample, server))
+                    .check("line ends", subject.escapes_line_ends(sample, server))
                     .await;
                 report
-                    .check("trickle", subject.bears_trickle(sample, server))
+                    .check("trickle", subject.reads_trickle(sample, server))
                     .await;
                 report
                     .check("stale connection", subject.reconnects(sample, server))
@@ -194,7 +167,7 @@ impl<'a> Conformance<'a> {
         drop(subject);
         if let Some(server) = self.server {
             report.url = "the dropped handler".to_owned();
-            report.check("leaks", manners::all_closed(server)).await;
+            report.check("leaks", robustness::all_closed(server)).await;
         }
         let failures = report.failures.join("\n  ");
         assert!(
@@ -211,14 +184,14 @@ struct Report {
 }
 
 impl Report {
-    async fn check(&mut self, name: &str, check: impl Future<Output = Verdict>) -> bool {
-        let verdict = tokio::time::timeout(CHECK_LIMIT, check).await;
-        let verdict = verdict.unwrap_or_else(|_| Err("it hung".into()));
-        if let Err(complaint) = &verdict {
+    async fn check(&mut self, name: &str, check: impl Future<Output = CheckResult>) -> bool {
+        let result = tokio::time::timeout(CHECK_LIMIT, check).await;
+        let result = result.unwrap_or_else(|_| Err("it hung".into()));
+        if let Err(complaint) = &result {
             self.failures
                 .push(format!("[{name}] {}: {complaint}", self.url));
         }
-        verdict.is_ok()
+        result.is_ok()
     }
 }
 

@@ -1,20 +1,24 @@
 //! A folder on disk, of which nothing outside is ever served.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
-use super::{Content, Node, Source, date_of};
+use super::file::{Content, Node, Source, date_of, default_date};
+use super::root::Root;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Folder(Arc<Path>);
+pub(crate) struct Folder {
+    root: Root,
+}
 
 impl Folder {
     pub(crate) fn new(path: &Path) -> io::Result<Self> {
         let root = path.canonicalize()?;
         fs::read_dir(&root)?;
-        Ok(Self(root.into()))
+        Ok(Self {
+            root: Root(root.into()),
+        })
     }
 
     pub(super) fn find(&self, segments: &[Vec<u8>]) -> Option<Node> {
@@ -31,7 +35,7 @@ impl Folder {
     /// Every file at any depth, in the order of their paths.
     pub(crate) fn files(&self) -> Vec<(Vec<u8>, Content)> {
         let mut files = Vec::new();
-        let mut pending = vec![(Vec::new(), self.0.to_path_buf())];
+        let mut pending = vec![(Vec::new(), self.root.0.to_path_buf())];
         while let Some((prefix, folder)) = pending.pop() {
             for (name, path, node) in self.entries(&folder) {
                 let name = [&prefix[..], &name].concat();
@@ -47,14 +51,9 @@ impl Folder {
         files
     }
 
-    /// Opens a file, unless it has become a link to the outside, or a pipe, since it was found.
-    pub(super) fn open(&self, path: &Path) -> io::Result<File> {
-        let path = self.confine(path).filter(|path| path.is_file());
-        File::open(path.ok_or(io::ErrorKind::NotFound)?)
-    }
-
     fn entries(&self, folder: &Path) -> impl Iterator<Item = (Vec<u8>, PathBuf, Node)> + use<'_> {
         let entries = self
+            .root
             .confine(folder)
             .and_then(|folder| fs::read_dir(folder).ok());
         entries.into_iter().flatten().flatten().filter_map(|entry| {
@@ -64,30 +63,21 @@ impl Folder {
     }
 
     fn node(&self, path: &Path) -> Option<Node> {
-        let facts = fs::metadata(self.confine(path)?).ok()?;
+        let facts = fs::metadata(self.root.confine(path)?).ok()?;
         if facts.is_dir() {
             return Some(Node::Directory);
         }
         facts.is_file().then(|| {
             Node::File(Content {
-                source: Source::Disk(self.clone(), path.to_owned()),
+                source: Source::Disk(self.root.clone(), path.to_owned()),
                 size: facts.len(),
-                modified: facts
-                    .modified()
-                    .map_or_else(|_| super::default_date(), date_of),
+                modified: facts.modified().map_or_else(|_| default_date(), date_of),
             })
         })
     }
 
-    /// The path with its links followed, if it is still inside.
-    fn confine(&self, path: &Path) -> Option<PathBuf> {
-        path.canonicalize()
-            .ok()
-            .filter(|real| real.starts_with(&self.0))
-    }
-
     fn path_of(&self, segments: &[Vec<u8>]) -> Option<PathBuf> {
-        let mut path = self.0.to_path_buf();
+        let mut path = self.root.0.to_path_buf();
         for segment in segments {
             let name = name_of(segment)?;
             let is_plain = |part| matches!(part, Component::Normal(_));

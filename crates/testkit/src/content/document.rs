@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Content;
+use super::file::Content;
 use crate::text::lossy;
 
 /// How much of a document is searched: 16 MiB.

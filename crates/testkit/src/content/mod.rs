@@ -2,107 +2,11 @@
 
 mod disk;
 pub(crate) mod document;
+mod file;
+mod root;
 mod tree;
-
-use std::io::{self, Read, Seek, SeekFrom};
-use std::sync::Arc;
-use std::time::SystemTime;
-
-use jiff::Timestamp;
 
 pub(crate) use self::disk::Folder;
 pub(crate) use self::document::Words;
-pub(crate) use self::tree::{Node, Tree, join};
-
-const CHUNK_SIZE: u64 = 256 * 1024;
-
-/// How much of a file is looked at to tell text from other data.
-const SNIFF_SIZE: u64 = 1024;
-
-/// The date of whatever has no other: 2001-09-09 01:46:40 UTC.
-pub(crate) fn default_date() -> Timestamp {
-    Timestamp::from_second(1_000_000_000).unwrap_or_default()
-}
-
-pub(crate) fn date_of(time: SystemTime) -> Timestamp {
-    Timestamp::try_from(time).unwrap_or_else(|_| default_date())
-}
-
-/// A file's bytes, or the way to them.
-#[derive(Clone)]
-pub(crate) struct Content {
-    source: Source,
-    pub(crate) size: u64,
-    pub(crate) modified: Timestamp,
-}
-
-#[derive(Clone)]
-enum Source {
-    Memory(Arc<[u8]>),
-    Disk(Folder, std::path::PathBuf),
-}
-
-impl Content {
-    pub(crate) fn new(bytes: &[u8]) -> Self {
-        Self {
-            source: Source::Memory(bytes.into()),
-            size: bytes.len() as u64,
-            modified: default_date(),
-        }
-    }
-
-    /// Reads at most `length` bytes, from `start` on.
-    pub(crate) fn open(&self, start: u64, length: u64) -> io::Result<Chunks> {
-        let reader: Box<dyn Read> = match &self.source {
-            Source::Memory(bytes) => {
-                let mut cursor = io::Cursor::new(Arc::clone(bytes));
-                cursor.set_position(start);
-                Box::new(cursor.take(length))
-            }
-            Source::Disk(folder, path) => {
-                let mut file = folder.open(path)?;
-                file.seek(SeekFrom::Start(start))?;
-                Box::new(file.take(length))
-            }
-        };
-        Ok(Chunks(reader))
-    }
-
-    pub(crate) fn read(&self, start: u64, length: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.open(start, length)?.0.read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    /// The media type, by the name's ending or else by the first bytes.
-    pub(crate) fn media_type(&self, name: &[u8]) -> &'static str {
-        let name = crate::text::lossy(name);
-        mime_guess::from_path(name)
-            .first_raw()
-            .unwrap_or_else(|| match self.is_text() {
-                true => "text/plain",
-                false => "application/octet-stream",
-            })
-    }
-
-    pub(crate) fn is_text(&self) -> bool {
-        self.read(0, SNIFF_SIZE).is_ok_and(|start| is_text(&start))
-    }
-}
-
-pub(crate) fn is_text(bytes: &[u8]) -> bool {
-    bytes
-        .iter()
-        .all(|byte| *byte >= b' ' || b"\t\n\x0c\r\x1a\x1b".contains(byte))
-}
-
-/// Content in pieces, so that a large file is never held whole.
-pub(crate) struct Chunks(Box<dyn Read>);
-
-impl Chunks {
-    pub(crate) fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut chunk = Vec::new();
-        self.0.by_ref().take(CHUNK_SIZE).read_to_end(&mut chunk)?;
-        Ok((!chunk.is_empty()).then_some(chunk))
-    }
-}
+pub(crate) use self::file::{Chunks, Content, Node, default_date};
+pub(crate) use self::tree::{Tree, join};

@@ -2,13 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Content, Folder};
-
-#[derive(Clone)]
-pub(crate) enum Node {
-    File(Content),
-    Directory,
-}
+use super::disk::Folder;
+use super::file::{Node, date_of};
 
 /// What the test has put in, over a folder on disk if there is one.
 #[derive(Default)]
@@ -32,7 +27,7 @@ impl Tree {
         let Some(Node::File(content)) = self.nodes.get_mut(&segments(path)) else {
             return false;
         };
-        content.modified = super::date_of(time);
+        content.modified = date_of(time);
         true
     }
 

@@ -10,9 +10,6 @@ pub(crate) mod telnet;
 pub(crate) mod wais;
 pub(crate) mod z3950;
 
-use std::io;
-use std::sync::Mutex;
-
 pub use self::ftp::Ftp;
 pub use self::gopher::Gopher;
 pub use self::http::Http;
@@ -22,25 +19,7 @@ pub use self::scripted::Scripted;
 pub use self::telnet::Telnet;
 pub use self::wais::Wais;
 pub use self::z3950::Z3950;
-use crate::server::Wire;
-
-/// A protocol of this crate. No other crate can add one: a [`Script`](crate::Script) is for that.
-#[expect(private_bounds, reason = "the private bound seals the trait")]
-pub trait Protocol: Serve {}
-
-/// The server's side of a protocol. The value holds what is served.
-pub(crate) trait Serve: Default + Send + 'static {
-    const SCHEME: &str;
-    const TLS_SCHEME: &str = Self::SCHEME;
-
-    /// Talks to one client. An error cuts the connection.
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()>;
-
-    /// Tells a client that there are too many.
-    async fn turn_away(_wire: &mut Wire) -> io::Result<()> {
-        Ok(())
-    }
-}
+pub use crate::server::protocol::Protocol;
 
 /// Makes each type a [`Protocol`], whose `Debug` leaves out the content.
 macro_rules! protocols {

@@ -3,9 +3,8 @@
 use std::io;
 use std::sync::Mutex;
 
-use super::Serve;
 use crate::script::{Step, Wanted};
-use crate::server::Wire;
+use crate::server::{Client, Serve};
 use crate::{Mock, Received, Script, lock};
 
 /// About how many bytes of a repeated step are sent at a time.
@@ -47,85 +46,88 @@ impl Serve for Scripted {
     const SCHEME: &str = "tcp";
     const TLS_SCHEME: &str = "tls";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
         let script = {
             let scripts = &lock(site).scripts;
             scripts
                 .iter()
-                .take(wire.number as usize)
+                .take(client.number as usize)
                 .next_back()
                 .cloned()
         };
-        play(&script.unwrap_or_default(), wire).await
+        play(&script.unwrap_or_default(), client).await
     }
 }
 
 /// Where a script is played: on the bare connection, or inside a protocol's framing.
-pub(super) trait Stage {
-    fn wire(&mut self) -> &mut Wire;
+pub(super) trait ScriptIo {
+    fn client(&mut self) -> &mut Client;
 
-    async fn say(&mut self, bytes: &[u8]) -> io::Result<()>;
+    async fn write_step(&mut self, bytes: &[u8]) -> io::Result<()>;
 
     /// The wanted input, or `None` if the client closes first.
-    async fn hear(&mut self, wanted: &Wanted) -> io::Result<Option<Vec<u8>>>;
+    async fn read_step(&mut self, wanted: &Wanted) -> io::Result<Option<Vec<u8>>>;
 }
 
-impl Stage for Wire {
-    fn wire(&mut self) -> &mut Wire {
+impl ScriptIo for Client {
+    fn client(&mut self) -> &mut Client {
         self
     }
 
-    async fn say(&mut self, bytes: &[u8]) -> io::Result<()> {
+    async fn write_step(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.send(bytes).await
     }
 
-    async fn hear(&mut self, wanted: &Wanted) -> io::Result<Option<Vec<u8>>> {
+    async fn read_step(&mut self, wanted: &Wanted) -> io::Result<Option<Vec<u8>>> {
         self.read_message(|input| wanted.measure(input)).await
     }
 }
 
-pub(super) async fn play(script: &Script, stage: &mut impl Stage) -> io::Result<()> {
+pub(super) async fn play(script: &Script, peer: &mut impl ScriptIo) -> io::Result<()> {
     // A fault that replaces a reply silences the script until its next read.
     let mut is_replaced = false;
     for step in &script.steps {
         match step {
             Step::Send(..) if is_replaced => {}
-            Step::Send(bytes, times) => repeat(stage, bytes, *times).await?,
+            Step::Send(bytes, times) => repeat(peer, bytes, *times).await?,
             Step::Read(wanted) => {
-                let Some(input) = stage.hear(wanted).await? else {
+                let Some(input) = peer.read_step(wanted).await? else {
                     break;
                 };
-                let wire = stage.wire();
+                let client = peer.client();
                 let complaint = wanted.complaint(&input);
                 if let Some(complaint) = &complaint {
-                    wire.complain(complaint.clone());
+                    client.complain(complaint.clone());
                 }
-                is_replaced = !wire.admit(Received::text_of(&input), &input).await?;
+                is_replaced = !client
+                    .begin_request(Received::text_of(&input), &input)
+                    .await?;
                 if complaint.is_some() {
                     break;
                 }
             }
             Step::Pause(pause) => tokio::time::sleep(*pause).await,
-            Step::Stall => return listen_in_silence(stage).await,
-            Step::Reset => return Err(stage.wire().socket.reset()),
+            Step::Stall => return record_until_closed(peer).await,
+            Step::Reset => return Err(peer.client().socket.reset()),
         }
     }
     Ok(())
 }
 
-async fn listen_in_silence(stage: &mut impl Stage) -> io::Result<()> {
-    while let Some(line) = stage.hear(&Wanted::Until(b"\n".into())).await? {
-        stage.wire().record(Received::text_of(&line), &line);
+async fn record_until_closed(peer: &mut impl ScriptIo) -> io::Result<()> {
+    while let Some(line) = peer.read_step(&Wanted::Until(b"\n".into())).await? {
+        peer.client().record(Received::text_of(&line), &line);
     }
     Ok(())
 }
 
-async fn repeat(stage: &mut impl Stage, bytes: &[u8], mut times: u64) -> io::Result<()> {
+async fn repeat(peer: &mut impl ScriptIo, bytes: &[u8], mut times: u64) -> io::Result<()> {
     let most = times.min((BATCH_SIZE / bytes.len()).max(1) as u64);
     let batch = bytes.repeat(most as usize);
     while times > 0 {
         let now = times.min(most);
-        stage.say(&batch[..now as usize * bytes.len()]).await?;
+        peer.write_step(&batch[..now as usize * bytes.len()])
+            .await?;
         times -= now;
     }
     Ok(())

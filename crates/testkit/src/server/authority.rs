@@ -20,9 +20,9 @@ struct Authority {
 }
 
 static AUTHORITY: LazyLock<Authority> =
-    LazyLock::new(|| found_authority().expect("the system gives random numbers"));
+    LazyLock::new(|| create_authority().expect("the system gives random numbers"));
 
-fn found_authority() -> Result<Authority, rcgen::Error> {
+fn create_authority() -> Result<Authority, rcgen::Error> {
     let mut params = CertificateParams::default();
     let name = &mut params.distinguished_name;
     name.push(DnType::CommonName, "anyget-testkit throwaway CA");

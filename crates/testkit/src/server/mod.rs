@@ -1,11 +1,12 @@
 //! The thread behind a mock: it accepts connections and hands each to the protocol.
 
 pub(crate) mod authority;
-mod door;
-mod saboteur;
+mod client;
+mod injector;
+mod listener;
+pub(crate) mod protocol;
 mod shared;
 mod socket;
-mod wire;
 
 use std::io;
 use std::panic::AssertUnwindSafe;
@@ -18,13 +19,13 @@ use tokio::runtime::{self, Handle};
 use tokio::sync::oneshot;
 use tokio::task::{self, LocalSet};
 
-use self::door::Door;
+pub(crate) use self::client::{Client, MAX_REQUEST};
+use self::listener::Listener;
+pub(crate) use self::protocol::Serve;
+use self::shared::OpenConnection;
 pub(crate) use self::shared::Shared;
-use self::shared::Visit;
 pub(crate) use self::socket::Socket;
-pub(crate) use self::wire::{MAX_REQUEST, Wire};
 use crate::fault::Effect;
-use crate::protocol::Serve;
 use crate::{Fault, Setup, Tls};
 
 /// How long to wait when accepting fails, as when descriptors run out.
@@ -32,26 +33,26 @@ const ACCEPT_BACKOFF: Duration = Duration::from_millis(20);
 
 pub(crate) struct Server {
     pub(crate) shared: Arc<Shared>,
-    door: Arc<Door>,
+    listener: Arc<Listener>,
     runtime: Handle,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
 impl Server {
     pub(crate) fn start<P: Serve>(site: Arc<Mutex<P>>, setup: &Setup) -> io::Result<Self> {
-        let listener = door::listen(setup.address)?;
-        let shared = Arc::new(Shared::new(listener.local_addr()?, setup)?);
-        let door = Arc::new(Door::new(shared.address));
+        let socket = listener::listen(setup.address)?;
+        let shared = Arc::new(Shared::new(socket.local_addr()?, setup)?);
+        let listener = Arc::new(Listener::new(shared.address));
         let (stop, stopped) = oneshot::channel();
         let (report, started) = std::sync::mpsc::channel();
 
         // The runtime is made and dropped on its own thread: tokio forbids that inside another.
         let run = {
-            let (shared, door) = (Arc::clone(&shared), Arc::clone(&door));
+            let (shared, listener) = (Arc::clone(&shared), Arc::clone(&listener));
             move || {
                 let built = runtime::Builder::new_current_thread().enable_all().build();
                 let opened = built.and_then(|runtime| {
-                    door.open(listener, runtime.handle())?;
+                    listener.start(socket, runtime.handle())?;
                     Ok(runtime)
                 });
                 let runtime = match opened {
@@ -60,7 +61,7 @@ impl Server {
                 };
                 let _ = report.send(Ok(runtime.handle().clone()));
                 let tasks = LocalSet::new();
-                tasks.spawn_local(accept_all(door, shared, site));
+                tasks.spawn_local(accept_all(listener, shared, site));
                 let _ = tasks.block_on(&runtime, stopped);
             }
         };
@@ -69,7 +70,7 @@ impl Server {
             .spawn(run)?;
         Ok(Self {
             shared,
-            door,
+            listener,
             runtime: started.recv().map_err(io::Error::other)??,
             running: Some((stop, thread)),
         })
@@ -77,7 +78,7 @@ impl Server {
 
     pub(crate) fn add_fault(&self, fault: Fault) {
         if fault.effect == Effect::Refuse {
-            self.door.shut();
+            self.listener.refuse();
         }
         self.shared.add_fault(fault);
     }
@@ -85,7 +86,7 @@ impl Server {
     /// Takes away all faults but the first so many, and listens again.
     pub(crate) fn keep_faults(&self, count: usize) -> io::Result<()> {
         self.shared.state().faults.truncate(count);
-        self.door.reopen(&self.runtime)
+        self.listener.resume(&self.runtime)
     }
 }
 
@@ -101,46 +102,51 @@ impl Drop for Server {
     }
 }
 
-async fn accept_all<P: Serve>(door: Arc<Door>, shared: Arc<Shared>, site: Arc<Mutex<P>>) {
+async fn accept_all<P: Serve>(listener: Arc<Listener>, shared: Arc<Shared>, site: Arc<Mutex<P>>) {
     loop {
-        let Ok(stream) = door.accept().await else {
+        let Ok(stream) = listener.accept().await else {
             tokio::time::sleep(ACCEPT_BACKOFF).await;
             continue;
         };
-        let mut visit = Visit::begin(&shared);
-        let mut wire = Wire::new(Socket::new(stream), &shared, visit.number);
+        let mut connection = OpenConnection::begin(&shared);
+        let mut client = Client::new(Socket::new(stream), &shared, connection.number);
         let site = Arc::clone(&site);
         task::spawn_local(async move {
-            let talk = AssertUnwindSafe(converse(&site, &mut wire, visit.others)).catch_unwind();
+            let serving = AssertUnwindSafe(serve_client(&site, &mut client, connection.others))
+                .catch_unwind();
             let outcome = tokio::select! {
-                outcome = talk => outcome,
-                () = visit.hung_up() => return drop(wire),
+                outcome = serving => outcome,
+                () = connection.hung_up() => return drop(client),
             };
             let outcome = outcome.unwrap_or_else(|_| {
                 // The test harness would never hear of a panic on this thread.
-                wire.complain("panicked while it served a client".to_owned());
+                client.complain("panicked while it served a client".to_owned());
                 Err(io::ErrorKind::Other.into())
             });
-            wire.record_rest();
-            drop(visit);
+            client.record_rest();
+            drop(connection);
             match outcome {
-                Ok(()) => wire.socket.close().await,
-                Err(_) => wire.socket.cut().await,
+                Ok(()) => client.socket.close().await,
+                Err(_) => client.socket.cut().await,
             };
         });
     }
 }
 
-async fn converse<P: Serve>(site: &Mutex<P>, wire: &mut Wire, others: usize) -> io::Result<()> {
-    let shared = Arc::clone(&wire.shared);
-    if shared.strikes(|effect| *effect == Effect::FailAtOnce) {
-        return Err(wire.socket.reset());
+async fn serve_client<P: Serve>(
+    site: &Mutex<P>,
+    client: &mut Client,
+    others: usize,
+) -> io::Result<()> {
+    let shared = Arc::clone(&client.shared);
+    if shared.triggers(|effect| *effect == Effect::FailAtOnce) {
+        return Err(client.socket.reset());
     }
     if shared.tls == Tls::Implicit {
-        wire.start_tls().await?;
+        client.start_tls().await?;
     }
-    if shared.strikes(|effect| matches!(effect, Effect::BusyAbove(most) if others >= *most)) {
-        return P::turn_away(wire).await;
+    if shared.triggers(|effect| matches!(effect, Effect::BusyAbove(most) if others >= *most)) {
+        return P::send_busy(client).await;
     }
-    P::serve(site, wire).await
+    P::serve(site, client).await
 }

@@ -14,9 +14,9 @@ use crate::fault::Effect;
 use crate::{Fault, Received, Setup, Tls, lock};
 
 /// How long an assertion waits for what may still be on its way.
-const PATIENCE: Duration = Duration::from_secs(2);
+const ASSERTION_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub(crate) type Listener = Arc<dyn Fn(&Received) + Send + Sync>;
+pub(crate) type Watcher = Arc<dyn Fn(&Received) + Send + Sync>;
 
 pub(crate) struct Shared {
     pub(crate) address: SocketAddr,
@@ -32,27 +32,26 @@ pub(crate) struct Shared {
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) transcript: Vec<Received>,
-    pub(crate) listener: Option<Listener>,
+    pub(crate) watcher: Option<Watcher>,
     pub(crate) complaints: Vec<String>,
     pub(crate) login: Option<(Vec<u8>, Vec<u8>)>,
     pub(crate) accepted: u64,
     pub(crate) open: usize,
     pub(crate) peak: usize,
-    pub(crate) faults: Vec<Arc<LiveFault>>,
+    pub(crate) faults: Vec<Arc<CountedFault>>,
 }
 
-/// A fault, and how often it may still strike.
-pub(crate) struct LiveFault {
+/// A fault, and how many more times it may happen.
+pub(crate) struct CountedFault {
     pub(crate) fault: Fault,
-    strikes_left: AtomicU64,
+    times_left: AtomicU64,
 }
 
-impl LiveFault {
-    /// Uses up one strike, if there is one.
-    pub(super) fn strike(&self) -> bool {
+impl CountedFault {
+    /// Counts one occurrence. False if the fault has none left.
+    pub(super) fn trigger(&self) -> bool {
         let one_fewer = |left: u64| left.checked_sub(1);
-        let strikes = &self.strikes_left;
-        strikes
+        self.times_left
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_fewer)
             .is_ok()
     }
@@ -79,30 +78,27 @@ impl Shared {
     pub(crate) fn wait_while(&self, waits: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
         let waited = self
             .changed
-            .wait_timeout_while(self.state(), PATIENCE, |state| waits(state));
+            .wait_timeout_while(self.state(), ASSERTION_TIMEOUT, |state| waits(state));
         waited.unwrap_or_else(|poisoned| poisoned.into_inner()).0
     }
 
     pub(crate) fn add_fault(&self, fault: Fault) {
-        let strikes_left = AtomicU64::new(fault.times);
-        let live = LiveFault {
-            fault,
-            strikes_left,
-        };
-        self.state().faults.push(Arc::new(live));
+        let times_left = AtomicU64::new(fault.times);
+        let counted = CountedFault { fault, times_left };
+        self.state().faults.push(Arc::new(counted));
     }
 
     pub(crate) fn bytes_sent(&self) -> u64 {
         self.sent.load(Ordering::Relaxed)
     }
 
-    /// Whether a fault of the wanted kind strikes now.
-    pub(super) fn strikes(&self, wanted: impl Fn(&Effect) -> bool) -> bool {
+    /// Whether a fault of the wanted kind happens now. If so, it is counted.
+    pub(super) fn triggers(&self, wanted: impl Fn(&Effect) -> bool) -> bool {
         let state = self.state();
         state
             .faults
             .iter()
-            .any(|live| wanted(&live.fault.effect) && live.strike())
+            .any(|counted| wanted(&counted.fault.effect) && counted.trigger())
     }
 
     pub(crate) fn hang_up(&self) {
@@ -115,7 +111,7 @@ impl Shared {
     }
 
     /// Whether this login is right, or none is needed.
-    pub(crate) fn admits(&self, user: &[u8], password: &[u8]) -> bool {
+    pub(crate) fn accepts_login(&self, user: &[u8], password: &[u8]) -> bool {
         let state = self.state();
         let login = state.login.as_ref();
         login.is_none_or(|login| login.0 == user && login.1 == password)
@@ -123,10 +119,10 @@ impl Shared {
 
     pub(super) fn record(&self, received: Received) {
         let mut state = self.state();
-        match state.listener.clone() {
-            Some(listener) => {
+        match state.watcher.clone() {
+            Some(watcher) => {
                 drop(state);
-                listener(&received);
+                watcher(&received);
             }
             None => state.transcript.push(received),
         }
@@ -135,7 +131,7 @@ impl Shared {
 }
 
 /// One open connection, counted for as long as this lives.
-pub(super) struct Visit {
+pub(super) struct OpenConnection {
     shared: Arc<Shared>,
     hang_up: watch::Receiver<()>,
     pub(super) number: u64,
@@ -143,7 +139,7 @@ pub(super) struct Visit {
     pub(super) others: usize,
 }
 
-impl Visit {
+impl OpenConnection {
     pub(super) fn begin(shared: &Arc<Shared>) -> Self {
         let mut state = shared.state();
         let others = state.open;
@@ -163,7 +159,7 @@ impl Visit {
     }
 }
 
-impl Drop for Visit {
+impl Drop for OpenConnection {
     fn drop(&mut self) {
         self.shared.state().open -= 1;
         self.shared.changed.notify_all();

@@ -8,7 +8,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio_rustls::server::TlsStream;
 
-use super::Shared;
+use super::shared::Shared;
 
 const READ_SIZE: usize = 16 * 1024;
 
@@ -16,7 +16,7 @@ const READ_SIZE: usize = 16 * 1024;
 const LINGER: Duration = Duration::from_secs(5);
 
 /// Ends when the client has closed its side too.
-type Lingering = tokio::task::JoinHandle<()>;
+type LingerTask = tokio::task::JoinHandle<()>;
 
 #[derive(Default)]
 pub(crate) enum Socket {
@@ -45,7 +45,7 @@ impl Socket {
 
     pub(crate) async fn start_tls(&mut self, shared: &Shared) -> io::Result<()> {
         let (Self::Plain(stream), Some(acceptor)) = (std::mem::take(self), &shared.acceptor) else {
-            return Err(gone());
+            return Err(aborted());
         };
         *self = Self::Tls(Box::new(acceptor.accept(stream).await?));
         Ok(())
@@ -57,7 +57,7 @@ impl Socket {
         let read = match self {
             Self::Plain(stream) => read_past_urgent_mark(stream, buffer).await,
             Self::Tls(stream) => stream.read_buf(buffer).await,
-            Self::Gone => Err(gone()),
+            Self::Gone => Err(aborted()),
         };
         match read {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
@@ -72,12 +72,12 @@ impl Socket {
                 stream.write_all(bytes).await?;
                 stream.flush().await
             }
-            Self::Gone => Err(gone()),
+            Self::Gone => Err(aborted()),
         }
     }
 
     /// Ends the connection properly.
-    pub(crate) async fn close(&mut self) -> Lingering {
+    pub(crate) async fn close(&mut self) -> LingerTask {
         if let Self::Tls(stream) = self {
             let _ = stream.shutdown().await;
         }
@@ -85,7 +85,7 @@ impl Socket {
     }
 
     /// Ends the connection beneath TLS.
-    pub(crate) async fn cut(&mut self) -> Lingering {
+    pub(crate) async fn cut(&mut self) -> LingerTask {
         let mut socket = std::mem::take(self);
         if let Ok(stream) = socket.tcp() {
             let _ = stream.shutdown().await;
@@ -100,7 +100,7 @@ impl Socket {
         if let Ok(stream) = std::mem::take(self).tcp() {
             let _ = socket2::SockRef::from(&*stream).set_linger(Some(Duration::ZERO));
         }
-        gone()
+        aborted()
     }
 
     /// Waits until the client closes, and gives the error that ends the conversation.
@@ -108,14 +108,14 @@ impl Socket {
         if let Ok(stream) = self.tcp() {
             let _ = tokio::io::copy(stream, &mut tokio::io::sink()).await;
         }
-        gone()
+        aborted()
     }
 
     fn tcp(&mut self) -> io::Result<&mut TcpStream> {
         match self {
             Self::Plain(stream) => Ok(stream),
             Self::Tls(stream) => Ok(stream.get_mut().0),
-            Self::Gone => Err(gone()),
+            Self::Gone => Err(aborted()),
         }
     }
 }
@@ -133,6 +133,6 @@ async fn read_past_urgent_mark(stream: &TcpStream, buffer: &mut Vec<u8>) -> io::
     }
 }
 
-pub(super) fn gone() -> io::Error {
+pub(super) fn aborted() -> io::Error {
     io::ErrorKind::ConnectionAborted.into()
 }

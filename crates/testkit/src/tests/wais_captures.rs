@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use serde_json::Value;
@@ -14,7 +13,7 @@ use crate::text::{find, lossy};
 use crate::{Document, WaisMock};
 
 /// Texts for the documents that were found and never fetched, by the end of their ids.
-const STAND_INS: [(&str, &str); 4] = [
+const SUBSTITUTE_TEXTS: [(&str, &str); 4] = [
     ("ferry.txt", "lighthouse tide"),
     ("nets.txt", "tide"),
     ("notices.txt", "lighthouses and quay"),
@@ -24,7 +23,7 @@ const STAND_INS: [(&str, &str); 4] = [
 /// A client's packet and the server's answer, unless it closed.
 type Exchange = (Vec<u8>, Option<Vec<u8>>);
 
-fn captures() -> Option<BTreeMap<String, Vec<Exchange>>> {
+fn captures() -> BTreeMap<String, Vec<Exchange>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/wais/captures");
     let read = |entry: fs::DirEntry| {
         let capture: Value = serde_json::from_slice(&fs::read(entry.path()).unwrap()).unwrap();
@@ -36,13 +35,8 @@ fn captures() -> Option<BTreeMap<String, Vec<Exchange>>> {
             exchanges.collect(),
         )
     };
-    Some(
-        fs::read_dir(folder)
-            .ok()?
-            .map(Result::unwrap)
-            .map(read)
-            .collect(),
-    )
+    let files = fs::read_dir(folder).expect("../shared/wais/captures is beside the workspace");
+    files.map(Result::unwrap).map(read).collect()
 }
 
 /// A mock with the documents that the real server's replies reveal.
@@ -77,15 +71,15 @@ fn rebuilt(captures: &BTreeMap<String, Vec<Exchange>>) -> WaisMock {
     // The description and the catalog, whose ids name no server, are the mock's own work.
     for (id, headline) in headlines.into_iter().filter(|(id, _)| id[0] == 1) {
         let has = |part: &str| find(id, part.as_bytes()).is_some();
-        let stand_in = || {
-            STAND_INS
+        let substitute = || {
+            SUBSTITUTE_TEXTS
                 .iter()
                 .find(|(name, _)| has(name))
                 .unwrap()
                 .1
                 .into()
         };
-        let text = texts.remove(id).unwrap_or_else(stand_in);
+        let text = texts.remove(id).unwrap_or_else(substitute);
         let database = if has("directory-of-servers") {
             "directory-of-servers"
         } else {
@@ -97,7 +91,7 @@ fn rebuilt(captures: &BTreeMap<String, Vec<Exchange>>) -> WaisMock {
 }
 
 /// A search response without what is each server's own: scores, their order, and its paths.
-fn gist(reply: &[u8], names_hits: bool) -> (Vec<u8>, Vec<String>) {
+fn comparable_parts(reply: &[u8], names_hits: bool) -> (Vec<u8>, Vec<String>) {
     let describe = |(tag, record): (u32, &[u8])| match tag {
         tag::HIT if names_hits => {
             lossy(Elements::parse(record).unwrap().get(tag::HEADLINE).unwrap())
@@ -111,15 +105,9 @@ fn gist(reply: &[u8], names_hits: bool) -> (Vec<u8>, Vec<String>) {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_mock_answers_each_client_step_as_the_real_server_did() {
-    let Some(captures) = captures() else {
-        // Unlike `eprintln!`, this is not captured.
-        _ = writeln!(
-            std::io::stderr(),
-            "skipped: there is no ../shared/wais/captures"
-        );
-        return;
-    };
+    let captures = captures();
     assert!(!captures.is_empty());
     let wais = rebuilt(&captures);
     for (name, exchanges) in &captures {
@@ -133,16 +121,20 @@ fn the_mock_answers_each_client_step_as_the_real_server_did() {
             let is_retrieval = find(request, b"un re ig").is_some();
             if real.get(27) == Some(&INIT_RESPONSE) {
                 // All but the length, and the name of the implementation.
-                let settled = |reply: &[u8]| {
+                let fixed_parts = |reply: &[u8]| {
                     [&reply[10..25], &reply[27..45], &reply[reply.len() - 8..]].concat()
                 };
-                assert_eq!(settled(ours), settled(real), "{name}");
+                assert_eq!(fixed_parts(ours), fixed_parts(real), "{name}");
             } else if is_retrieval && name != "search-empty" {
                 assert!(ours == real, "{name}: {}", ours.escape_ascii());
             } else {
                 // Which five documents are most like an example is a matter of ranking.
                 let names_hits = name != "search-relevance-feedback";
-                assert_eq!(gist(ours, names_hits), gist(real, names_hits), "{name}");
+                assert_eq!(
+                    comparable_parts(ours, names_hits),
+                    comparable_parts(real, names_hits),
+                    "{name}"
+                );
             }
         }
     }

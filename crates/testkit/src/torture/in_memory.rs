@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::time::sleep;
 
-use super::{Case, Damage};
+use super::damage::{Case, Damage};
 use crate::Script;
 use crate::script::Step;
 
@@ -23,7 +23,7 @@ pub(super) fn length(script: &Script) -> u64 {
 /// Ends only with a complaint, if the client strays from the script before any cut or stall.
 pub(super) async fn play(script: &Script, mut stream: DuplexStream, case: Case) -> String {
     match steps(script, &mut stream, case).await {
-        Ok(End::Strayed(complaint)) => return format!("the script {complaint}"),
+        Ok(End::Mismatch(complaint)) => return format!("the script {complaint}"),
         Ok(End::Close) => drop(stream.shutdown().await),
         Ok(End::Silence) | Err(_) => {}
     }
@@ -34,7 +34,7 @@ pub(super) async fn play(script: &Script, mut stream: DuplexStream, case: Case) 
 enum End {
     Close,
     Silence,
-    Strayed(String),
+    Mismatch(String),
 }
 
 async fn steps(script: &Script, stream: &mut DuplexStream, mut case: Case) -> io::Result<End> {
@@ -57,7 +57,7 @@ async fn steps(script: &Script, stream: &mut DuplexStream, mut case: Case) -> io
                     }
                 };
                 if let Some(complaint) = wanted.complaint(&input[..length]) {
-                    return Ok(End::Strayed(complaint));
+                    return Ok(End::Mismatch(complaint));
                 }
                 input.drain(..length);
             }

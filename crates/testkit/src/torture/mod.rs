@@ -1,5 +1,6 @@
 //! Damages a good exchange at every byte.
 
+mod damage;
 mod in_memory;
 mod trial;
 
@@ -10,8 +11,9 @@ use std::time::Duration;
 use futures_util::{FutureExt, StreamExt, stream};
 use tokio::io::DuplexStream;
 
+use self::damage::{Case, Damage};
 pub use self::trial::Trial;
-use crate::protocol::Protocol;
+use crate::server::protocol::Protocol;
 use crate::{Mock, Script};
 
 /// After this long a client counts as hung: on tokio's paused clock, and on the real one.
@@ -45,34 +47,27 @@ const MAX_SHOWN: usize = 1000;
 /// ```
 pub struct Torture<T> {
     expected: T,
-    excuse: Box<dyn Fn(&T) -> bool + Send + Sync>,
+    is_allowed_after_cut: Box<dyn Fn(&T) -> bool + Send + Sync>,
     stride: usize,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Damage {
-    Split,
-    Cut,
-    Stall,
-}
-
-/// A damage and the number of bytes before it, or `None` for the good exchange.
-type Case = Option<(Damage, u64)>;
 
 impl<T: PartialEq + Debug> Torture<T> {
     /// A torture in which this is the one right result.
     pub fn expecting(expected: T) -> Self {
         Self {
             expected,
-            excuse: Box::new(|_| false),
+            is_allowed_after_cut: Box::new(|_| false),
             stride: 1,
         }
     }
 
     /// Also takes these results after a cut, for a protocol in which a cut looks like the end.
     #[must_use]
-    pub fn allow_after_cut(mut self, excuse: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
-        self.excuse = Box::new(excuse);
+    pub fn allow_after_cut(
+        mut self,
+        is_allowed: impl Fn(&T) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.is_allowed_after_cut = Box::new(is_allowed);
         self
     }
 
@@ -102,7 +97,7 @@ impl<T: PartialEq + Debug> Torture<T> {
             tokio::select! {
                 biased;
                 complaint = in_memory::play(script, ours, case) => fail(case, &complaint),
-                () = self.judge(case, PAUSED_LIMIT, client(theirs)) => {}
+                () = self.check(case, PAUSED_LIMIT, client(theirs)) => {}
             }
         }
     }
@@ -123,14 +118,14 @@ impl<T: PartialEq + Debug> Torture<T> {
         let run = |case: Case| {
             let (torture, client) = (&self, &client);
             async move {
-                let twin = mock.twin().expect("a mock can start");
-                let trial = Trial::prepare(&twin, case);
-                torture.judge(case, REAL_LIMIT, client(trial)).await;
+                let duplicate = mock.duplicate().expect("a mock can start");
+                let trial = Trial::prepare(&duplicate, case);
+                torture.check(case, REAL_LIMIT, client(trial)).await;
                 if case.is_some() {
                     // A client that meets damage may well stray from a script.
-                    twin.server.shared.state().complaints.clear();
+                    duplicate.server.shared.state().complaints.clear();
                 }
-                twin.server.shared.bytes_sent()
+                duplicate.server.shared.bytes_sent()
             }
         };
         let length = run(None).await;
@@ -154,7 +149,7 @@ impl<T: PartialEq + Debug> Torture<T> {
             .map(move |at| Some((damage, at)))
     }
 
-    async fn judge<E: Display>(
+    async fn check<E: Display>(
         &self,
         case: Case,
         limit: Duration,
@@ -165,7 +160,11 @@ impl<T: PartialEq + Debug> Torture<T> {
             .await
         {
             Ok(Ok(Ok(result))) if result == self.expected => return,
-            Ok(Ok(Ok(result))) if damage == Some(Damage::Cut) && (self.excuse)(&result) => return,
+            Ok(Ok(Ok(result)))
+                if damage == Some(Damage::Cut) && (self.is_allowed_after_cut)(&result) =>
+            {
+                return;
+            }
             Ok(Ok(Err(_))) if matches!(damage, Some(Damage::Cut | Damage::Stall)) => return,
             Ok(Ok(Ok(result))) => format!(
                 "the client reported success with\n  {:.MAX_SHOWN$}\nin place of\n  {:.MAX_SHOWN$}",

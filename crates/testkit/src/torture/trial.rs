@@ -3,12 +3,12 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use super::{Case, Damage};
+use super::damage::{Case, Damage};
 use crate::{Fault, Mock};
 
 const SPLIT_PAUSE: Duration = Duration::from_millis(2);
-const STALL_PATIENCE: Duration = Duration::from_millis(50);
-const USUAL_PATIENCE: Duration = Duration::from_secs(20);
+const STALL_TIMEOUT: Duration = Duration::from_millis(50);
+const USUAL_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// Where a client of [`Torture::mock`](crate::Torture::mock) connects, and how long it waits.
 #[derive(Clone, Debug)]
@@ -31,8 +31,8 @@ impl Trial {
             scheme: mock.scheme().to_owned(),
             address: mock.address(),
             idle_timeout: match case {
-                Some((Damage::Stall, _)) => STALL_PATIENCE,
-                _ => USUAL_PATIENCE,
+                Some((Damage::Stall, _)) => STALL_TIMEOUT,
+                _ => USUAL_TIMEOUT,
             },
         }
     }

@@ -1,34 +1,24 @@
 //! The FTP mock (RFC 959, 2428, 3659 and 4217).
 
+mod data_port;
 mod listing;
 mod session;
+mod site;
 mod transfer;
 
-use std::collections::HashMap;
 use std::io;
 use std::net::Ipv4Addr;
 use std::sync::Mutex;
 use std::time::SystemTime;
 
 use self::session::Session;
-use super::Serve;
+pub use self::site::Ftp;
 use crate::Mock;
-use crate::content::{Content, Node, Tree, join};
-use crate::server::Wire;
+use crate::content::{Content, Node, join};
+use crate::server::{Client, Serve};
 
 /// A read-only FTP server, passive and active. It takes any login unless one is required.
 pub type FtpMock = Mock<Ftp>;
-
-/// The protocol of an [`FtpMock`].
-#[derive(Default)]
-pub struct Ftp {
-    pub(crate) tree: Tree,
-    home: Vec<u8>,
-    listings: HashMap<Vec<u8>, Content>,
-    unknown_commands: Vec<String>,
-    passive_address: Option<Ipv4Addr>,
-    closing_reply: Option<Vec<u8>>,
-}
 
 impl Mock<Ftp> {
     /// Serves a file, and the directories that lead to it.
@@ -81,24 +71,15 @@ impl Mock<Ftp> {
     }
 }
 
-impl Ftp {
-    fn knows(&self, command: &str) -> bool {
-        !self
-            .unknown_commands
-            .iter()
-            .any(|unknown| unknown == command)
-    }
-}
-
 impl Serve for Ftp {
     const SCHEME: &str = "ftp";
     const TLS_SCHEME: &str = "ftps";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
-        Session::new(site, wire).run().await
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
+        Session::new(site, client).run().await
     }
 
-    async fn turn_away(wire: &mut Wire) -> io::Result<()> {
-        wire.send_line("421 Too many connections").await
+    async fn send_busy(client: &mut Client) -> io::Result<()> {
+        client.send_line("421 Too many connections").await
     }
 }

@@ -3,11 +3,11 @@
 use std::io;
 use std::sync::Mutex;
 
-use super::Ftp;
+use super::data_port::DataPort;
 use super::listing::{self, Style};
-use super::transfer::DataPort;
+use super::site::Ftp;
 use crate::content::{Content, Node, join};
-use crate::server::Wire;
+use crate::server::Client;
 use crate::text::{parse, verb_and_argument};
 use crate::{Tls, lock};
 
@@ -24,7 +24,7 @@ const NO_SUCH_FILE: &str = "550 No such file or directory";
 
 pub(super) struct Session<'a> {
     pub(super) site: &'a Mutex<Ftp>,
-    pub(super) wire: &'a mut Wire,
+    pub(super) client: &'a mut Client,
     user: Option<Vec<u8>>,
     is_logged_in: bool,
     directory: Vec<u8>,
@@ -35,7 +35,7 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(site: &'a Mutex<Ftp>, wire: &'a mut Wire) -> Self {
+    pub(super) fn new(site: &'a Mutex<Ftp>, client: &'a mut Client) -> Self {
         Self {
             site,
             user: None,
@@ -43,15 +43,15 @@ impl<'a> Session<'a> {
             directory: join(b"/", &lock(site).home),
             restart: 0,
             is_ascii: true,
-            protects_data: wire.shared.tls == Tls::Implicit,
+            protects_data: client.shared.tls == Tls::Implicit,
             data_port: None,
-            wire,
+            client,
         }
     }
 
     pub(super) async fn run(mut self) -> io::Result<()> {
-        self.wire.send_line("220 Mock FTP server ready").await?;
-        while let Some(line) = self.wire.next_command().await? {
+        self.client.send_line("220 Mock FTP server ready").await?;
+        while let Some(line) = self.client.next_command().await? {
             // Telnet's interrupt signals may come before ABOR.
             let start = line.iter().take_while(|byte| !byte.is_ascii()).count();
             let (verb, argument) = verb_and_argument(&line[start..]);
@@ -61,13 +61,13 @@ impl<'a> Session<'a> {
                 ""
             };
             match verb {
-                "QUIT" => return self.wire.send_line("221 Goodbye").await,
+                "QUIT" => return self.client.send_line("221 Goodbye").await,
                 "AUTH" if self.can_start_tls() => {
-                    self.wire.send_line("234 Start the handshake").await?;
-                    self.wire.start_tls().await?;
+                    self.client.send_line("234 Start the handshake").await?;
+                    self.client.start_tls().await?;
                 }
                 _ => match self.answer_anyone(verb, argument) {
-                    Some(reply) => self.wire.send_line(reply).await?,
+                    Some(reply) => self.client.send_line(reply).await?,
                     None => self.answer_user(verb, argument).await?,
                 },
             }
@@ -76,13 +76,13 @@ impl<'a> Session<'a> {
     }
 
     fn can_start_tls(&self) -> bool {
-        self.wire.shared.tls != Tls::Off && !self.wire.socket.is_tls()
+        self.client.shared.tls != Tls::Off && !self.client.socket.is_tls()
     }
 
     /// The reply, unless the command is for a client that has logged in and this one has.
     fn answer_anyone(&mut self, verb: &str, argument: &[u8]) -> Option<String> {
-        let shared = &self.wire.shared;
-        let is_tls = self.wire.socket.is_tls();
+        let shared = &self.client.shared;
+        let is_tls = self.client.socket.is_tls();
         let reply = match verb {
             "" => "500 Unknown command",
             "FEAT" => return Some(self.features()),
@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
             }
             "PASS" => match &self.user {
                 None if shared.wants_login() => "503 Send USER first",
-                Some(user) if !shared.admits(user, argument) => "530 Login incorrect",
+                Some(user) if !shared.accepts_login(user, argument) => "530 Login incorrect",
                 _ => {
                     self.is_logged_in = true;
                     "230 Logged in"
@@ -121,7 +121,7 @@ impl<'a> Session<'a> {
         let site = lock(self.site);
         let tls = ["AUTH TLS", "PBSZ", "PROT"]
             .into_iter()
-            .filter(|_| self.wire.shared.tls != Tls::Off);
+            .filter(|_| self.client.shared.tls != Tls::Off);
         let mut reply = String::from("211-Features:\r\n");
         for feature in FEATURES.into_iter().chain(tls) {
             if site.knows(&feature[..4]) {
@@ -197,7 +197,7 @@ impl<'a> Session<'a> {
             }
             _ => "500 Unknown command".into(),
         };
-        self.wire.send_line(reply).await
+        self.client.send_line(reply).await
     }
 
     fn change_directory(&mut self, path: Vec<u8>) -> &'static str {
@@ -224,7 +224,7 @@ impl<'a> Session<'a> {
         self.restart = 0;
         match self.listing(argument, style) {
             Some(listing) => self.transfer(&listing, 0, false).await,
-            None => self.wire.send_line(NO_SUCH_FILE).await,
+            None => self.client.send_line(NO_SUCH_FILE).await,
         }
     }
 

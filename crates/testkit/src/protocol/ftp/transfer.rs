@@ -4,8 +4,9 @@ use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use tokio::net::{TcpListener, TcpStream};
+use tokio::net::TcpListener;
 
+use super::data_port::DataPort;
 use super::session::Session;
 use crate::content::{Chunks, Content};
 use crate::server::Socket;
@@ -20,23 +21,9 @@ const DATA_TIMEOUT: Duration = Duration::from_secs(30);
 /// so waits this long for each file.
 const CLOSING_TIME: Duration = Duration::from_millis(100);
 
-pub(super) enum DataPort {
-    Passive(TcpListener),
-    Active(SocketAddr),
-}
-
-impl DataPort {
-    async fn connect(self) -> io::Result<TcpStream> {
-        match self {
-            Self::Passive(listener) => Ok(listener.accept().await?.0),
-            Self::Active(address) => TcpStream::connect(address).await,
-        }
-    }
-}
-
 impl Session<'_> {
     pub(super) async fn listen_for_data(&mut self, is_extended: bool) -> String {
-        let own = self.wire.shared.address.ip();
+        let own = self.client.shared.address.ip();
         let listener = TcpListener::bind((own, 0)).await;
         let Ok((port, listener)) = listener.and_then(|it| Ok((it.local_addr()?.port(), it))) else {
             return "425 No port is free".into();
@@ -54,10 +41,10 @@ impl Session<'_> {
     }
 
     pub(super) fn note_active_port(&mut self, argument: &[u8]) -> io::Result<&'static str> {
-        let client = self.wire.socket.peer()?.ip();
+        let peer = self.client.socket.peer()?.ip();
         Ok(match active_address(&lossy(argument)) {
             // RFC 2577: never be the means of reaching a third party.
-            Some(address) if address.ip() == client && address.port() >= 1024 => {
+            Some(address) if address.ip() == peer && address.port() >= 1024 => {
                 self.data_port = Some(DataPort::Active(address));
                 "200 Port noted"
             }
@@ -73,16 +60,16 @@ impl Session<'_> {
         is_file: bool,
     ) -> io::Result<()> {
         let Some(port) = self.data_port.take() else {
-            return self.wire.send_line("425 Send PASV or PORT first").await;
+            return self.client.send_line("425 Send PASV or PORT first").await;
         };
-        if self.wire.shared.tls == Tls::Required && !self.protects_data {
+        if self.client.shared.tls == Tls::Required && !self.protects_data {
             return self
-                .wire
+                .client
                 .send_line("522 Data connections must be encrypted")
                 .await;
         }
         let Ok(chunks) = content.open(start, u64::MAX) else {
-            return self.wire.send_line("550 Permission denied").await;
+            return self.client.send_line("550 Permission denied").await;
         };
         let opening = match is_file && !self.is_ascii {
             true => format!(
@@ -91,14 +78,14 @@ impl Session<'_> {
             ),
             false => "150 Opening ASCII mode data connection".to_owned(),
         };
-        self.wire.send_line(opening).await?;
+        self.client.send_line(opening).await?;
 
         let connecting = tokio::time::timeout(DATA_TIMEOUT, self.connect(port));
         let Ok(Ok(mut data)) = connecting.await else {
-            return self.wire.send_line("425 No data connection").await;
+            return self.client.send_line("425 No data connection").await;
         };
         let reply = if self
-            .pour(chunks, &mut data, is_file && self.is_ascii)
+            .send_content(chunks, &mut data, is_file && self.is_ascii)
             .await?
         {
             let _ = tokio::time::timeout(CLOSING_TIME, data.close().await).await;
@@ -108,19 +95,19 @@ impl Session<'_> {
             "426 Connection closed; transfer aborted\r\n"
         };
         let given = lock(self.site).closing_reply.clone();
-        self.wire.send(given.unwrap_or(reply.into())).await
+        self.client.send(given.unwrap_or(reply.into())).await
     }
 
     async fn connect(&self, port: DataPort) -> io::Result<Socket> {
         let mut data = Socket::new(port.connect().await?);
         if self.protects_data {
-            data.start_tls(&self.wire.shared).await?;
+            data.start_tls(&self.client.shared).await?;
         }
         Ok(data)
     }
 
     /// Sends all the content. False if the data connection broke.
-    async fn pour(
+    async fn send_content(
         &mut self,
         mut chunks: Chunks,
         data: &mut Socket,
@@ -131,7 +118,7 @@ impl Session<'_> {
             if converts {
                 chunk = with_crlf(&chunk, &mut previous);
             }
-            if !self.wire.send_data(data, &chunk).await? {
+            if !self.client.send_data(data, &chunk).await? {
                 return Ok(false);
             }
         }

@@ -6,9 +6,8 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 
-use super::Serve;
 use crate::content::{Content, Node, Tree, join};
-use crate::server::Wire;
+use crate::server::{Client, Serve};
 use crate::text::{dotted_block, lossy, split_at_byte, without_line_end};
 use crate::{Menu, Mock, Received, lock};
 
@@ -103,11 +102,14 @@ impl Serve for Gopher {
     const SCHEME: &str = "gopher";
     const TLS_SCHEME: &str = "gophers";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
-        let Some(line) = wire.read_line().await? else {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
+        let Some(line) = client.read_line().await? else {
             return Ok(());
         };
-        if !wire.admit(Received::text_of(&line), &line).await? {
+        if !client
+            .begin_request(Received::text_of(&line), &line)
+            .await?
+        {
             return Ok(());
         }
         let (selector, rest) = split_at_byte(without_line_end(&line), b'\t');
@@ -121,7 +123,7 @@ impl Serve for Gopher {
             Some(Item::Bytes(content)) => match content.open(0, u64::MAX) {
                 Ok(mut chunks) => {
                     while let Some(chunk) = chunks.next()? {
-                        wire.send(chunk).await?;
+                        client.send(chunk).await?;
                     }
                     return Ok(());
                 }
@@ -131,6 +133,6 @@ impl Serve for Gopher {
             Some(Item::Search(answer)) => answer(&lossy(words)),
             None => error("Not found: "),
         };
-        wire.send(menu.render(wire.shared.address)).await
+        client.send(menu.render(client.shared.address)).await
     }
 }

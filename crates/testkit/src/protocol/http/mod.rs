@@ -10,9 +10,8 @@ use std::sync::Mutex;
 use std::time::SystemTime;
 
 use self::request::Request;
-use super::Serve;
 use crate::content::{Content, Node, Tree};
-use crate::server::Wire;
+use crate::server::{Client, Serve};
 use crate::text::{percent_decode, split_at_byte};
 use crate::{Mock, Reply, lock};
 
@@ -87,24 +86,24 @@ impl Serve for Http {
     const SCHEME: &str = "http";
     const TLS_SCHEME: &str = "https";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
-        while let Some(request) = Request::read(wire).await? {
-            let reply = match request.is_admitted("authorization", wire) {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
+        while let Some(request) = Request::read(client).await? {
+            let reply = match request.is_authorized("authorization", client) {
                 true => lock(site).answer(&request),
                 false => Reply::plain(401).header("WWW-Authenticate", "Basic realm=\"mock\""),
             };
-            if !reply.send(&request, wire).await? {
+            if !reply.send(&request, client).await? {
                 break;
             }
         }
         Ok(())
     }
 
-    async fn turn_away(wire: &mut Wire) -> io::Result<()> {
-        if let Some(request) = Request::read(wire).await? {
+    async fn send_busy(client: &mut Client) -> io::Result<()> {
+        if let Some(request) = Request::read(client).await? {
             Reply::plain(503)
                 .header("Connection", "close")
-                .send(&request, wire)
+                .send(&request, client)
                 .await?;
         }
         Ok(())

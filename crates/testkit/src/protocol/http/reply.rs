@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use super::request::Request;
 use crate::content::Content;
-use crate::server::Wire;
+use crate::server::Client;
 
 /// An HTTP reply, for [`HttpMock`](crate::HttpMock). The mock adds `Content-Length` unless the
 /// reply has one.
@@ -75,15 +75,15 @@ impl Reply {
     }
 
     /// Sends the reply, and tells whether the connection can take another request.
-    pub(crate) async fn send(&self, request: &Request, wire: &mut Wire) -> io::Result<bool> {
+    pub(crate) async fn send(&self, request: &Request, client: &mut Client) -> io::Result<bool> {
         let length = self.part.end - self.part.start;
         let Ok(mut chunks) = self.content.open(self.part.start, length) else {
-            return Box::pin(Self::plain(403).send(request, wire)).await;
+            return Box::pin(Self::plain(403).send(request, client)).await;
         };
         let is_chunked = self.is_chunked && request.version == "HTTP/1.1";
         let keeps_alive = request.keeps_alive() && self.value("connection") != Some(b"close");
         if !request.version.is_empty() {
-            wire.send(self.head(is_chunked, keeps_alive)).await?;
+            client.send(self.head(is_chunked, keeps_alive)).await?;
         }
         if request.method == "HEAD" || self.forbids_body() {
             return Ok(keeps_alive);
@@ -94,10 +94,10 @@ impl Reply {
             if is_chunked {
                 chunk = [format!("{:x}\r\n", chunk.len()).as_bytes(), &chunk, b"\r\n"].concat();
             }
-            wire.send(chunk).await?;
+            client.send(chunk).await?;
         }
         if is_chunked {
-            wire.send("0\r\n\r\n").await?;
+            client.send("0\r\n\r\n").await?;
         }
         // After a wrong length the client can't find the next reply.
         let stated = self

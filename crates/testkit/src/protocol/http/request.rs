@@ -5,7 +5,7 @@ use std::io;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::Received;
-use crate::server::Wire;
+use crate::server::Client;
 use crate::text::{find, lines, lossy, split_at_byte};
 
 pub(crate) struct Request {
@@ -18,12 +18,12 @@ pub(crate) struct Request {
 
 impl Request {
     /// The next request's head. `None` at the end, or if a fault has answered it.
-    pub(crate) async fn read(wire: &mut Wire) -> io::Result<Option<Self>> {
-        let Some(head) = wire.read_message(head_length).await? else {
+    pub(crate) async fn read(client: &mut Client) -> io::Result<Option<Self>> {
+        let Some(head) = client.read_message(head_length).await? else {
             return Ok(None);
         };
-        let is_ours = wire
-            .admit(Received::text_of(head.trim_ascii_start()), &head)
+        let is_ours = client
+            .begin_request(Received::text_of(head.trim_ascii_start()), &head)
             .await?;
         Ok(is_ours.then(|| Self::parse(&head)))
     }
@@ -53,16 +53,16 @@ impl Request {
     }
 
     /// Whether the header holds the login that the mock wants, if it wants one.
-    pub(crate) fn is_admitted(&self, header: &str, wire: &Wire) -> bool {
+    pub(crate) fn is_authorized(&self, header: &str, client: &Client) -> bool {
         let basic = || {
             let (scheme, login) = self.header(header)?.split_once(' ')?;
             let login = BASE64_STANDARD.decode(login.trim()).ok()?;
             scheme.eq_ignore_ascii_case("basic").then_some(login)
         };
-        !wire.shared.wants_login()
+        !client.shared.wants_login()
             || basic().is_some_and(|login| {
                 let (user, password) = split_at_byte(&login, b':');
-                wire.shared.admits(user, password)
+                client.shared.accepts_login(user, password)
             })
     }
 

@@ -1,16 +1,18 @@
 //! The NNTP mock (RFC 3977, 4642 and 4643).
 
+mod answer;
 pub(crate) mod article;
 mod reader;
+mod site;
 mod wildmat;
 
-use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::sync::Mutex;
 
+use self::answer::Answer;
 use self::reader::Reader;
-use super::Serve;
-use crate::server::Wire;
+pub use self::site::Nntp;
+use crate::server::{Client, Serve};
 use crate::text::{dotted_block, verb_and_argument};
 use crate::{Article, Mock, Tls, lock};
 
@@ -24,30 +26,6 @@ const CAPABILITIES: [&str; 5] = [
 
 /// A news server for readers. It takes no posts.
 pub type NntpMock = Mock<Nntp>;
-
-/// The protocol of an [`NntpMock`].
-#[derive(Default)]
-pub struct Nntp {
-    groups: BTreeMap<String, Group>,
-    /// The group and number of each message-id.
-    places: HashMap<Vec<u8>, (String, u64)>,
-    unknown_commands: Vec<String>,
-}
-
-#[derive(Default)]
-struct Group {
-    description: Vec<u8>,
-    articles: BTreeMap<u64, Article>,
-}
-
-impl Group {
-    /// The lowest and highest number. An empty group has them the wrong way round.
-    fn marks(&self) -> (u64, u64) {
-        let mut numbers = self.articles.keys().copied();
-        let low = numbers.next();
-        (low.unwrap_or(1), numbers.next_back().or(low).unwrap_or(0))
-    }
-}
 
 impl Mock<Nntp> {
     /// Adds a group, which may stay empty, or describes one.
@@ -76,30 +54,6 @@ impl Mock<Nntp> {
     }
 }
 
-impl Nntp {
-    fn knows(&self, command: &str) -> bool {
-        !self
-            .unknown_commands
-            .iter()
-            .any(|unknown| unknown == command)
-    }
-}
-
-/// A status line, and the lines that follow it if there are any.
-struct Answer(Vec<u8>, Option<Vec<u8>>);
-
-impl Answer {
-    fn block(status: impl Into<Vec<u8>>, block: impl Into<Vec<u8>>) -> Self {
-        Self(status.into(), Some(block.into()))
-    }
-}
-
-impl From<&str> for Answer {
-    fn from(status: &str) -> Self {
-        Self(status.into(), None)
-    }
-}
-
 #[derive(Default)]
 struct Login {
     user: Option<Vec<u8>>,
@@ -107,7 +61,7 @@ struct Login {
 }
 
 impl Login {
-    fn answer(&mut self, argument: &[u8], wire: &Wire) -> &'static str {
+    fn answer(&mut self, argument: &[u8], client: &Client) -> &'static str {
         let (kind, value) = verb_and_argument(argument.trim_ascii_start());
         match (kind.as_str(), self.user.take()) {
             _ if self.is_done => "502 Already logged in",
@@ -115,7 +69,7 @@ impl Login {
                 self.user = Some(value.to_vec());
                 "381 Send the password"
             }
-            ("PASS", Some(user)) if wire.shared.admits(&user, value) => {
+            ("PASS", Some(user)) if client.shared.accepts_login(&user, value) => {
                 self.is_done = true;
                 "281 Logged in"
             }
@@ -130,51 +84,52 @@ impl Serve for Nntp {
     const SCHEME: &str = "nntp";
     const TLS_SCHEME: &str = "nntps";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
         let (mut login, mut reader) = (Login::default(), Reader::default());
-        wire.send_line("201 Mock news server ready (no posting)")
+        client
+            .send_line("201 Mock news server ready (no posting)")
             .await?;
-        while let Some(line) = wire.next_command().await? {
+        while let Some(line) = client.next_command().await? {
             let (verb, argument) = verb_and_argument(line.trim_ascii_start());
             let verb = if lock(site).knows(&verb) {
                 verb.as_str()
             } else {
                 ""
             };
-            let can_start_tls = wire.shared.tls != Tls::Off && !wire.socket.is_tls();
+            let can_start_tls = client.shared.tls != Tls::Off && !client.socket.is_tls();
             let Answer(status, block) = match verb {
                 "" => "500 Unknown command".into(),
-                "QUIT" => return wire.send_line("205 Goodbye").await,
+                "QUIT" => return client.send_line("205 Goodbye").await,
                 "STARTTLS" if can_start_tls => {
-                    wire.send_line("382 Start the handshake").await?;
-                    wire.start_tls().await?;
+                    client.send_line("382 Start the handshake").await?;
+                    client.start_tls().await?;
                     (login, reader) = Default::default();
                     continue;
                 }
-                "STARTTLS" if wire.socket.is_tls() => "502 TLS is already on".into(),
+                "STARTTLS" if client.socket.is_tls() => "502 TLS is already on".into(),
                 "STARTTLS" => "580 TLS is not on offer".into(),
                 "CAPABILITIES" => capabilities(&lock(site), can_start_tls, !login.is_done),
                 "MODE" => "201 Reader mode (no posting)".into(),
                 "HELP" => Answer::block("100 Help follows", "This is a read-only mock."),
-                _ if can_start_tls && wire.shared.tls == Tls::Required => {
+                _ if can_start_tls && client.shared.tls == Tls::Required => {
                     "483 TLS is required".into()
                 }
-                "AUTHINFO" => login.answer(argument, wire).into(),
-                _ if wire.shared.wants_login() && !login.is_done => "480 Log in first".into(),
+                "AUTHINFO" => login.answer(argument, client).into(),
+                _ if client.shared.wants_login() && !login.is_done => "480 Log in first".into(),
                 _ => reader
                     .answer(&lock(site), verb, argument.trim_ascii())
                     .unwrap_or_else(Answer::from),
             };
-            wire.send_line(status).await?;
+            client.send_line(status).await?;
             if let Some(block) = block {
-                wire.send(dotted_block(&block)).await?;
+                client.send(dotted_block(&block)).await?;
             }
         }
         Ok(())
     }
 
-    async fn turn_away(wire: &mut Wire) -> io::Result<()> {
-        wire.send_line("400 Too many connections").await
+    async fn send_busy(client: &mut Client) -> io::Result<()> {
+        client.send_line("400 Too many connections").await
     }
 }
 

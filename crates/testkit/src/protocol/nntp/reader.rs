@@ -2,7 +2,9 @@
 
 use std::ops::{Bound, RangeInclusive};
 
-use super::{Answer, Group, Nntp, wildmat};
+use super::answer::Answer;
+use super::site::{Group, Nntp};
+use super::wildmat;
 use crate::Article;
 use crate::text::{lossy, one_field, split_at_byte};
 

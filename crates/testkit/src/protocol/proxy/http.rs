@@ -7,11 +7,10 @@ use std::sync::Mutex;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 
-use super::{Hosts, relay};
-use crate::protocol::Serve;
+use super::forward::{Hosts, relay};
 use crate::protocol::http::origin_form;
 use crate::protocol::http::request::Request;
-use crate::server::Wire;
+use crate::server::{Client, Serve};
 use crate::text::{lossy, split_at_byte};
 use crate::{Mock, Reply, lock};
 
@@ -42,36 +41,37 @@ impl Serve for HttpProxy {
     const SCHEME: &str = "http";
     const TLS_SCHEME: &str = "https";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
-        let Some(request) = Request::read(wire).await? else {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
+        let Some(request) = Request::read(client).await? else {
             return Ok(());
         };
-        let mut target = match reach(site, &request, wire).await {
+        let mut target = match reach(site, &request, client).await {
             Ok(target) => target,
             Err(refusal) => {
                 return refusal
                     .header("Connection", "close")
-                    .send(&request, wire)
+                    .send(&request, client)
                     .await
                     .map(drop);
             }
         };
         if request.method == "CONNECT" {
-            wire.send("HTTP/1.1 200 Connection established\r\n\r\n")
+            client
+                .send("HTTP/1.1 200 Connection established\r\n\r\n")
                 .await?;
         } else {
             target.write_all(&forwarded(&request)).await?;
         }
-        relay(wire, target).await
+        relay(client, target).await
     }
 }
 
 async fn reach(
     site: &Mutex<HttpProxy>,
     request: &Request,
-    wire: &Wire,
+    client: &Client,
 ) -> Result<TcpStream, Reply> {
-    if !request.is_admitted("proxy-authorization", wire) {
+    if !request.is_authorized("proxy-authorization", client) {
         return Err(Reply::plain(407).header("Proxy-Authenticate", "Basic realm=\"mock\""));
     }
     let authority = match request.target.strip_prefix(b"http://") {

@@ -6,9 +6,8 @@ use std::sync::Mutex;
 
 use tokio::net::TcpStream;
 
-use super::{Hosts, relay};
-use crate::protocol::Serve;
-use crate::server::Wire;
+use super::forward::{Hosts, relay};
+use crate::server::{Client, Serve};
 use crate::text::{escaped, lossy};
 use crate::{Mock, lock};
 
@@ -50,14 +49,14 @@ impl Mock<Socks5> {
 impl Serve for Socks5 {
     const SCHEME: &str = "socks5h";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
-        if !greet(wire).await? {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
+        if !greet(client).await? {
             return Ok(());
         }
-        let request = read(wire, request_length).await?;
+        let request = read(client, request_length).await?;
         let (host, port) = destination(&request).ok_or(io::ErrorKind::InvalidData)?;
-        if !wire
-            .admit(format!("connect {}:{port}", escaped(&host)), &request)
+        if !client
+            .begin_request(format!("connect {}:{port}", escaped(&host)), &request)
             .await?
         {
             return Ok(());
@@ -69,17 +68,19 @@ impl Serve for Socks5 {
             None => Err(NOT_ALLOWED),
         };
         let status = *target.as_ref().err().unwrap_or(&SUCCEEDED);
-        wire.send([VERSION, status, 0, IPV4, 0, 0, 0, 0, 0, 0])
+        client
+            .send([VERSION, status, 0, IPV4, 0, 0, 0, 0, 0, 0])
             .await?;
         match target {
-            Ok(target) => relay(wire, target).await,
+            Ok(target) => relay(client, target).await,
             Err(_) => Ok(()),
         }
     }
 }
 
-async fn read(wire: &mut Wire, measure: fn(&[u8]) -> Option<usize>) -> io::Result<Vec<u8>> {
-    wire.read_message(measure)
+async fn read(client: &mut Client, measure: fn(&[u8]) -> Option<usize>) -> io::Result<Vec<u8>> {
+    client
+        .read_message(measure)
         .await?
         .ok_or(io::ErrorKind::UnexpectedEof.into())
 }
@@ -90,37 +91,38 @@ fn end_of_field(input: &[u8], at: usize) -> Option<usize> {
 }
 
 /// Settles the login. False if the client is turned away.
-async fn greet(wire: &mut Wire) -> io::Result<bool> {
-    let hello = read(wire, |input| end_of_field(input, 1)).await?;
-    if !wire.admit("hello".to_owned(), &hello).await? {
+async fn greet(client: &mut Client) -> io::Result<bool> {
+    let hello = read(client, |input| end_of_field(input, 1)).await?;
+    if !client.begin_request("hello".to_owned(), &hello).await? {
         return Ok(true);
     }
     let is_usable = |method: &u8| {
         hello[0] == VERSION
             && hello[2..].contains(method)
-            && (*method == PASSWORD || !wire.shared.wants_login())
+            && (*method == PASSWORD || !client.shared.wants_login())
     };
     let method = [NO_LOGIN, PASSWORD].into_iter().find(is_usable);
-    wire.send([VERSION, method.unwrap_or(NO_METHOD_FITS)])
+    client
+        .send([VERSION, method.unwrap_or(NO_METHOD_FITS)])
         .await?;
     if method != Some(PASSWORD) {
         return Ok(method.is_some());
     }
 
-    let login = read(wire, |input| end_of_field(input, end_of_field(input, 1)?)).await?;
+    let login = read(client, |input| end_of_field(input, end_of_field(input, 1)?)).await?;
     let (user, rest) = login[2..].split_at(login[1].into());
     let [shown_user, shown_password] = [user, &rest[1..]].map(|it| escaped(&lossy(it)));
-    let is_admitted = wire.shared.admits(user, &rest[1..]);
-    if wire
-        .admit(
+    let is_authorized = client.shared.accepts_login(user, &rest[1..]);
+    if client
+        .begin_request(
             format!("login {shown_user}\npassword {shown_password}"),
             &login,
         )
         .await?
     {
-        wire.send([1, u8::from(!is_admitted)]).await?;
+        client.send([1, u8::from(!is_authorized)]).await?;
     }
-    Ok(is_admitted)
+    Ok(is_authorized)
 }
 
 fn request_length(input: &[u8]) -> Option<usize> {

@@ -7,10 +7,9 @@ use std::io;
 use std::sync::Mutex;
 
 use self::terminal::Terminal;
-use super::Serve;
-use super::scripted::{self, Stage};
+use super::scripted::{self, ScriptIo};
 use crate::script::Wanted;
-use crate::server::Wire;
+use crate::server::{Client, Serve};
 use crate::text::{find, lossy, without_line_end};
 use crate::{Mock, Received, Script, lock};
 
@@ -47,21 +46,21 @@ impl Serve for Telnet {
     const SCHEME: &str = "telnet";
     const TLS_SCHEME: &str = "telnets";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
         let (greeting, dialogue) = {
             let site = lock(site);
             (site.greeting.clone(), site.dialogue.clone())
         };
-        let wants_login = wire.shared.wants_login();
-        let mut terminal = Terminal::open(wire).await?;
+        let wants_login = client.shared.wants_login();
+        let mut terminal = Terminal::open(client).await?;
         if wants_login && !log_in(&mut terminal).await? {
-            return terminal.say(b"Login incorrect\r\n").await;
+            return terminal.write_step(b"Login incorrect\r\n").await;
         }
         match dialogue {
             Some(script) => scripted::play(&script, &mut terminal).await?,
             None => {
                 terminal
-                    .say(greeting.as_deref().unwrap_or(GREETING))
+                    .write_step(greeting.as_deref().unwrap_or(GREETING))
                     .await?;
                 echo(&mut terminal).await?;
             }
@@ -73,21 +72,23 @@ impl Serve for Telnet {
 
 async fn log_in(terminal: &mut Terminal<'_>) -> io::Result<bool> {
     let line = Wanted::Until(b"\n".into());
-    terminal.say(b"login: ").await?;
-    let user = terminal.hear(&line).await?.unwrap_or_default();
-    terminal.wire().record(Received::text_of(&user), &user);
-    terminal.say(&[&user[..], b"Password: "].concat()).await?;
+    terminal.write_step(b"login: ").await?;
+    let user = terminal.read_step(&line).await?.unwrap_or_default();
+    terminal.client().record(Received::text_of(&user), &user);
+    terminal
+        .write_step(&[&user[..], b"Password: "].concat())
+        .await?;
 
-    let typed = terminal.hear(&line).await?.unwrap_or_default();
+    let typed = terminal.read_step(&line).await?.unwrap_or_default();
     let password = without_line_end(&typed);
     terminal
-        .wire()
+        .client()
         .record(format!("password {}", lossy(password)), &typed);
-    terminal.say(b"\r\n").await?;
+    terminal.write_step(b"\r\n").await?;
     Ok(terminal
-        .wire()
+        .client()
         .shared
-        .admits(without_line_end(&user), password))
+        .accepts_login(without_line_end(&user), password))
 }
 
 async fn echo(terminal: &mut Terminal<'_>) -> io::Result<()> {
@@ -96,11 +97,11 @@ async fn echo(terminal: &mut Terminal<'_>) -> io::Result<()> {
         while let Some(end) = find(&terminal.typed, b"\n") {
             let line: Vec<u8> = terminal.typed.drain(..=end).collect();
             if terminal
-                .wire()
-                .admit(Received::text_of(&line), &line)
+                .client()
+                .begin_request(Received::text_of(&line), &line)
                 .await?
             {
-                terminal.say(&line[echoed..]).await?;
+                terminal.write_step(&line[echoed..]).await?;
             }
             echoed = 0;
             if without_line_end(&line) == b"quit" {
@@ -109,13 +110,13 @@ async fn echo(terminal: &mut Terminal<'_>) -> io::Result<()> {
         }
         if echoed < terminal.typed.len() {
             let fresh = terminal.typed[echoed..].to_vec();
-            terminal.say(&fresh).await?;
+            terminal.write_step(&fresh).await?;
             echoed = terminal.typed.len();
         }
         if !terminal.advance().await? {
             let rest = std::mem::take(&mut terminal.typed);
             if !rest.is_empty() {
-                terminal.wire().record(lossy(&rest), &rest);
+                terminal.client().record(lossy(&rest), &rest);
             }
             return Ok(());
         }

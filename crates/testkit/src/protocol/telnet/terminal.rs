@@ -5,9 +5,9 @@ use std::io;
 use std::time::Duration;
 
 use super::codec::*;
-use crate::protocol::scripted::Stage;
+use crate::protocol::scripted::ScriptIo;
 use crate::script::Wanted;
-use crate::server::{MAX_REQUEST, Wire};
+use crate::server::{Client, MAX_REQUEST};
 
 const OFFERS: [(u8, u8); 5] = [
     (WILL, ECHO),
@@ -21,7 +21,7 @@ const OFFERS: [(u8, u8); 5] = [
 const SETTLING_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct Terminal<'a> {
-    wire: &'a mut Wire,
+    client: &'a mut Client,
     /// What was typed and not yet read, with every kind of line end as CR LF.
     pub(super) typed: Vec<u8>,
     follows_cr: bool,
@@ -32,11 +32,12 @@ pub(super) struct Terminal<'a> {
 }
 
 impl<'a> Terminal<'a> {
-    pub(super) async fn open(wire: &'a mut Wire) -> io::Result<Self> {
-        wire.send(OFFERS.map(|(verb, option)| [IAC, verb, option]).concat())
+    pub(super) async fn open(client: &'a mut Client) -> io::Result<Self> {
+        client
+            .send(OFFERS.map(|(verb, option)| [IAC, verb, option]).concat())
             .await?;
         Ok(Self {
-            wire,
+            client,
             typed: Vec::new(),
             follows_cr: false,
             agreed: OFFERS.into(),
@@ -47,15 +48,15 @@ impl<'a> Terminal<'a> {
     /// Reads one token. False at the end.
     pub(super) async fn advance(&mut self) -> io::Result<bool> {
         let (token, length) = loop {
-            match next_token(self.wire.buffered()) {
+            match next_token(self.client.buffered()) {
                 Some(found) => break found,
-                None if self.wire.fill().await? => {}
+                None if self.client.fill().await? => {}
                 None => return Ok(false),
             }
         };
-        let bytes = self.wire.take(length);
+        let bytes = self.client.take(length);
         if !matches!(token, Token::Data(_)) {
-            self.wire.record(token.describe(), &bytes);
+            self.client.record(token.describe(), &bytes);
         }
         match token {
             Token::Data(_) if self.typed.len() > MAX_REQUEST => {
@@ -115,20 +116,20 @@ impl<'a> Terminal<'a> {
         if reply.is_empty() {
             return Ok(());
         }
-        self.wire.send(reply).await
+        self.client.send(reply).await
     }
 }
 
-impl Stage for Terminal<'_> {
-    fn wire(&mut self) -> &mut Wire {
-        self.wire
+impl ScriptIo for Terminal<'_> {
+    fn client(&mut self) -> &mut Client {
+        self.client
     }
 
-    async fn say(&mut self, data: &[u8]) -> io::Result<()> {
-        self.wire.send(escape(data)).await
+    async fn write_step(&mut self, data: &[u8]) -> io::Result<()> {
+        self.client.send(escape(data)).await
     }
 
-    async fn hear(&mut self, wanted: &Wanted) -> io::Result<Option<Vec<u8>>> {
+    async fn read_step(&mut self, wanted: &Wanted) -> io::Result<Option<Vec<u8>>> {
         loop {
             if let Some(length) = wanted.measure(&self.typed) {
                 return Ok(Some(self.typed.drain(..length).collect()));

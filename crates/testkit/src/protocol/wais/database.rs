@@ -34,7 +34,7 @@ pub(super) struct Records {
 }
 
 /// What a reply depends on, besides the database.
-pub(super) struct Circumstances {
+pub(super) struct ReplySettings {
     pub(super) address: SocketAddr,
     pub(super) lists_types: bool,
     pub(super) size_limit: u64,
@@ -64,16 +64,21 @@ impl Database {
         self.documents.push(document);
     }
 
-    pub(super) fn search(&self, words: &[u8], examples: &[&[u8]], now: &Circumstances) -> Records {
+    pub(super) fn search(
+        &self,
+        words: &[u8],
+        examples: &[&[u8]],
+        settings: &ReplySettings,
+    ) -> Records {
         let mut records = Records::default();
         let is_blank = matches!(words, b"" | b"*") && examples.is_empty();
         if is_blank || words == b"?" {
-            let about = [Some(self.description(now.address)), self.catalog("")];
+            let about = [Some(self.description(settings.address)), self.catalog("")];
             records.hits.extend(
                 about
                     .iter()
                     .flatten()
-                    .map(|it| self.hit(it, BEST_SCORE, now)),
+                    .map(|it| self.hit(it, BEST_SCORE, settings)),
             );
         }
         match Expression::parse(words) {
@@ -82,7 +87,7 @@ impl Database {
                 for example in examples.iter().filter_map(|id| self.find(id)) {
                     expression.or_like(&example.words());
                 }
-                records.hits = self.ranked(&expression, now);
+                records.hits = self.ranked(&expression, settings);
             }
             None => {
                 let message = [b"query syntax error: ", words].concat();
@@ -93,12 +98,12 @@ impl Database {
             let catalog = self.catalog("Search produced no result. Here's the ");
             records
                 .hits
-                .extend(catalog.map(|catalog| self.hit(&catalog, 0, now)));
+                .extend(catalog.map(|catalog| self.hit(&catalog, 0, settings)));
         }
         records
     }
 
-    fn ranked(&self, expression: &Expression, now: &Circumstances) -> Vec<Vec<u8>> {
+    fn ranked(&self, expression: &Expression, settings: &ReplySettings) -> Vec<Vec<u8>> {
         let weighed = self
             .documents
             .iter()
@@ -108,18 +113,22 @@ impl Database {
         let score = |weight: u64| (BEST_SCORE * weight).div_ceil(found[0].0);
         found
             .iter()
-            .map(|(weight, document)| self.hit(document, score(*weight), now))
+            .map(|(weight, document)| self.hit(document, score(*weight), settings))
             .collect()
     }
 
-    fn hit(&self, document: &Document, score: u64, now: &Circumstances) -> Vec<u8> {
+    fn hit(&self, document: &Document, score: u64, settings: &ReplySettings) -> Vec<u8> {
         let types = element(tag::TYPES, element(tag::TYPE, &document.wais_type));
         let fields = [
             element(tag::DOC_ID, document.id.as_deref().unwrap_or_default()),
             number(tag::SCORE, score),
             number(tag::LENGTH, document.content.size),
             number(tag::LINES, lines(&document.text()).count() as u64),
-            if now.lists_types { types } else { Vec::new() },
+            if settings.lists_types {
+                types
+            } else {
+                Vec::new()
+            },
             element(tag::SOURCE, &self.name),
             element(tag::DATE, "0"),
             element(tag::HEADLINE, &document.title),
@@ -131,17 +140,17 @@ impl Database {
         &self,
         id: &[u8],
         (unit, range): (Unit, Range<u64>),
-        now: &Circumstances,
+        settings: &ReplySettings,
     ) -> Records {
         let missing = || vec![diagnostic("SF", b"Missing DocID in request", true)];
         let document = self
             .find(id)
             .cloned()
-            .or_else(|| self.find_own(id, now.address));
+            .or_else(|| self.find_own(id, settings.address));
         let part = document.and_then(|document| match unit {
             // One byte past the limit is enough to make the reply too large.
             Unit::Bytes => {
-                let length = (range.end - range.start).min(now.size_limit + 1);
+                let length = (range.end - range.start).min(settings.size_limit + 1);
                 let size = document.content.size;
                 Some((
                     document.content.read(range.start.min(size), length).ok()?,
@@ -206,7 +215,7 @@ impl Database {
             .id(self.own_id("src"))
     }
 
-    fn catalog(&self, excuse: &str) -> Option<Document> {
+    fn catalog(&self, prefix: &str) -> Option<Document> {
         let heading = format!("Catalog for database: {}", self.name);
         let mut text = format!("{heading}\n{} total documents\n", self.documents.len());
         for (number, document) in (1..).zip(&self.documents) {
@@ -217,7 +226,7 @@ impl Database {
             );
         }
         (!self.lacks_catalog)
-            .then(|| Document::new(format!("{excuse}{heading}"), text).id(self.own_id("cat")))
+            .then(|| Document::new(format!("{prefix}{heading}"), text).id(self.own_id("cat")))
     }
 
     fn own_id(&self, ending: &str) -> Vec<u8> {

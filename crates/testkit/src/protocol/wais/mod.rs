@@ -10,10 +10,9 @@ use std::io;
 use std::sync::Mutex;
 
 use self::codec::{apdu, diagnostic, element, number, tag};
-use self::database::{Circumstances, Database, Records};
+use self::database::{Database, Records, ReplySettings};
 use self::request::{Query, Request};
-use super::Serve;
-use crate::server::Wire;
+use crate::server::{Client, Serve};
 use crate::text::lossy;
 use crate::{Document, Mock, lock};
 
@@ -65,13 +64,13 @@ impl Wais {
     }
 
     /// `INFO`, the server's list of its databases.
-    fn directory(&self, now: &Circumstances) -> Database {
+    fn directory(&self, settings: &ReplySettings) -> Database {
         Database {
             name: "INFO".to_owned(),
             documents: self
                 .databases
                 .values()
-                .map(|it| it.description(now.address))
+                .map(|it| it.description(settings.address))
                 .collect(),
             lacks_catalog: false,
         }
@@ -83,14 +82,14 @@ impl Wais {
         name: &[u8],
         reference: Option<&[u8]>,
         query: Query<'_>,
-        now: &Circumstances,
+        settings: &ReplySettings,
     ) -> Option<Vec<u8>> {
         let name = if name.is_empty() {
             "INFO".into()
         } else {
             lossy(name)
         };
-        let directory = (name == "INFO").then(|| self.directory(now));
+        let directory = (name == "INFO").then(|| self.directory(settings));
         let database = self.databases.get(&name).or(directory.as_ref());
         let (records, is_success) = match (query, database) {
             (
@@ -101,8 +100,8 @@ impl Wais {
                 },
                 Some(database),
             ) => {
-                let mut records = database.search(words, &examples, now);
-                keep_what_fits(&mut records, max_hits, now.size_limit);
+                let mut records = database.search(words, &examples, settings);
+                truncate_hits(&mut records, max_hits, settings.size_limit);
                 let is_success = records.others.is_empty();
                 (records, is_success)
             }
@@ -124,7 +123,7 @@ impl Wais {
                     part: Some(part),
                 },
                 database,
-            ) => (database?.retrieve(id, part, now), false),
+            ) => (database?.retrieve(id, part, settings), false),
             // It counts one record, and sends none.
             (Query::Retrieval { part: None, .. }, _) => (
                 Records {
@@ -143,7 +142,7 @@ impl Wais {
             &reference.map_or_else(Vec::new, |id| element(tag::REFERENCE_ID, id)),
         ];
         let body = apdu(codec::SEARCH_RESPONSE, &head, &records.concat());
-        Some(if body.len() as u64 > now.size_limit {
+        Some(if body.len() as u64 > settings.size_limit {
             Vec::new()
         } else {
             body
@@ -151,7 +150,7 @@ impl Wais {
     }
 }
 
-fn keep_what_fits(records: &mut Records, max_hits: u64, size_limit: u64) {
+fn truncate_hits(records: &mut Records, max_hits: u64, size_limit: u64) {
     let mut size = REPLY_OVERHEAD + records.others.concat().len() as u64;
     let fits = |hit: &&Vec<u8>| {
         size += hit.len() as u64;
@@ -179,21 +178,21 @@ fn init_response(options: u8, size_limit: u64) -> Vec<u8> {
 impl Serve for Wais {
     const SCHEME: &str = "wais";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
         let mut size_limit = MAX_REPLY;
-        while let Some(packet) = wire.read_message(codec::packet_length).await? {
+        while let Some(packet) = client.read_message(codec::packet_length).await? {
             let request = Request::parse(&packet);
-            if !wire.admit(request.to_string(), &packet).await? {
+            if !client.begin_request(request.to_string(), &packet).await? {
                 continue;
             }
-            let now = Circumstances {
-                address: wire.shared.address,
+            let settings = ReplySettings {
+                address: client.shared.address,
                 lists_types: packet[11] != b'1',
                 size_limit,
             };
             let body = match request {
                 // freeWAIS hangs up on a client that pipelines.
-                _ if !wire.buffered().is_empty() => None,
+                _ if !client.buffered().is_empty() => None,
                 Request::Fatal => None,
                 Request::NotUnderstood => Some(Vec::new()),
                 Request::Init {
@@ -207,10 +206,10 @@ impl Serve for Wais {
                     database,
                     reference,
                     query,
-                } => lock(site).answer(database, reference, query, &now),
+                } => lock(site).answer(database, reference, query, &settings),
             };
             let Some(body) = body else { break };
-            wire.send(codec::packet(&packet, &body)).await?;
+            client.send(codec::packet(&packet, &body)).await?;
         }
         Ok(())
     }

@@ -1,11 +1,12 @@
-//! One client's dealings with the Z39.50 mock. Numbers are the tags of the standard's ASN.1.
+//! One client's session with the Z39.50 mock. Numbers are the tags of the standard's ASN.1.
 
 use std::collections::HashMap;
 
 use super::ber::{SEQUENCE, Tag, VISIBLE_STRING, Value};
+use super::diagnostic::Diagnostic;
 use super::query::Query;
 use super::record::Syntax;
-use super::{Diagnostic, Z3950};
+use super::site::Z3950;
 use crate::Document;
 use crate::server::Shared;
 use crate::text::{escaped, lossy, split_at_byte};
@@ -71,7 +72,7 @@ impl Association {
         const SEARCH_PRESENT_AND_NAMED_SETS: [u8; 3] = [0, 0xc0, 0x02];
 
         let (user, password) = login(request).unwrap_or_default();
-        self.is_open = shared.admits(user, password);
+        self.is_open = shared.accepts_login(user, password);
         self.message_size = request.number(5).unwrap_or(MAX_SIZE).min(MAX_SIZE);
         self.record_size = request.number(6).unwrap_or(MAX_SIZE).min(MAX_SIZE);
         vec![

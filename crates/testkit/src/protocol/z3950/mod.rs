@@ -2,17 +2,18 @@
 
 mod association;
 pub(crate) mod ber;
+mod diagnostic;
 mod query;
 mod record;
+mod site;
 
-use std::collections::BTreeMap;
 use std::io;
 use std::sync::Mutex;
 
 use self::association::Association;
-use self::ber::{INTEGER, OID, Tag, Unreadable, VISIBLE_STRING, Value};
-use super::Serve;
-use crate::server::Wire;
+use self::ber::{Unreadable, Value};
+pub use self::site::Z3950;
+use crate::server::{Client, Serve};
 use crate::text::find;
 use crate::{Document, Mock, lock};
 
@@ -24,13 +25,6 @@ use crate::{Document, Mock, lock};
 ///
 /// Like YAZ, it takes a request in ASCII for HTTP: it waits for an empty line, and answers 400.
 pub type Z3950Mock = Mock<Z3950>;
-
-/// The protocol of a [`Z3950Mock`].
-#[derive(Default)]
-pub struct Z3950 {
-    databases: BTreeMap<String, Vec<Document>>,
-    has_indefinite_lengths: bool,
-}
 
 impl Mock<Z3950> {
     /// Adds a database, which may stay empty.
@@ -58,36 +52,6 @@ impl Mock<Z3950> {
     }
 }
 
-/// A condition of the Bib-1 set, and what it is about.
-#[derive(Clone)]
-struct Diagnostic(usize, String);
-
-impl Diagnostic {
-    const OUT_OF_RANGE: Self = Self(13, String::new());
-    const UNREADABLE_RECORD: Self = Self(14, String::new());
-    const RECORD_TOO_LARGE: Self = Self(17, String::new());
-    const NO_SUCH_SET: Self = Self(30, String::new());
-    const UNSUPPORTED_QUERY: Self = Self(107, String::new());
-    const NO_SUCH_DATABASE: Self = Self(109, String::new());
-    const UNSUPPORTED_USE: Self = Self(114, String::new());
-    const UNSUPPORTED_SYNTAX: Self = Self(239, String::new());
-
-    fn about(self, subject: String) -> Self {
-        Self(self.0, subject)
-    }
-
-    fn value(&self, tag: impl Into<Tag>) -> Value {
-        /// 1.2.840.10003.4.1
-        const BIB_1: [u8; 7] = [0x2a, 0x86, 0x48, 0xce, 0x13, 4, 1];
-        let fields = [
-            Value::primitive(OID, BIB_1),
-            Value::integer(INTEGER, self.0),
-            Value::primitive(VISIBLE_STRING, &self.1),
-        ];
-        Value::constructed(tag, fields)
-    }
-}
-
 fn message_length(input: &[u8]) -> Option<usize> {
     if input.first()?.is_ascii() {
         return Some(find(input, b"\r\n\r\n")? + 4);
@@ -102,30 +66,30 @@ fn message_length(input: &[u8]) -> Option<usize> {
 impl Serve for Z3950 {
     const SCHEME: &str = "z39.50s";
 
-    async fn serve(site: &Mutex<Self>, wire: &mut Wire) -> io::Result<()> {
-        let mut association = Association::new(&wire.shared);
-        while let Some(message) = wire.read_message(message_length).await? {
+    async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
+        let mut association = Association::new(&client.shared);
+        while let Some(message) = client.read_message(message_length).await? {
             let is_ascii = message[0].is_ascii();
             let decoded = Value::decode(&message).ok().filter(|_| !is_ascii);
             let request = decoded.map_or(Value::primitive(0, ""), |(request, _)| request);
-            if !wire
-                .admit(association::describe(&request), &message)
+            if !client
+                .begin_request(association::describe(&request), &message)
                 .await?
             {
                 continue;
             }
             if is_ascii {
-                return wire
+                return client
                     .send("HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\n\r\n")
                     .await;
             }
             let reply = {
                 let site = lock(site);
                 association
-                    .answer(&request, &site, &wire.shared)
+                    .answer(&request, &site, &client.shared)
                     .encode(site.has_indefinite_lengths)
             };
-            wire.send(reply).await?;
+            client.send(reply).await?;
             if !association.is_open {
                 break;
             }

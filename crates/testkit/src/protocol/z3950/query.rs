@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Diagnostic;
 use super::ber::{Tag, Value};
+use super::diagnostic::Diagnostic;
 use crate::Document;
 use crate::content::Words;
 use crate::text::{escaped, lossy};

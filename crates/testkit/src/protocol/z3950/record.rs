@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::Diagnostic;
 use super::ber::{EXTERNAL, GENERAL_STRING, OID, Value};
+use super::diagnostic::Diagnostic;
 use crate::Document;
 use crate::text::lossy;
 

@@ -15,38 +15,42 @@ use crate::lock;
 /// Room for a test that connects hundreds of clients at once.
 const BACKLOG: i32 = 1024;
 
-pub(super) struct Door {
+pub(super) struct Listener {
     address: SocketAddr,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    listener: Option<TcpListener>,
+    socket: Option<TcpListener>,
     /// Bound but not listening, so that the port refuses and is not given to another mock.
     placeholder: Option<Socket>,
     acceptor: Option<Waker>,
 }
 
-impl Door {
+impl Listener {
     pub(super) fn new(address: SocketAddr) -> Self {
         let state = Mutex::default();
         Self { address, state }
     }
 
-    pub(super) fn open(&self, listener: std::net::TcpListener, runtime: &Handle) -> io::Result<()> {
+    pub(super) fn start(
+        &self,
+        listener: std::net::TcpListener,
+        runtime: &Handle,
+    ) -> io::Result<()> {
         let _inside = runtime.enter();
         let mut state = lock(&self.state);
-        state.listener = Some(TcpListener::from_std(listener)?);
+        state.socket = Some(TcpListener::from_std(listener)?);
         if let Some(acceptor) = state.acceptor.take() {
             acceptor.wake();
         }
         Ok(())
     }
 
-    pub(super) fn shut(&self) {
+    pub(super) fn refuse(&self) {
         let mut state = lock(&self.state);
-        if let Some(listener) = state.listener.take() {
+        if let Some(listener) = state.socket.take() {
             // A child process between fork and exec would keep a merely closed socket listening.
             let _ = socket2::SockRef::from(&listener).shutdown(std::net::Shutdown::Both);
             drop(listener);
@@ -57,23 +61,23 @@ impl Door {
         }
     }
 
-    pub(super) fn reopen(&self, runtime: &Handle) -> io::Result<()> {
+    pub(super) fn resume(&self, runtime: &Handle) -> io::Result<()> {
         let mut state = lock(&self.state);
-        if state.listener.is_some() {
+        if state.socket.is_some() {
             return Ok(());
         }
         let placeholder = state.placeholder.take();
         drop(state);
         let socket = placeholder.map_or_else(|| bind(self.address), Ok)?;
         socket.listen(BACKLOG)?;
-        self.open(socket.into(), runtime)
+        self.start(socket.into(), runtime)
     }
 
     pub(super) async fn accept(&self) -> io::Result<TcpStream> {
         poll_fn(|context| {
             let mut state = lock(&self.state);
             state.acceptor = Some(context.waker().clone());
-            match &state.listener {
+            match &state.socket {
                 Some(listener) => listener.poll_accept(context).map_ok(|(stream, _)| stream),
                 None => Poll::Pending,
             }

@@ -7,16 +7,16 @@ use std::sync::atomic::Ordering;
 
 use tokio::time::{Instant, sleep_until};
 
-use super::saboteur::{Channel, Saboteur};
-use super::socket::gone;
-use super::{Shared, Socket};
+use super::injector::{Channel, FaultInjector};
+use super::shared::Shared;
+use super::socket::{Socket, aborted};
 use crate::Received;
 use crate::text::{lines, without_line_end};
 
 /// The most that one request may hold: 1 MiB. A client that sends more is hung up on.
 pub(crate) const MAX_REQUEST: usize = 1024 * 1024;
 
-pub(crate) struct Wire {
+pub(crate) struct Client {
     pub(crate) socket: Socket,
     pub(crate) shared: Arc<Shared>,
     pub(crate) number: u64,
@@ -24,11 +24,11 @@ pub(crate) struct Wire {
     /// How many of the buffered bytes came at what time.
     arrivals: VecDeque<(usize, Instant)>,
     /// When the request that is being answered arrived.
-    asked_at: Instant,
-    saboteur: Saboteur,
+    requested_at: Instant,
+    injector: FaultInjector,
 }
 
-impl Wire {
+impl Client {
     pub(super) fn new(socket: Socket, shared: &Arc<Shared>, number: u64) -> Self {
         Self {
             socket,
@@ -36,8 +36,8 @@ impl Wire {
             number,
             buffer: Vec::new(),
             arrivals: VecDeque::new(),
-            asked_at: Instant::now(),
-            saboteur: Saboteur::default(),
+            requested_at: Instant::now(),
+            injector: FaultInjector::default(),
         }
     }
 
@@ -70,7 +70,7 @@ impl Wire {
         while left > 0
             && let Some((count, time)) = self.arrivals.pop_front()
         {
-            self.asked_at = time;
+            self.requested_at = time;
             if count > left {
                 self.arrivals.push_front((count - left, time));
             }
@@ -103,7 +103,7 @@ impl Wire {
     /// The next command line that no fault has answered, without its ending.
     pub(crate) async fn next_command(&mut self) -> io::Result<Option<Vec<u8>>> {
         while let Some(line) = self.read_line().await? {
-            if self.admit(Received::text_of(&line), &line).await? {
+            if self.begin_request(Received::text_of(&line), &line).await? {
                 return Ok(Some(without_line_end(&line).to_vec()));
             }
         }
@@ -111,11 +111,11 @@ impl Wire {
     }
 
     /// Records a request. False if a fault has answered it, so that the protocol must not.
-    pub(crate) async fn admit(&mut self, text: String, bytes: &[u8]) -> io::Result<bool> {
-        self.saboteur.begin_reply(&text);
+    pub(crate) async fn begin_request(&mut self, text: String, bytes: &[u8]) -> io::Result<bool> {
+        self.injector.begin_reply(&text);
         self.record(text, bytes);
-        self.saboteur.refresh(&self.shared);
-        match self.saboteur.replacement() {
+        self.injector.refresh(&self.shared);
+        match self.injector.replacement() {
             Some(reply) => self.send(reply).await.map(|()| false),
             None => Ok(true),
         }
@@ -140,11 +140,11 @@ impl Wire {
     }
 
     pub(crate) async fn send(&mut self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-        self.saboteur.refresh(&self.shared);
-        let rewording = self.saboteur.rewording();
+        self.injector.refresh(&self.shared);
+        let rewording = self.injector.rewording();
         let bytes = rewording.as_deref().unwrap_or(bytes.as_ref());
         self.prepare(bytes, Channel::Main).await?;
-        self.saboteur
+        self.injector
             .send(&mut self.socket, bytes, Channel::Main)
             .await
     }
@@ -155,24 +155,24 @@ impl Wire {
 
     /// Sends on FTP's data connection. False if that broke and the control connection lives on.
     pub(crate) async fn send_data(&mut self, data: &mut Socket, bytes: &[u8]) -> io::Result<bool> {
-        self.saboteur.refresh(&self.shared);
+        self.injector.refresh(&self.shared);
         self.prepare(bytes, Channel::Data).await?;
-        let mut saboteur = std::mem::take(&mut self.saboteur);
-        let listens = saboteur.spares_main_channel();
+        let mut injector = std::mem::take(&mut self.injector);
+        let takes_abort = injector.leaves_main_channel_open();
         let outcome = tokio::select! {
             biased;
-            outcome = saboteur.send(data, bytes, Channel::Data) => outcome,
-            true = self.hears_abort(), if listens => Err(gone()),
+            outcome = injector.send(data, bytes, Channel::Data) => outcome,
+            true = self.receives_abort(), if takes_abort => Err(aborted()),
         };
-        self.saboteur = saboteur;
+        self.injector = injector;
         match outcome {
-            Err(error) if self.saboteur.is_fatal => Err(error),
+            Err(error) if self.injector.is_fatal => Err(error),
             outcome => Ok(outcome.is_ok()),
         }
     }
 
     /// Waits for FTP's `ABOR`, and leaves it unread. False if none can come.
-    async fn hears_abort(&mut self) -> bool {
+    async fn receives_abort(&mut self) -> bool {
         let is_abort = |line: &[u8]| {
             let signals = line.iter().take_while(|byte| !byte.is_ascii()).count();
             line[signals..].eq_ignore_ascii_case(b"ABOR")
@@ -190,9 +190,9 @@ impl Wire {
             .sent
             .fetch_add(bytes.len() as u64, Ordering::Relaxed);
         let Some(due) = self
-            .saboteur
+            .injector
             .delay(channel)
-            .and_then(|by| self.asked_at.checked_add(by))
+            .and_then(|by| self.requested_at.checked_add(by))
         else {
             return Ok(());
         };

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use anyget_core::{ErrorKind, Url};
 
-use super::{Holds, Sample, Subject, Verdict, ensure};
+use super::subject::{CheckResult, Expected, Sample, Subject, ensure};
 use crate::server::Server;
 use crate::{Fault, lock};
 
 const PASSWORD: &str = "c0nformance-secret";
 const SMUGGLED: &str = "SMUGGLED";
-const STALL_PATIENCE: Duration = Duration::from_millis(100);
+const STALL_TIMEOUT: Duration = Duration::from_millis(100);
 const CLOSING_TIME: Duration = Duration::from_secs(10);
 
 impl Subject {
-    pub(super) async fn hides_password(&self, sample: &Sample) -> Verdict {
+    pub(super) async fn hides_password(&self, sample: &Sample) -> CheckResult {
         if sample.url.host().is_none() {
             return Ok(());
         }
@@ -58,7 +58,7 @@ impl Subject {
     }
 
     /// An encoded line end must never start a line of its own on the wire.
-    pub(super) async fn smuggles_nothing(&self, sample: &Sample, server: &Server) -> Verdict {
+    pub(super) async fn escapes_line_ends(&self, sample: &Sample, server: &Server) -> CheckResult {
         let path = match sample.url.path() {
             "" => "/",
             path => path,
@@ -72,7 +72,7 @@ impl Subject {
         self.gives(sample).await?;
         let state = server.shared.state();
         ensure(
-            state.listener.is_none(),
+            state.watcher.is_none(),
             "the mock is watched, and so keeps no requests to check",
         )?;
         // The summary of a binary message is one line, whatever bytes it carries.
@@ -87,27 +87,27 @@ impl Subject {
         )
     }
 
-    pub(super) async fn bears_trickle(&self, sample: &Sample, server: &Server) -> Verdict {
+    pub(super) async fn reads_trickle(&self, sample: &Sample, server: &Server) -> CheckResult {
         let size = match &sample.holds {
-            Holds::Stream(content) => content.len(),
+            Expected::Stream(content) => content.len(),
             _ => 0,
         };
-        let _fault = LentFault::new(
+        let _fault = TemporaryFault::new(
             server,
             Fault::trickle(7.max(size / 100), Duration::from_millis(1)),
         );
         self.gives(sample).await
     }
 
-    pub(super) async fn reconnects(&self, sample: &Sample, server: &Server) -> Verdict {
+    pub(super) async fn reconnects(&self, sample: &Sample, server: &Server) -> CheckResult {
         self.gives(sample).await?;
         server.shared.hang_up();
         self.gives(sample).await
     }
 
-    pub(super) async fn reports_faults(&self, sample: &Sample, server: &Server) -> Verdict {
-        let impatient = self.context.clone().with_idle_timeout(STALL_PATIENCE);
-        let impatient = impatient.with_session_idle_timeout(STALL_PATIENCE);
+    pub(super) async fn reports_faults(&self, sample: &Sample, server: &Server) -> CheckResult {
+        let impatient = self.context.clone().with_idle_timeout(STALL_TIMEOUT);
+        let impatient = impatient.with_session_idle_timeout(STALL_TIMEOUT);
         let cases = [
             (
                 "a refusal",
@@ -124,7 +124,7 @@ impl Subject {
             ),
         ];
         for (name, fault, kind, context) in cases {
-            let fault = LentFault::new(server, fault);
+            let fault = TemporaryFault::new(server, fault);
             server.shared.hang_up();
             let Err(error) = self.read(&sample.url, &sample.holds, context).await else {
                 return Err(format!("{name} gave no error").into());
@@ -143,12 +143,12 @@ impl Subject {
 }
 
 /// A fault that lasts until this is dropped.
-struct LentFault<'a> {
+struct TemporaryFault<'a> {
     server: &'a Server,
     earlier: usize,
 }
 
-impl<'a> LentFault<'a> {
+impl<'a> TemporaryFault<'a> {
     fn new(server: &'a Server, fault: Fault) -> Self {
         let earlier = server.shared.state().faults.len();
         server.add_fault(fault);
@@ -156,7 +156,7 @@ impl<'a> LentFault<'a> {
     }
 }
 
-impl Drop for LentFault<'_> {
+impl Drop for TemporaryFault<'_> {
     fn drop(&mut self) {
         // If the port is lost, the next check says so.
         let _ = self.server.keep_faults(self.earlier);
@@ -164,7 +164,7 @@ impl Drop for LentFault<'_> {
 }
 
 /// Waits without blocking, since the handler's tasks may need this thread to close their sockets.
-pub(super) async fn all_closed(server: &Server) -> Verdict {
+pub(super) async fn all_closed(server: &Server) -> CheckResult {
     let closing = async {
         while server.shared.state().open > 0 {
             tokio::time::sleep(Duration::from_millis(5)).await;

@@ -1,0 +1,109 @@
+//! A file's content, in memory or on disk.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use jiff::Timestamp;
+
+use super::root::Root;
+
+const CHUNK_SIZE: u64 = 256 * 1024;
+
+/// How much of a file is looked at to tell text from other data.
+const SNIFF_SIZE: u64 = 1024;
+
+/// The date of whatever has no other: 2001-09-09 01:46:40 UTC.
+pub(crate) fn default_date() -> Timestamp {
+    Timestamp::from_second(1_000_000_000).unwrap_or_default()
+}
+
+pub(super) fn date_of(time: SystemTime) -> Timestamp {
+    Timestamp::try_from(time).unwrap_or_else(|_| default_date())
+}
+
+#[derive(Clone)]
+pub(crate) enum Node {
+    File(Content),
+    Directory,
+}
+
+/// A file's bytes, or the way to them.
+#[derive(Clone)]
+pub(crate) struct Content {
+    pub(super) source: Source,
+    pub(crate) size: u64,
+    pub(crate) modified: Timestamp,
+}
+
+#[derive(Clone)]
+pub(super) enum Source {
+    Memory(Arc<[u8]>),
+    Disk(Root, PathBuf),
+}
+
+impl Content {
+    pub(crate) fn new(bytes: &[u8]) -> Self {
+        Self {
+            source: Source::Memory(bytes.into()),
+            size: bytes.len() as u64,
+            modified: default_date(),
+        }
+    }
+
+    /// Reads at most `length` bytes, from `start` on.
+    pub(crate) fn open(&self, start: u64, length: u64) -> io::Result<Chunks> {
+        let reader: Box<dyn Read> = match &self.source {
+            Source::Memory(bytes) => {
+                let mut cursor = io::Cursor::new(Arc::clone(bytes));
+                cursor.set_position(start);
+                Box::new(cursor.take(length))
+            }
+            Source::Disk(root, path) => {
+                let mut file = root.open(path)?;
+                file.seek(SeekFrom::Start(start))?;
+                Box::new(file.take(length))
+            }
+        };
+        Ok(Chunks(reader))
+    }
+
+    pub(crate) fn read(&self, start: u64, length: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(start, length)?.0.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// The media type, by the name's ending or else by the first bytes.
+    pub(crate) fn media_type(&self, name: &[u8]) -> &'static str {
+        let name = crate::text::lossy(name);
+        mime_guess::from_path(name)
+            .first_raw()
+            .unwrap_or_else(|| match self.is_text() {
+                true => "text/plain",
+                false => "application/octet-stream",
+            })
+    }
+
+    pub(crate) fn is_text(&self) -> bool {
+        self.read(0, SNIFF_SIZE).is_ok_and(|start| is_text(&start))
+    }
+}
+
+fn is_text(bytes: &[u8]) -> bool {
+    bytes
+        .iter()
+        .all(|byte| *byte >= b' ' || b"\t\n\x0c\r\x1a\x1b".contains(byte))
+}
+
+/// Content in pieces, so that a large file is never held whole.
+pub(crate) struct Chunks(Box<dyn Read>);
+
+impl Chunks {
+    pub(crate) fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut chunk = Vec::new();
+        self.0.by_ref().take(CHUNK_SIZE).read_to_end(&mut chunk)?;
+        Ok((!chunk.is_empty()).then_some(chunk))
+    }
+}
