@@ -316,7 +316,8 @@ fn data_follows_connect_to() {
 
 #[test]
 fn many_files_are_saved_at_once() {
-    for (server, flags) in servers() {
+    let single = ("VSFTPD_SINGLE", vec!["--max-time".into(), "30".into()]);
+    for (server, flags) in servers().into_iter().chain([single]) {
         let folder = tempfile::tempdir().unwrap();
         let paths = [
             "binary.bin",
@@ -351,4 +352,59 @@ fn a_port_that_goes_unused_leaves_the_connection_good() {
         assert_eq!(trace.matches("> USER").count(), 1, "{server}: {trace}");
         assert!(trace.contains("< 226"), "{server}: {trace}");
     }
+}
+
+#[test]
+fn a_folder_that_cannot_be_listed_is_not_called_empty() {
+    for server in PLAIN {
+        let url = |path| lab::url(server, &format!("/odd/unlistable{path}"));
+        for (flag, path) in [
+            ("--json", "/"),
+            ("--raw", "/"),
+            ("-l", ";type=d"),
+            ("-l", ""),
+        ] {
+            lab::anyget([flag, &url(path)]).exited(9);
+            let empty = lab::url(server, &format!("/empty{path}"));
+            lab::anyget([flag, &empty]).exited(0);
+        }
+        let known = lab::anyget([url("/known.txt")]).bytes();
+        assert_eq!(known, lab::fixture("odd/unlistable/known.txt"));
+    }
+}
+
+#[test]
+fn a_listing_that_the_server_truncates_is_an_error() {
+    for path in ["/", "/;type=d"] {
+        let message = lab::anyget(["-l", &lab::url("PUREFTPD_LIMITED", path)]).exited(18);
+        assert!(message.contains("truncated"), "{message}");
+    }
+}
+
+#[test]
+fn a_tilde_names_a_file_or_folder() {
+    for server in PLAIN {
+        let url = |path| lab::url(server, path);
+        let file = lab::anyget([url("/odd/tilde/~/~")]).bytes();
+        assert_eq!(file, lab::fixture("odd/tilde/~/~"), "{server}");
+        assert_eq!(lab::anyget(["-l", &url("/odd/tilde/~")]).text(), "~\n");
+        lab::anyget([url("/pub/~/hello.txt")]).exited(78);
+    }
+    let at_home = lab::anyget([lab::url("VSFTPD", "/~/hello.txt")]);
+    assert_eq!(at_home.bytes(), lab::fixture("hello.txt"));
+}
+
+#[test]
+fn a_server_that_forbids_cwd_gets_whole_paths() {
+    let fetch = |path| lab::anyget([lab::url("VSFTPD_NO_CWD", path)]);
+    let file = fetch("/pub/files/long.txt").bytes();
+    assert_eq!(file, lab::fixture("pub/files/long.txt"));
+    for path in ["/pub", "/pub/", "/links/to-folder/"] {
+        assert!(fetch(path).text().contains("geret"), "{path}");
+    }
+    assert_eq!(fetch("/empty/").text(), "");
+    for path in ["/missing", "/pub/missing/", "/missing/a", "/hello.txt/"] {
+        fetch(path).exited(78);
+    }
+    fetch("/odd/locked.txt").exited(9);
 }

@@ -2,12 +2,13 @@
 
 use anyget_core::{
     Capability, Context, Endpoint, Error, ErrorKind, Exchange, Handler, Pool, PoolKey, Pooled,
-    Request, Response, Result, Url, async_trait,
+    Request, Response, Result, TraceKind, Url, async_trait,
 };
 
 use crate::FtpOptions;
 use crate::fetch::{Opened, fetch};
-use crate::session::{Session, Settings, release};
+use crate::queue::{Servers, Turn};
+use crate::session::{Greeted, Session, Settings, release};
 use crate::target::{Target, TypeCode};
 
 const SCHEMES: &[&str] = if cfg!(feature = "tls") {
@@ -24,6 +25,7 @@ const SCHEMES: &[&str] = if cfg!(feature = "tls") {
 pub struct FtpHandler {
     options: FtpOptions,
     pool: Pool<Session>,
+    servers: Servers,
 }
 
 impl FtpHandler {
@@ -45,6 +47,8 @@ impl FtpHandler {
         let endpoint = Endpoint::with_default_port(url, default_port(url.scheme()))?;
         let key = PoolKey::new(&endpoint, request, context);
         let exchange = FtpExchange {
+            handler: self,
+            key: &key,
             request,
             context,
             target,
@@ -59,6 +63,8 @@ fn default_port(scheme: &str) -> u16 {
 }
 
 struct FtpExchange<'a> {
+    handler: &'a FtpHandler,
+    key: &'a PoolKey,
     request: &'a Request,
     context: &'a Context,
     target: Target,
@@ -70,7 +76,30 @@ impl Exchange for FtpExchange<'_> {
     type Output = Response;
 
     async fn dial(&self) -> Result<Session> {
-        Session::start(&self.settings, self.context).await
+        let (settings, context) = (&self.settings, self.context);
+        let server = self.handler.servers.get(&settings.endpoint);
+        let mut pipelines = settings.options.pipelining;
+        loop {
+            let greeting = Greeted::connect(settings, context);
+            let turn = server.wait_for_turn(greeting, &self.handler.pool, self.key, context);
+            let note = match turn.await? {
+                Turn::Greeted(greeted, registration) => {
+                    let started = greeted.start_session(settings, registration, pipelines, context);
+                    if let Some(session) = started.await? {
+                        return Ok(session);
+                    }
+                    // A late reply would be taken for another's, so that connection can't go on.
+                    pipelines = false;
+                    "the server loses commands that come together: starting again"
+                }
+                Turn::Idle(session) if self.can_reuse(&session) => {
+                    context.trace(TraceKind::Note, "no greeting: reusing our other connection");
+                    return Ok(session);
+                }
+                _ => "no greeting while our other connection was open: dialling again",
+            };
+            context.trace(TraceKind::Note, note);
+        }
     }
 
     async fn run(&self, mut session: Pooled<Session>) -> Result<Response> {

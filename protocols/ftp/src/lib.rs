@@ -24,6 +24,7 @@ pub mod fuzz;
 mod handler;
 mod listing;
 mod options;
+mod queue;
 mod refusal;
 mod reply;
 mod scan;

@@ -9,15 +9,17 @@ pub struct FtpOptions {
     pub(crate) account: Option<Vec<u8>>,
     pub(crate) epsv: bool,
     pub(crate) pipelining: bool,
+    pub(crate) trusts_pasv_address: bool,
 }
 
 impl FtpOptions {
-    /// No account, with EPSV and pipelining.
+    /// No account, with EPSV and pipelining, and the address that `PASV` names ignored.
     pub fn new() -> Self {
         Self {
             account: None,
             epsv: true,
             pipelining: true,
+            trusts_pasv_address: false,
         }
     }
 
@@ -34,6 +36,17 @@ impl FtpOptions {
     #[must_use]
     pub fn with_epsv(mut self, epsv: bool) -> Self {
         self.epsv = epsv;
+        self
+    }
+
+    /// Sets whether data connections go to the address that `PASV` names.
+    ///
+    /// By default they go to the server itself, because that address is often wrong, and lets a
+    /// server aim the client at any machine. An [`AddressRule`](anyget_core::AddressRule) still
+    /// applies.
+    #[must_use]
+    pub fn with_pasv_address(mut self, trusted: bool) -> Self {
+        self.trusts_pasv_address = trusted;
         self
     }
 
@@ -59,6 +72,7 @@ impl fmt::Debug for FtpOptions {
             .field("account", &self.account.as_ref().map(|_| "***"))
             .field("epsv", &self.epsv)
             .field("pipelining", &self.pipelining)
+            .field("trusts_pasv_address", &self.trusts_pasv_address)
             .finish()
     }
 }

@@ -46,7 +46,8 @@ impl Reply {
 
     /// The answer to SIZE. suppaftp's own reading stops at 4 GiB on 32-bit machines.
     pub(crate) fn size(&self) -> Option<u64> {
-        number(self.file_status()?)
+        // A negative number is sometimes printed as unsigned.
+        number::<i64>(self.file_status()?).map(i64::unsigned_abs)
     }
 
     /// The answer to MDTM.

@@ -55,6 +55,29 @@ impl Target {
     }
 }
 
+/// A name as an argument that means nothing else.
+///
+/// Servers take a leading `~` for a home folder, and some skip leading blanks.
+pub(crate) fn literal(name: &Name) -> Name {
+    match name.first() {
+        Some(b'~' | b' ') if !name.contains(&b'/') => [b"./", &name[..]].concat(),
+        _ => name.clone(),
+    }
+}
+
+/// The names as one path.
+pub(crate) fn joined<'a>(names: impl IntoIterator<Item = &'a Name>) -> Name {
+    let mut names = names.into_iter();
+    let mut path = names.next().map(literal).unwrap_or_default();
+    for name in names {
+        if !path.ends_with(b"/") {
+            path.push(b'/');
+        }
+        path.extend_from_slice(name);
+    }
+    path
+}
+
 /// The URL of `folders` on the server of `url`, with a closing slash.
 pub(crate) fn folder_url(url: &Url, folders: &[Name]) -> Url {
     let mut path = String::from("/");

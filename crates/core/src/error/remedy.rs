@@ -27,6 +27,8 @@ pub enum Remedy {
     AllowHttp09,
     /// Leave out FTP's `EPSV` command.
     DisableEpsv,
+    /// Connect to the address that FTP's `PASV` names.
+    TrustPasvAddress,
     /// Do not ask for compressed content.
     DisableCompression,
     /// Allow more bytes.
@@ -56,6 +58,9 @@ impl Remedy {
             Self::AllowRedirectScheme => "to follow it, allow its scheme for redirects",
             Self::AllowHttp09 => "check the scheme and port, or allow HTTP/0.9",
             Self::DisableEpsv => "if the server can't take EPSV, turn that off",
+            Self::TrustPasvAddress => {
+                "if the data is on the machine that PASV names, trust that address"
+            }
             Self::DisableCompression => "fetch it without compression",
             Self::RaiseMaxSize => "raise the limit",
             Self::RaiseMaxRedirects => "unless it is a loop, raise the limit",

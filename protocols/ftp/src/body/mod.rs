@@ -2,11 +2,41 @@
 
 mod download;
 
-use anyget_core::{Bytes, Entry, Error, Result, Source, async_trait};
+use anyget_core::{Bytes, Entry, Pooled, Result, Source, async_trait};
 
-pub(crate) use download::Download;
+pub(crate) use download::{Content, Download};
 
 use crate::listing::Entries;
+use crate::session::{Session, release};
+
+/// The bytes of a download. At its end, the session goes back to the pool.
+pub(crate) struct Chunks {
+    download: Download,
+    session: Option<Pooled<Session>>,
+}
+
+impl Chunks {
+    pub(crate) fn new(download: Download, session: Pooled<Session>) -> Self {
+        let session = Some(session);
+        Self { download, session }
+    }
+}
+
+#[async_trait]
+impl Source for Chunks {
+    type Item = Bytes;
+
+    async fn next(&mut self) -> Result<Option<Bytes>> {
+        let Some(session) = &mut self.session else {
+            return Ok(None);
+        };
+        let chunk = self.download.next(session).await;
+        if let Some(session) = self.session.take_if(|_| !matches!(chunk, Ok(Some(_)))) {
+            release(session);
+        }
+        chunk
+    }
+}
 
 /// Text with each CR LF of the wire turned into LF.
 pub(crate) struct Text<S> {
@@ -52,18 +82,14 @@ impl<S: Source<Item = Bytes>> Source for Text<S> {
 
 /// The entries of a folder as they arrive.
 pub(crate) struct Folder {
-    download: Option<Download>,
+    chunks: Option<Chunks>,
     entries: Entries,
-    if_empty: Option<Error>,
 }
 
 impl Folder {
-    pub(crate) fn new(download: Download, entries: Entries, if_empty: Option<Error>) -> Self {
-        Self {
-            download: Some(download),
-            entries,
-            if_empty,
-        }
+    pub(crate) fn new(chunks: Chunks, entries: Entries) -> Self {
+        let chunks = Some(chunks);
+        Self { chunks, entries }
     }
 }
 
@@ -74,16 +100,15 @@ impl Source for Folder {
     async fn next(&mut self) -> Result<Option<Entry>> {
         loop {
             if let Some(entry) = self.entries.pop() {
-                self.if_empty = None;
                 return Ok(Some(entry));
             }
-            let Some(download) = &mut self.download else {
-                return self.if_empty.take().map_or(Ok(None), Err);
+            let Some(chunks) = &mut self.chunks else {
+                return Ok(None);
             };
-            match download.next().await? {
+            match chunks.next().await? {
                 Some(chunk) => self.entries.push(&chunk)?,
                 None => {
-                    self.download = None;
+                    self.chunks = None;
                     self.entries.finish();
                 }
             }

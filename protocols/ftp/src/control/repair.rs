@@ -51,7 +51,8 @@ impl Frame {
             (b"USER" | b"PASS", 200..300) => 230,
             (b"USER", 300..332) => 331,
             (b"TYPE", 200..300) => 200,
-            (b"CWD ", 200..300) => 250,
+            // 202 says that the command is not implemented.
+            (b"CWD ", 200..300) if self.code != 202 => 250,
             (b"EPSV", 200..300) => self.reduce_to(extended_address(&self.lines), 229),
             (b"PASV", 200..300) => self.reduce_to(classic_address(&self.lines), 227),
             (_, 100..200) => 150,

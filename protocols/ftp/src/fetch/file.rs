@@ -2,36 +2,45 @@
 
 use anyget_core::{ErrorKind, MediaType, Metadata, Request, Result, Timestamp};
 
-use super::{Form, Opened, folder};
+use super::folder::list_if_folder;
+use super::opened::{Form, Opened};
+use crate::body::{Content, Download};
 use crate::session::{Answer, DataStream, Session, Transfer, TransferType, command};
-use crate::target::{Name, Target, TypeCode};
+use crate::target::{Name, Target, TypeCode, joined};
 
 /// What the server says of a file. Either command may fail, and the fetch goes on.
 #[derive(Clone, Copy)]
-struct Facts {
+struct FileInfo {
     size: Option<u64>,
     modified: Option<Timestamp>,
 }
 
-/// The commands that ask for [`Facts`].
-struct Questions {
+/// The commands that ask for [`FileInfo`].
+struct Queries {
     /// Not asked of text, whose size on the wire is another.
     size: Option<Vec<u8>>,
     modified: Vec<u8>,
 }
 
-impl Questions {
+impl Queries {
+    fn new(argument: &[u8], is_text: bool) -> Self {
+        Self {
+            size: (!is_text).then(|| command("SIZE", argument)),
+            modified: command("MDTM", argument),
+        }
+    }
+
     fn all(&self) -> Vec<Vec<u8>> {
         self.size.iter().chain([&self.modified]).cloned().collect()
     }
 
-    async fn ask(&self, session: &mut Session) -> Result<Facts> {
+    async fn ask(&self, session: &mut Session) -> Result<FileInfo> {
         let size = match &self.size {
-            Some(question) => session.ask(question).await?.size(),
+            Some(query) => session.ask(query).await?.size(),
             None => None,
         };
         let modified = session.ask(&self.modified).await?.modified();
-        Ok(Facts { size, modified })
+        Ok(FileInfo { size, modified })
     }
 }
 
@@ -47,84 +56,85 @@ pub(super) async fn open(
     } else {
         TransferType::Image
     };
-    let questions = Questions {
-        size: (!is_text).then(|| command("SIZE", name)),
-        modified: command("MDTM", name),
-    };
+    let queries = Queries::new(&session.argument(&target.folders, name), is_text);
     let expects_data = !request.is_metadata_only() && request.if_modified_since().is_none();
-    session.send_ahead(
-        transfer_type,
-        &target.folders,
-        &questions.all(),
-        expects_data,
-    );
-    let represented = session.set_type(transfer_type).await?;
+    session.send_ahead(transfer_type, &target.folders, &queries.all(), expects_data);
+    let type_set = session.set_type(transfer_type).await?;
     session
         .enter(&target.folders)
         .await?
-        .map_err(|reply| reply.refused("folder", false))?;
-    represented.map_err(|reply| {
+        .map_err(|reply| reply.refused("folder", &joined(&target.folders), false))?;
+    type_set.map_err(|reply| {
         reply.error(
             ErrorKind::Server,
             "the server refuses this type of transfer",
         )
     })?;
 
-    let opened = |facts: Facts, offset: u64, data| Opened {
+    // Entering may have shown that the server has no CWD, which changes the argument.
+    let argument = &session.argument(&target.folders, name);
+    let queries = Queries::new(argument, is_text);
+    let opened = |info: FileInfo, offset: u64, data: Option<DataStream>| Opened {
         metadata: Metadata::new(request.url())
             .with_media_type(MediaType::from_file_name(name).or(is_text.then_some(MediaType::TEXT)))
-            .with_size(facts.size)
-            .with_modified(facts.modified)
+            .with_size(info.size)
+            .with_modified(info.modified)
             .with_offset(offset)
             .with_converted(is_text),
-        data,
+        download: data.map(|data| {
+            let length = info.size.map(|size| size.saturating_sub(offset));
+            Download::new(data, Content::File { offset, length }, argument.clone())
+        }),
         form: match is_text && !request.is_raw() && !cfg!(windows) {
             true => Form::Text,
-            false => Form::Bytes(facts.size.map(|size| size.saturating_sub(offset))),
+            false => Form::Bytes,
         },
     };
     let is_plain = expects_data && request.range().is_none();
-    let (facts, started) = if is_plain && session.has_sent_ahead(&questions.modified) {
-        // Nothing hangs on the facts, so the transfer need not wait for them.
-        let started = retrieve(session, name, 0).await?;
-        (questions.ask(session).await?, started)
+    let (info, started) = if is_plain && session.has_sent_ahead(&queries.modified) {
+        // The transfer does not depend on the size or date, so it need not wait for them.
+        let started = retrieve(session, argument, 0).await?;
+        (queries.ask(session).await?, started)
     } else {
-        let facts = questions.ask(session).await?;
+        let info = queries.ask(session).await?;
         // Only a size shows that the name is a file's: folders have dates too.
-        if facts.size.is_some() && is_unchanged(facts, request) {
-            let mut opened = opened(facts, 0, None);
+        if info.size.is_some() && is_unchanged(info, request) {
+            let mut opened = opened(info, 0, None);
             opened.metadata = opened.metadata.with_unchanged(true);
             return Ok(opened);
         }
         let offset = if is_text {
             0
         } else {
-            first_byte(facts, request)?
+            first_byte(info, request)?
         };
-        if facts
+        if info
             .size
             .is_some_and(|size| request.is_metadata_only() || (offset > 0 && offset == size))
         {
-            return Ok(opened(facts, offset, None));
+            return Ok(opened(info, offset, None));
         }
-        (facts, retrieve(session, name, offset).await?)
+        (info, retrieve(session, argument, offset).await?)
     };
-    match started {
-        Ok((data, offset)) => Ok(opened(facts, offset, Some(data))),
-        Err(refusal) => match session.try_folder(name).await? {
-            Ok(()) => folder::list(session, target, &target.whole_path(), request).await,
-            Err(_) => Err(refusal.refused("file", facts.size.is_some())),
-        },
+    let refusal = match started {
+        Ok((data, offset)) => return Ok(opened(info, offset, Some(data))),
+        Err(refusal) => refusal.refused("file", argument, info.size.is_some()),
+    };
+    // A locked file named `~` must not be taken for the home folder.
+    if info.size.is_some() && name.starts_with(b"~") {
+        return Err(refusal);
     }
+    let folder = list_if_folder(session, target, name, request).await?;
+    folder.ok_or(refusal)
 }
 
-fn is_unchanged(facts: Facts, request: &Request) -> bool {
-    let times = facts.modified.zip(request.if_modified_since());
+fn is_unchanged(info: FileInfo, request: &Request) -> bool {
+    let times = info.modified.zip(request.if_modified_since());
     times.is_some_and(|(modified, since)| modified.to_unix() <= since.to_unix())
 }
 
-fn first_byte(facts: Facts, request: &Request) -> Result<u64> {
-    let offset = match (request.range(), facts.size) {
+fn first_byte(info: FileInfo, request: &Request) -> Result<u64> {
+    let offset = match (request.range(), info.size) {
         (None, _) => 0,
         (Some(range), None) => range.first().unwrap_or(0),
         (Some(range), Some(size)) => match range.within(size) {
@@ -146,10 +156,10 @@ async fn retrieve(
         Err(refusal) if offset > 0 => refusal,
         answer => return Ok(answer.map(|data| (data, offset))),
     };
-    if !session.refused_restart() {
+    if !session.refused_restart() || refusal.code < 400 {
         // The server may still hold the offset, and would apply it to the next file.
         session.ask(b"REST 0").await?;
-        if !matches!(refusal.code, 451 | 554 | 555) {
+        if !matches!(refusal.code, ..400 | 451 | 554 | 555) {
             return Ok(Err(refusal));
         }
     }

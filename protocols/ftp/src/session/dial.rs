@@ -4,10 +4,14 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyget_core::{Context, Error, ErrorKind, Host, Result, Route, wait_for_server};
-use suppaftp::{FtpError, FtpResult};
+use anyget_core::{
+    Context, Endpoint, Error, ErrorKind, Host, Remedy, Result, Route, wait_for_server,
+};
+use suppaftp::{FtpError, FtpResult, Mode};
 use sync_wrapper::SyncFuture;
 use tokio::net::TcpStream;
+
+use crate::FtpOptions;
 
 /// How long a port may take to answer when we can do without it.
 const SHORT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -23,27 +27,37 @@ pub(super) enum Purpose {
     HangUp,
 }
 
-/// Dials ports of the machine that the control connection reached, and by the same way.
+/// Dials ports of the machine that the control connection reached, and by the same way, unless the
+/// options trust the address that `PASV` names.
 pub(super) struct DataDialler {
     context: Context,
     route: Route,
     peer: SocketAddr,
+    trusts_pasv_address: bool,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
     purpose: Purpose,
+    /// Only `PASV` names a machine. After `EPSV`, suppaftp gives the socket's peer.
+    is_pasv: bool,
     /// Kept here, since inside suppaftp's error it would look like the control connection's.
     failure: Option<Error>,
 }
 
 impl DataDialler {
-    pub(super) fn new(route: Route, peer: SocketAddr, context: &Context) -> Self {
+    pub(super) fn new(
+        route: Route,
+        peer: SocketAddr,
+        options: &FtpOptions,
+        context: &Context,
+    ) -> Self {
         Self {
             context: context.clone(),
             route,
             peer,
+            trusts_pasv_address: options.trusts_pasv_address,
             state: Mutex::default(),
         }
     }
@@ -55,8 +69,9 @@ impl DataDialler {
         }
     }
 
-    pub(super) fn set_purpose(&self, purpose: Purpose) {
-        self.state().purpose = purpose;
+    pub(super) fn prepare(&self, purpose: Purpose, mode: Mode) {
+        let mut state = self.state();
+        (state.purpose, state.is_pasv) = (purpose, mode == Mode::Passive);
     }
 
     /// Why the last dial gave no connection, if it did not.
@@ -82,7 +97,12 @@ impl DataDialler {
         if port == 0 {
             return Err(no_port_named());
         }
-        let route = self.context.route_beside(&self.route, self.peer, port)?;
+        let other_machine = self.other_machine(address);
+        let route = match &other_machine {
+            Some(endpoint) if self.trusts_pasv_address => self.context.route(endpoint).await?,
+            _ => self.context.route_beside(&self.route, self.peer, port)?,
+        };
+        let is_ignored = other_machine.is_some() && !self.trusts_pasv_address;
         let limit = match purpose {
             Purpose::Transfer => Duration::MAX,
             Purpose::Trial | Purpose::HangUp => SHORT_TIMEOUT,
@@ -94,8 +114,22 @@ impl DataDialler {
             .unwrap_or_else(|| Err(silent()))
             .map_err(|error| match error.remedy() {
                 Some(_) => error,
+                None if is_ignored => error.with_remedy(Remedy::TrustPasvAddress),
                 None => error.with_hint("a firewall may be blocking the ports for FTP's data"),
             })
+    }
+
+    /// Where `PASV` points, if that is not the server itself.
+    fn other_machine(&self, address: SocketAddr) -> Option<Endpoint> {
+        let SocketAddr::V4(named) = address else {
+            return None;
+        };
+        let (server, host) = (self.route.target(), Host::Ipv4(*named.ip()));
+        let is_server = named.ip().is_unspecified()
+            || host == *server.host()
+            || (self.route.proxy().is_none() && address.ip() == self.peer.ip());
+        let is_other = self.state().is_pasv && !is_server;
+        is_other.then(|| Endpoint::new(server.scheme(), host, named.port()))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

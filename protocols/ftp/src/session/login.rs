@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use anyget_core::{
-    Context, Endpoint, ErrorKind, Login, Remedy, Request, Result, TraceKind, check_command,
-    wait_for_server,
+    Context, Endpoint, ErrorKind, Login, Remedy, Request, Result, check_command, wait_for_server,
 };
 
 use super::dial::DataDialler;
@@ -12,6 +11,7 @@ use super::passive::Passive;
 use super::{Ftp, Session, TransferType, answer};
 use crate::FtpOptions;
 use crate::control::{ACCOUNT, Bytewise, Connector, PASSWORD, SharedDialogue, Tls, latin1};
+use crate::queue::Registration;
 
 /// Some servers want an address, and this one names nobody.
 const ANONYMOUS_PASSWORD: &[u8] = b"anyget@example.com";
@@ -86,72 +86,83 @@ impl Settings {
     }
 }
 
-impl Session {
-    pub(crate) async fn start(settings: &Settings, context: &Context) -> Result<Self> {
-        let mut pipelines = settings.options.pipelining;
-        loop {
-            let mut session = Self::connect(settings, context).await?;
-            session.log_in(settings).await?;
-            session.pipelines = pipelines;
-            if session.set_up(settings).await? {
-                return Ok(session);
-            }
-            // A late reply would be taken for another's, so this connection can't go on.
-            context.trace(
-                TraceKind::Note,
-                "the server loses commands that come together: starting again",
-            );
-            pipelines = false;
-        }
-    }
+/// A control connection on which the server has greeted us.
+pub(crate) struct Greeted {
+    ftp: Ftp,
+    dialogue: SharedDialogue,
+    dialler: DataDialler,
+    /// The TLS to start with `AUTH TLS`.
+    explicit_tls: Option<Tls>,
+}
 
-    async fn connect(settings: &Settings, context: &Context) -> Result<Self> {
-        let tls = || Tls::new(settings.endpoint.host(), context);
-        let at_once = (settings.security == Security::Implicit)
-            .then(tls)
-            .transpose()?;
-        let after_greeting = (settings.security == Security::Explicit)
-            .then(tls)
-            .transpose()?;
-
+impl Greeted {
+    pub(crate) async fn connect(settings: &Settings, context: &Context) -> Result<Self> {
+        let tls = |security| {
+            let tls = || Tls::new(settings.endpoint.host(), context);
+            (settings.security == security).then(tls).transpose()
+        };
+        let (implicit_tls, explicit_tls) = (tls(Security::Implicit)?, tls(Security::Explicit)?);
         let route = context.route(&settings.endpoint).await?;
         let socket = context.dial(&route).await?;
-        let dialler = DataDialler::new(route, socket.peer_addr()?, context);
+        let dialler = DataDialler::new(route, socket.peer_addr()?, &settings.options, context);
         let dialogue = SharedDialogue::new(context);
-        let connector = Connector::new(&dialogue, at_once, context);
+        let connector = Connector::new(&dialogue, implicit_tls, context);
         let greeted = Ftp::connect_secure_implicit_with_stream(socket, connector, "").await;
-        let mut ftp = answer(greeted)?.map_err(|reply| reply.refused_greeting())?;
-        if after_greeting.is_some() {
-            ftp = upgrade(
-                ftp,
-                &dialogue,
-                Connector::new(&dialogue, after_greeting, context),
-            )
-            .await?;
+        Ok(Self {
+            ftp: answer(greeted)?.map_err(|reply| reply.refused_greeting())?,
+            dialogue,
+            dialler,
+            explicit_tls,
+        })
+    }
+
+    /// Logs in. `None` if `pipelines` was asked for, and the server lost commands.
+    pub(crate) async fn start_session(
+        self,
+        settings: &Settings,
+        registration: Registration,
+        pipelines: bool,
+        context: &Context,
+    ) -> Result<Option<Session>> {
+        let (mut ftp, dialogue) = (self.ftp, self.dialogue);
+        let greeting = ftp.get_welcome_msg().unwrap_or_default();
+        let passive = Passive::new(self.dialler, settings.options.epsv, greeting);
+        let is_logged_in = greeting.starts_with("230");
+        if self.explicit_tls.is_some() {
+            let connector = Connector::new(&dialogue, self.explicit_tls, context);
+            ftp = upgrade(ftp, &dialogue, connector).await?;
         }
         ftp.set_encoding(Bytewise {
             password: settings.password().to_vec(),
             account: settings.account().to_vec(),
         })
         .await;
-        let greeting = ftp.get_welcome_msg().unwrap_or_default();
-        let passive = Passive::new(dialler, settings.options.epsv, greeting);
-        Ok(Self {
+        let mut session = Session {
             ftp: passive.install(ftp),
             dialogue,
             context: context.clone(),
             options: settings.options.clone(),
             passive,
-            pipelines: false,
+            pipelines,
             is_reusable: true,
             home: None,
             folders: Some(Vec::new()),
             transfer_type: None,
+            has_cwd: true,
+            has_moved: false,
             has_mlsd: None,
-        })
+            registration,
+        };
+        // A greeting of 230 says that no login is needed, but some servers only use the wrong code.
+        if !is_logged_in || !settings.is_anonymous() || session.ask(b"PWD").await?.code == 530 {
+            session.log_in(settings, is_logged_in).await?;
+        }
+        Ok(session.set_up(settings).await?.then_some(session))
     }
+}
 
-    async fn log_in(&mut self, settings: &Settings) -> Result<()> {
+impl Session {
+    async fn log_in(&mut self, settings: &Settings, is_logged_in: bool) -> Result<()> {
         let outcome = self
             .ftp
             .login(latin1(settings.user()), PASSWORD.into())
@@ -166,6 +177,7 @@ impl Session {
             outcome = self.check(accounted)?.map(drop);
         }
         match outcome {
+            Err(reply) if is_logged_in && matches!(reply.code, 500..=504) => Ok(()),
             Err(reply) if !reply.is_success() => {
                 Err(reply.refused_login(settings.is_anonymous(), settings.is_encrypted()))
             }

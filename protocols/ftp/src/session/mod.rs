@@ -9,12 +9,13 @@ use anyget_core::{Context, Error, ErrorKind, Pooled, Result};
 use suppaftp::tokio::ImplAsyncFtpStream;
 use suppaftp::{FtpError, FtpResult};
 
-pub(crate) use login::Settings;
+pub(crate) use login::{Greeted, Settings};
 pub(crate) use navigate::TransferType;
 pub(crate) use passive::{DataStream, Transfer};
 
 use crate::FtpOptions;
 use crate::control::{Channel, SharedDialogue, latin1};
+use crate::queue::Registration;
 use crate::reply::Reply;
 use crate::target::Name;
 use passive::Passive;
@@ -39,7 +40,12 @@ pub(crate) struct Session {
     /// The folders entered since `home`, if we know.
     folders: Option<Vec<Name>>,
     transfer_type: Option<TransferType>,
+    /// False once the server has refused `CWD` even for the folder that we are in.
+    pub(crate) has_cwd: bool,
+    /// Whether any `CWD` has worked.
+    has_moved: bool,
     pub(crate) has_mlsd: Option<bool>,
+    pub(crate) registration: Registration,
 }
 
 impl Session {
@@ -47,6 +53,10 @@ impl Session {
     pub(crate) async fn ask(&mut self, command: &[u8]) -> Result<Reply> {
         let outcome = self.ftp.custom_command(latin1(command), &[]).await;
         Ok(self.check(outcome)?.map_or_else(|reply| reply, Reply::from))
+    }
+
+    pub(crate) fn is_reusable(&self) -> bool {
+        self.is_reusable
     }
 
     /// Keeps it out of the pool, as when a transfer is left unfinished.
@@ -94,6 +104,8 @@ pub(crate) fn command(verb: &str, argument: &[u8]) -> Vec<u8> {
 pub(crate) fn release(mut session: Pooled<Session>) {
     if session.is_reusable {
         session.abandon_replies();
+        let notify = session.registration.release_notice();
         session.release();
+        notify();
     }
 }

@@ -7,7 +7,7 @@ use suppaftp::tokio::TransferStream;
 use suppaftp::{FtpError, FtpResult, Mode, Status};
 
 use super::dial::{DataDialler, Purpose, no_port_named};
-use super::{Answer, Ftp, Session};
+use super::{Answer, Ftp, Session, command};
 use crate::control::{Channel, latin1};
 use crate::reply::Reply;
 
@@ -32,6 +32,8 @@ pub(super) struct Passive {
     /// vsftpd reads no command while it transfers, where other servers may abort the transfer. It
     /// also goes on reading commands while a passive port waits.
     is_vsftpd: bool,
+    /// Whether the server must hear of a transfer before it names a port, as DrFTPD must.
+    pub(super) needs_pret: bool,
     dialler: Arc<DataDialler>,
 }
 
@@ -44,6 +46,7 @@ impl Passive {
             },
             has_worked: false,
             is_vsftpd: greeting.contains("(vsFTPd "),
+            needs_pret: false,
             dialler: Arc::new(dialler),
         }
     }
@@ -67,9 +70,15 @@ impl Passive {
 }
 
 impl Session {
-    /// Starts a transfer. A refusal is that of REST or of the transfer's own command.
+    /// Starts a transfer. A refusal is that of PRET, of REST or of the transfer's own command.
     pub(crate) async fn open(&mut self, transfer: Transfer<'_>) -> Result<Answer<DataStream>> {
+        let first_mode = self.passive.mode;
         loop {
+            if self.passive.needs_pret
+                && let Err(refusal) = self.announce(transfer).await?
+            {
+                return Ok(Err(refusal));
+            }
             let purpose = match self.passive.can_fall_back() && !self.passive.dialler.is_ipv6() {
                 true => Purpose::Trial,
                 false => Purpose::Transfer,
@@ -82,14 +91,47 @@ impl Session {
                 }
                 Err(error) => error,
             };
-            if !self.passive.can_fall_back() {
+            let next_try = if self.passive.can_fall_back() {
+                self.passive.mode = Mode::Passive;
+                "PASV"
+            } else if self.may_need_pret(&no_connection) && self.knows_pret(transfer).await? {
+                (self.passive.mode, self.passive.needs_pret) = (first_mode, true);
+                "PRET"
+            } else {
                 self.is_reusable = false;
                 return Err(no_connection);
-            }
-            let note = format!("{}: trying PASV", no_connection.message());
+            };
+            let note = format!("{}: trying {next_try}", no_connection.message());
             self.context.trace(TraceKind::Note, note);
-            self.passive.mode = Mode::Passive;
         }
+    }
+
+    fn may_need_pret(&self, no_connection: &Error) -> bool {
+        let is_refusal = no_connection.server_code().is_some_and(|code| code >= 400);
+        let wanted_port = self
+            .dialogue
+            .lock()
+            .last_command_was(self.passive.command());
+        is_refusal && wanted_port && !self.passive.needs_pret
+    }
+
+    /// A server that knows the command may still refuse the file that it names.
+    async fn knows_pret(&mut self, transfer: Transfer<'_>) -> Result<bool> {
+        let refusal = self.announce(transfer).await?.err();
+        Ok(refusal.is_none_or(|reply| reply.code == 550 && !reply.may_refuse_command()))
+    }
+
+    async fn announce(&mut self, transfer: Transfer<'_>) -> Result<Answer<()>> {
+        let pret = match transfer {
+            Transfer::File { name, .. } => command("PRET RETR", name),
+            Transfer::Listing(listing) => command("PRET", listing),
+        };
+        let reply = self.ask(&pret).await?;
+        Ok(if reply.is_success() {
+            Ok(())
+        } else {
+            Err(reply)
+        })
     }
 
     /// Connects to a port that was asked for ahead and is not needed after all, and hangs up.
@@ -113,7 +155,7 @@ impl Session {
 
     async fn request(&mut self, transfer: Transfer<'_>, purpose: Purpose) -> FtpResult<DataStream> {
         let passive = &self.passive;
-        passive.dialler.set_purpose(purpose);
+        passive.dialler.prepare(purpose, passive.mode);
         // A second transfer suggests a third, whose port can be asked for now at no cost.
         let asks_ahead = self.pipelines && passive.has_worked && passive.is_vsftpd;
         self.dialogue.lock().after_transfer = asks_ahead.then(|| passive.command());

@@ -131,7 +131,7 @@ async fn no_passive_mode_is_an_error_in_the_servers_words() {
     let error = failure(
         "/f",
         &format!(
-            "{}> EPSV\n< 500 What?\n> PASV\n< 502 Only PORT\n",
+            "{}> EPSV\n< 500 What?\n> PASV\n< 502 Only PORT\n> PRET RETR f\n< 500 What?",
             facts("f")
         ),
     )

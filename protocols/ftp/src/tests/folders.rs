@@ -130,7 +130,7 @@ async fn a_missing_folder_and_a_cut_listing_fail() {
     for (dialogue, kind) in [
         (format!("< 550 No\n{NO_MLSD}{EPSV}"), ErrorKind::NotFound),
         (
-            format!("< 550 Permission denied\n{NO_MLSD}{EPSV}"),
+            format!("< 550 Permission denied\n{NO_MLSD}{EPSV}> CWD /home\n< 250 Ok"),
             ErrorKind::AccessDenied,
         ),
         (

@@ -56,7 +56,7 @@ async fn an_endless_listing_streams() {
 
 #[tokio::test]
 async fn a_stated_size_is_not_allocated() {
-    let dialogue = file("f").replace("213 5\n", &format!("213 {}\n", u64::MAX));
+    let dialogue = file("f").replace("213 5\n", &format!("213 {}\n", i64::MAX));
     let error = Fixture::new(&logged_in(&dialogue))
         .get("/f")
         .await

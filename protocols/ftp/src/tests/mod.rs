@@ -9,6 +9,8 @@ mod mock;
 mod names;
 mod pool;
 mod properties;
+mod queue;
+mod quirks;
 mod ranges;
 mod reply;
 mod script;

@@ -193,6 +193,11 @@ impl<M> Fixture<M> {
         let listing = self.open(self.request(path)).await?.into_listing()?;
         unless_hung(listing.into_entries()).await
     }
+
+    pub(super) async fn names(&self, path: &str) -> Result<Vec<String>> {
+        let entries = self.list(path).await?;
+        Ok(entries.iter().map(|it| it.name().to_owned()).collect())
+    }
 }
 
 async fn unless_hung<T>(work: impl Future<Output = T>) -> T {
