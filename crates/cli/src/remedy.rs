@@ -23,6 +23,7 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::AllowRedirectScheme => "--proto-redir",
         Remedy::AllowHttp09 => "--http0.9",
         Remedy::DisableEpsv => "--disable-epsv",
+        Remedy::TrustPasvAddress => "--no-ftp-skip-pasv-ip",
         Remedy::DisableCompression => "leave out --compressed",
         Remedy::RaiseMaxSize => "--max-filesize",
         Remedy::RaiseMaxRedirects => "--max-redirs",

@@ -84,6 +84,10 @@ pub(crate) struct ProtocolArgs {
     #[arg(long)]
     pub(crate) disable_epsv: bool,
 
+    /// FTP: connect to the address that PASV names, even if it is another machine
+    #[arg(long)]
+    pub(crate) no_ftp_skip_pasv_ip: bool,
+
     /// News: give a group's articles as one mboxrd stream
     #[arg(long)]
     pub(crate) mbox: bool,

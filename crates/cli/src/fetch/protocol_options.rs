@@ -21,7 +21,9 @@ pub(super) struct ProtocolOptions {
 impl ProtocolOptions {
     pub(super) fn new(args: &FetchArgs) -> Result<Self> {
         Ok(Self {
-            ftp: FtpOptions::new().with_epsv(!args.protocol.disable_epsv),
+            ftp: FtpOptions::new()
+                .with_epsv(!args.protocol.disable_epsv)
+                .with_pasv_address(args.protocol.no_ftp_skip_pasv_ip),
             ftp_account: args.protocol.ftp_account.clone(),
             http: http(args)?,
             nntp: NntpOptions::new().with_mbox(args.protocol.mbox),

@@ -455,3 +455,15 @@ fn a_netrc_password_is_sent_as_its_own_bytes() {
         assert!(ran.text().contains("tides"), "{scheme}");
     }
 }
+
+/// Only Linux refuses at once at a loopback address where nothing listens.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_address_that_pasv_names_is_used_only_on_request() {
+    let mock = FtpMock::start();
+    mock.file("/a.txt", NOTES).without("EPSV");
+    mock.passive_address([127, 0, 0, 2].into());
+    let url = mock.url("/a.txt");
+    assert_eq!(anyget([&url]).text(), NOTES);
+    anyget(["--no-ftp-skip-pasv-ip", &url]).assert_failed(7, "127.0.0.2");
+}
