@@ -18,6 +18,9 @@ pub(super) trait IdleConnections: Send + Sync {
 /// Some connections are held by a chain of tasks, each of which needs a turn to close them.
 const TURNS_TO_CLOSE: usize = 4;
 
+/// The share under the lowest limit that a process can work with, which is 16.
+const ALWAYS_WITHIN_SHARE: usize = 4;
+
 static POOLS: Mutex<Vec<Weak<dyn IdleConnections>>> = Mutex::new(Vec::new());
 
 pub(super) fn register(pool: Weak<dyn IdleConnections>) {
@@ -28,7 +31,10 @@ pub(super) fn register(pool: Weak<dyn IdleConnections>) {
 
 /// Closes the connections that have been idle longest, until they are within their share.
 pub(super) fn keep_within_share() {
-    close_all_but(descriptors::max_idle_connections());
+    // This runs after each request, and the limit takes a system call to read.
+    if pools().iter().map(|pool| pool.count()).sum::<usize>() > ALWAYS_WITHIN_SHARE {
+        close_all_but(descriptors::max_idle_connections());
+    }
 }
 
 /// Closes every idle connection, for something that needs a descriptor. False if there was none.
@@ -53,10 +59,13 @@ where
     }
 }
 
-fn close_all_but(kept: usize) -> usize {
+fn pools() -> Vec<Arc<dyn IdleConnections>> {
     let registered = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
-    let pools: Vec<Arc<_>> = registered.iter().filter_map(Weak::upgrade).collect();
-    drop(registered);
+    registered.iter().filter_map(Weak::upgrade).collect()
+}
+
+fn close_all_but(kept: usize) -> usize {
+    let pools = pools();
     let idle: usize = pools.iter().map(|pool| pool.count()).sum();
     let surplus = idle.saturating_sub(kept);
     for _ in 0..surplus {

@@ -119,7 +119,7 @@ impl<T: Send + 'static> Pooled<T> {
     pub fn release(self) {
         let Pool(shared) = &self.pool;
         self.pool.put(self.key, self.connection);
-        let mut state = unexpired(shared);
+        let mut state = lock(shared);
         if state.timer.as_ref().is_none_or(AbortHandle::is_finished)
             && let Ok(runtime) = Handle::try_current()
         {
@@ -149,9 +149,13 @@ async fn close_on_time<T>(pool: Weak<Mutex<State<T>>>) {
     }
 }
 
+fn lock<T>(pool: &Mutex<State<T>>) -> MutexGuard<'_, State<T>> {
+    pool.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Locks a pool, and closes the connections whose time is up.
 fn unexpired<T>(pool: &Mutex<State<T>>) -> MutexGuard<'_, State<T>> {
-    let mut state = pool.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut state = lock(pool);
     let now = Instant::now();
     let expired = (state.idle).partition_point(|idle| idle.since + MAX_IDLE_TIME <= now);
     state.idle.drain(..expired);
@@ -160,15 +164,15 @@ fn unexpired<T>(pool: &Mutex<State<T>>) -> MutexGuard<'_, State<T>> {
 
 impl<T: Send> IdleConnections for Mutex<State<T>> {
     fn count(&self) -> usize {
-        unexpired(self).idle.len()
+        lock(self).idle.len()
     }
 
     fn oldest(&self) -> Option<Instant> {
-        unexpired(self).idle.front().map(|idle| idle.since)
+        lock(self).idle.front().map(|idle| idle.since)
     }
 
     fn close_oldest(&self) {
-        unexpired(self).idle.pop_front();
+        lock(self).idle.pop_front();
     }
 }
 

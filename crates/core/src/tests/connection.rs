@@ -3,7 +3,6 @@ use std::time::Duration;
 
 use tokio_test::io::Builder;
 
-use super::{endpoint, url};
 use crate::*;
 
 fn scripted(script: &mut Builder) -> Connection {
@@ -66,6 +65,19 @@ async fn a_silent_server_times_out() {
     );
 }
 
+/// What a stopped process sees on waking: its timer is due, and its socket is seen a moment later.
+#[tokio::test(start_paused = true)]
+async fn what_arrived_while_the_process_was_stopped_is_read() {
+    let context = Context::new().with_idle_timeout(Duration::from_secs(5));
+    let (arrive, arrival) = tokio::sync::oneshot::channel();
+    let mut waiting = tokio_test::task::spawn(context.unless_idle(arrival));
+    assert!(waiting.poll().is_pending());
+    tokio::time::advance(Duration::from_secs(600)).await;
+    assert!(waiting.poll().is_pending());
+    arrive.send("news").unwrap();
+    assert_eq!(waiting.await.unwrap(), Ok("news"));
+}
+
 #[tokio::test]
 async fn no_part_of_a_command_with_a_line_end_is_sent() {
     // The script expects no write, and panics at one.
@@ -99,36 +111,4 @@ async fn the_trace_hides_secrets_and_control_characters() {
         .unwrap();
     connection.read_reply().await.unwrap();
     assert_eq!(*lines.lock().unwrap(), ["> PASS ***", "< 230 ␛[2J"]);
-}
-
-#[test]
-fn a_pooled_connection_serves_only_its_own_login_and_settings() {
-    let (server, context) = (endpoint("ftp://ftp.example/"), Context::new());
-    let request = Request::new(url("ftp://ftp.example/"));
-    let key = PoolKey::new(&server, &request, &context);
-    let pool = Pool::new();
-    pool.put(key.clone(), "anonymous");
-    for other in [
-        PoolKey::new(
-            &server,
-            &request.clone().with_login(Login::new("ann", "pw")),
-            &context,
-        ),
-        PoolKey::new(&server, &request.clone().with_required_tls(true), &context),
-        PoolKey::new(
-            &server,
-            &request,
-            &context.clone().with_ip_version(IpVersion::V6),
-        ),
-        PoolKey::new(&endpoint("ftps://ftp.example:21/"), &request, &context),
-    ] {
-        assert_eq!(pool.take(&other), None);
-    }
-    assert_eq!(
-        (pool.take(&key), pool.take(&key)),
-        (Some("anonymous"), None)
-    );
-
-    (0..100).for_each(|_| pool.put(key.clone(), "spare"));
-    assert_eq!(std::iter::from_fn(|| pool.take(&key)).count(), 64);
 }

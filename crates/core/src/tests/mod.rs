@@ -4,6 +4,8 @@ mod bodies;
 mod connection;
 mod dialling;
 mod errors;
+mod metadata;
+mod pool;
 mod requests;
 mod routes;
 
