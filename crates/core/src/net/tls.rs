@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyget_url::Host;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, ServerName};
-use rustls::{CertificateError, ClientConfig, RootCertStore};
+use rustls::{AlertDescription, CertificateError, ClientConfig, PeerIncompatible, RootCertStore};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
@@ -15,6 +15,9 @@ use super::endpoint::literal_address;
 use super::verifier::{Authorities, Verifier, is_ca_as_server};
 use crate::time_limit::within;
 use crate::{Connection, Context, Endpoint, Error, ErrorKind, Remedy, Result, TraceKind};
+
+const WHAT_TLS_NEEDS: &str =
+    "the server must offer TLS 1.2 or later, with ECDHE and GCM or ChaCha20";
 
 /// Whose certificates are believed.
 #[derive(Clone)]
@@ -135,8 +138,7 @@ impl Context {
             .map_err(
                 |error| match error.get_ref().and_then(|inner| inner.downcast_ref()) {
                     Some(tls) => Error::from_tls(tls),
-                    None => Error::from_io(ErrorKind::Tls, "the TLS handshake broke off", error)
-                        .with_retryable(true),
+                    None => Error::from_broken_handshake(error),
                 },
             )?;
         if let Some(suite) = stream.get_ref().1.negotiated_cipher_suite() {
@@ -161,6 +163,14 @@ impl Connection {
 }
 
 impl Error {
+    /// The error for a connection that ended during the handshake, which is how old servers refuse.
+    #[doc(hidden)]
+    pub fn from_broken_handshake(error: std::io::Error) -> Self {
+        Self::from_io(ErrorKind::Tls, "the TLS handshake broke off", error)
+            .with_hint(WHAT_TLS_NEEDS)
+            .with_retryable(true)
+    }
+
     /// The error for a failure of TLS.
     #[doc(hidden)]
     pub fn from_tls(error: &rustls::Error) -> Self {
@@ -181,10 +191,24 @@ impl Error {
                 Self::new(ErrorKind::Tls, "the server does not speak TLS on this port")
                     .with_hint("check the scheme and port")
             }
-            rustls::Error::PeerIncompatible(_)
-            | rustls::Error::AlertReceived(rustls::AlertDescription::ProtocolVersion) => {
-                Self::new(ErrorKind::Tls, format!("TLS failed: {error}"))
-                    .with_hint("the server must offer TLS 1.2 or later")
+            rustls::Error::PeerIncompatible(
+                PeerIncompatible::ServerDoesNotSupportTls12Or13
+                | PeerIncompatible::ServerTlsVersionIsDisabledByOurConfig,
+            )
+            | rustls::Error::AlertReceived(AlertDescription::ProtocolVersion) => {
+                Self::new(ErrorKind::Tls, "the server offers only TLS before 1.2")
+                    .with_hint(WHAT_TLS_NEEDS)
+            }
+            // The server does not say which of our offers it lacks.
+            rustls::Error::AlertReceived(
+                AlertDescription::HandshakeFailure | AlertDescription::InsufficientSecurity,
+            ) => {
+                let message = "the server refused the TLS handshake: it may offer only RSA key \
+                    exchange, old ciphers or TLS before 1.2, or want a client certificate";
+                Self::new(ErrorKind::Tls, message).with_hint(WHAT_TLS_NEEDS)
+            }
+            rustls::Error::PeerIncompatible(_) => {
+                Self::new(ErrorKind::Tls, format!("TLS failed: {error}")).with_hint(WHAT_TLS_NEEDS)
             }
             _ => Self::new(ErrorKind::Tls, format!("TLS failed: {error}")),
         };

@@ -64,8 +64,6 @@ pub(super) fn closed_while_idle() -> Error {
 
 /// For an error of reqwest's while it dialled or shook hands.
 pub(super) fn in_connecting(error: reqwest::Error, route: &Route, message: &Message) -> Error {
-    use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
-
     if let Some(ours) = find(&error).cloned().or_else(|| tls_error(&error)) {
         return ours;
     }
@@ -77,13 +75,16 @@ pub(super) fn in_connecting(error: reqwest::Error, route: &Route, message: &Mess
         Some(cause) => copy(cause),
         None => io::Error::other(root_reason(&error)),
     };
-    match cause.kind() {
-        BrokenPipe | ConnectionReset | UnexpectedEof if message.is_secure() => {
-            Error::from_io(ErrorKind::Tls, "the TLS handshake broke off", cause)
-                .with_retryable(true)
-        }
+    match message.is_secure() && was_connected(&cause) {
+        #[cfg(feature = "tls")]
+        true => Error::from_broken_handshake(cause),
         _ => route.unreachable_error(cause),
     }
+}
+
+fn was_connected(error: &io::Error) -> bool {
+    use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
+    matches!(error.kind(), BrokenPipe | ConnectionReset | UnexpectedEof)
 }
 
 /// For an error between sending the request and the end of the reply's headers.
