@@ -207,3 +207,32 @@ fn failures_have_their_codes() {
     anyget(&[&lab::url("NGINX", &local)]).exited(1);
     anyget(&["-m", "0.5", &lab::url("NGINX", "/slow/binary.bin")]).exited(28);
 }
+
+#[test]
+fn every_file_is_saved_from_a_server_that_takes_two_requests_a_connection() {
+    let folder = tempfile::tempdir().unwrap();
+    let urls = (0..200).map(|n| lab::url("NGINX_GOAWAY", &format!("/hello.txt?{n}")));
+    let mut command = lab::command();
+    command
+        .current_dir(&folder)
+        .args(["--cacert", &lab::ca(), "-O"]);
+    lab::run(command.args(urls)).exited(0);
+    let saved = fs::read_dir(&folder).unwrap();
+    let saved: Vec<_> = saved
+        .map(|it| fs::read(it.unwrap().path()).unwrap())
+        .collect();
+    assert_eq!(saved, vec![lab::fixture("hello.txt"); 200]);
+}
+
+#[test]
+fn tls_that_is_too_old_is_named() {
+    for (server, cause) in [
+        ("NGINX_OLD_TLS", "offers only TLS before 1.2"),
+        ("NGINX_RSA", "RSA key exchange"),
+    ] {
+        for scheme in ["https", "gophers"] {
+            let url = format!("{scheme}://{}/", lab::address(server));
+            assert_has(&anyget(&["-k", &url]).exited(35), cause);
+        }
+    }
+}

@@ -177,3 +177,34 @@ fn variables_choose_the_proxy_and_its_exceptions() {
         );
     }
 }
+
+#[test]
+fn a_proxy_that_will_not_tunnel_fetches_ftp_itself() {
+    let squid = |args: &[&str]| through(&lab::url("SQUID", ""), args);
+    let binary = lab::fixture("binary.bin");
+    for server in ["NGINX", "VSFTPD", "PROFTPD"] {
+        for file in ["binary.bin", "hello.txt"] {
+            let run = squid(&[&lab::url(server, &format!("/{file}"))]);
+            assert!(run.bytes() == lab::fixture(file), "{server} {file}");
+        }
+    }
+    let file = lab::url("VSFTPD", "/binary.bin");
+    assert_eq!(squid(&["-r", "10-19", &file]).bytes(), binary[10..20]);
+    assert!(
+        squid(&[&lab::url("VSFTPD", "/pub/")])
+            .text()
+            .contains("geret")
+    );
+    let minutes = lab::url("PROFTPD", "/minutes.txt");
+    assert_eq!(
+        squid(&["-u", &lab::login(), &minutes]).bytes(),
+        lab::fixture("members/minutes.txt")
+    );
+    squid(&["-u", "nobody:wrong", &minutes]).exited(67);
+    squid(&[&lab::url("VSFTPD", "/absent")]).exited(78);
+
+    // The proxy would read what must be encrypted, and Debian's speaks no gopher or NNTP.
+    squid(&[&lab::url("GOPHERNICUS", "/0/hello.txt")]).exited(7);
+    squid(&["--ssl-reqd", &lab::url("VSFTPD_EXPLICIT", "/hello.txt")]).exited(7);
+    squid(&[&lab::url("INN", "/rec.gardening/1")]).exited(7);
+}

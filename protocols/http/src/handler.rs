@@ -71,6 +71,10 @@ fn amend(message: &mut Message, reply: &Reply, request: &Request) -> bool {
         {
             message.method = Method::GET;
         }
+        // Squid fetches a text file in FTP's ASCII mode, which changes its line ends and has no size.
+        (StatusCode::OK, _) if reply.content_length().is_none() => {
+            return message.ask_for_binary_mode();
+        }
         // A refusal has no ETag or date. If the caller has it all, the last byte brings those.
         (StatusCode::RANGE_NOT_SATISFIABLE, Some(offset)) => {
             let has_all = served().is_some_and(|range| range.total == Some(offset));

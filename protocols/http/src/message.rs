@@ -75,6 +75,15 @@ impl Message {
         self.headers.extend(value.map(|value| (RANGE, value)));
     }
 
+    /// Makes a proxy fetch an FTP file byte for byte. False for any other URL, or one with a type.
+    pub(crate) fn ask_for_binary_mode(&mut self) -> bool {
+        let is_untyped_file = |url: &&mut String| {
+            url.starts_with("ftp:") && !self.url.path().ends_with('/') && !url.contains(";type=")
+        };
+        let url = self.foreign_url.as_mut().filter(is_untyped_file);
+        url.map(|url| url.push_str(";type=i")).is_some()
+    }
+
     pub(crate) fn header(&self, wanted: HeaderName) -> Option<&HeaderValue> {
         let found = self.headers.iter().find(|(name, _)| *name == wanted);
         found.map(|(_, value)| value)

@@ -98,12 +98,15 @@ fn describe(reply: &Reply, url: &Url) -> Metadata {
     let content_type = text(headers, CONTENT_TYPE).unwrap_or_default();
     let by_name = || MediaType::from_file_name(percent::decode(url.path_segments().next_back()?));
     let modified = text(headers, LAST_MODIFIED).and_then(|text| date::parse(&text));
+    // A proxy that is asked for an FTP file's exact bytes calls every file binary.
+    let stated = MediaType::parse(&content_type)
+        .filter(|it| url.scheme() != "ftp" || *it != MediaType::BINARY);
     let disposition = headers.get(CONTENT_DISPOSITION);
     // hyper makes up a status for HTTP/0.9, which has none.
     let status = (reply.version != Version::HTTP_09).then(|| reply.status.as_u16().into());
     let fields = (headers.iter()).map(|(name, value)| (name, without_password(name, value)));
     Metadata::new(url)
-        .with_media_type(MediaType::parse(&content_type).or_else(by_name))
+        .with_media_type(stated.or_else(by_name))
         .with_charset(charset(&content_type))
         .with_modified(modified)
         .with_etag(

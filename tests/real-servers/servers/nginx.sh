@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-take_port plain http2 http1 expired
+take_port plain http2 http1 brief old rsa expired
 
+openssl req -x509 -newkey rsa:2048 -nodes -keyout rsa.key -out rsa.pem -subj /CN=localhost 2>/dev/null
 echo "$user:$password_hash" >passwd
 cat >site.conf <<CONF
 root $root;
@@ -40,13 +41,32 @@ http {
         include site.conf;
     }
     server {
+        listen 127.0.0.1:$brief ssl http2;
+        ssl_certificate $tls/cert.pem;
+        keepalive_requests 2;
+        include site.conf;
+    }
+    server {
+        listen 127.0.0.1:$old ssl;
+        ssl_certificate $tls/cert.pem;
+        ssl_protocols TLSv1;
+        ssl_ciphers DEFAULT:@SECLEVEL=0;
+    }
+    server {
+        listen 127.0.0.1:$rsa ssl;
+        ssl_certificate rsa.pem;
+        ssl_certificate_key rsa.key;
+        ssl_protocols TLSv1.2;
+        ssl_ciphers kRSA;
+    }
+    server {
         listen 127.0.0.1:$expired ssl;
         ssl_certificate $tls/expired.pem;
         include site.conf;
     }
 }
 CONF
-# The port that nginx opens last stands for all four.
+# The port that nginx opens last stands for them all.
 serve "$expired" "$unpacked/usr/sbin/nginx" -p "$PWD" -e stderr -c "$PWD/nginx.conf"
 
 export ANYGET_NGINX=http://127.0.0.1:$plain
@@ -54,3 +74,6 @@ export ANYGET_NGINX_IPV6="http://[::1]:$plain"
 export ANYGET_NGINX_TLS=https://127.0.0.1:$http2
 export ANYGET_NGINX_TLS_HTTP1=https://127.0.0.1:$http1
 export ANYGET_NGINX_EXPIRED=https://127.0.0.1:$expired
+export ANYGET_NGINX_GOAWAY=https://127.0.0.1:$brief
+export ANYGET_NGINX_OLD_TLS=https://127.0.0.1:$old
+export ANYGET_NGINX_RSA=https://127.0.0.1:$rsa

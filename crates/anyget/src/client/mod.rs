@@ -3,6 +3,7 @@
 mod caps;
 mod fit;
 mod links;
+mod proxy_fallback;
 mod range;
 mod settings;
 
@@ -102,7 +103,7 @@ impl Client {
 
     async fn open_following(&self, mut request: Request, first_url: &Url) -> Result<Response> {
         let mut hint = None;
-        let (mut redirects, mut hand_overs) = (0, 0);
+        let (mut redirects, mut hand_overs, mut cookies) = (0, 0, 0);
         loop {
             let response = self.hop(&request).await;
             let response = response.map_err(|error| advise(error, hint.take()))?;
@@ -114,12 +115,11 @@ impl Client {
                 true => hand_overs += 1,
                 false => redirects += 1,
             }
+            let headers = response.metadata().headers();
+            cookies += usize::from(headers.is_some_and(|it| it.get("set-cookie").is_some()));
             let most = self.0.max_redirects;
             if redirects > most || hand_overs > settings::MAX_REDIRECTS {
-                let message = format!("there were more than {most} redirects");
-                return Err(Error::new(ErrorKind::TooManyRedirects, message)
-                    .with_remedy(Remedy::RaiseMaxRedirects)
-                    .with_url(first_url));
+                return Err(too_many_redirects(most, cookies > 1).with_url(first_url));
             }
             hint = redirect.hint().map(str::to_owned);
             request = self.follow(request, redirect)?;
@@ -154,14 +154,27 @@ impl Client {
     async fn hop(&self, request: &Request) -> Result<Response> {
         let opening = async {
             let handler = self.handler(request.url())?;
-            let asked = fit::request(handler, request.clone())?;
-            let login = self.0.netrc.login_for_request(request);
-            let response = handler.open(asked.with_host_login(login), self.context());
-            let (response, read) = measure_content(response).await;
+            let (response, read) = measure_content(self.ask(handler, request)).await;
             let response = fit::response(request, response?)?;
             self.0.caps.apply(request, response, read)
         };
         opening.await.map_err(|error| error.with_url(request.url()))
+    }
+
+    /// Asks the handler, or else a proxy that will not let the handler through.
+    async fn ask(&self, handler: &dyn Handler, request: &Request) -> Result<Response> {
+        let fitted = || -> Result<Request> {
+            let login = self.0.netrc.login_for_request(request);
+            Ok(fit::request(handler, request.clone())?.with_host_login(login))
+        };
+        let (registry, context) = (self.registry(), self.context());
+        match handler.open(fitted()?, context).await {
+            Err(refusal) if proxy_fallback::applies(request, &refusal) => {
+                let asking = proxy_fallback::open(registry, context, handler, fitted()?, refusal);
+                Box::pin(asking).await
+            }
+            opened => opened,
+        }
     }
 
     fn handler(&self, url: &Url) -> Result<&dyn Handler> {
@@ -193,6 +206,21 @@ impl Client {
         } else {
             refusal().with_remedy(Remedy::AllowRedirectScheme)
         })
+    }
+}
+
+/// A server that sets a cookie again and again is waiting for it to come back.
+fn too_many_redirects(most: impl std::fmt::Display, repeats_cookie: bool) -> Error {
+    let message = format!("there were more than {most} redirects");
+    match repeats_cookie {
+        true => {
+            let message = message + ", from a server that keeps setting a cookie";
+            Error::new(ErrorKind::TooManyRedirects, message)
+                .with_hint("it probably wants the cookie back, and anyget keeps none")
+        }
+        false => {
+            Error::new(ErrorKind::TooManyRedirects, message).with_remedy(Remedy::RaiseMaxRedirects)
+        }
     }
 }
 

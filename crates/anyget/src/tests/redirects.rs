@@ -43,6 +43,23 @@ async fn twenty_redirects_are_followed_and_no_more() {
 }
 
 #[tokio::test]
+async fn a_loop_that_sets_a_cookie_is_blamed_on_the_cookie() {
+    let demanding = client(|request| {
+        let headers = [("Set-Cookie", "seen=1")].into_iter().collect();
+        let metadata = Metadata::new(request.url()).with_headers(headers);
+        Ok(Response::new(metadata, Redirect::to(request.url().clone())))
+    });
+    let error = demanding.open("http://a.example/").await.unwrap_err();
+    assert_eq!(
+        (error.kind(), error.remedy()),
+        (ErrorKind::TooManyRedirects, None)
+    );
+    assert!(error.message().contains("cookie"), "{error}");
+    let error = forwarder().open("http://a.example/21").await.unwrap_err();
+    assert_eq!(error.remedy(), Some(Remedy::RaiseMaxRedirects));
+}
+
+#[tokio::test]
 async fn a_server_sends_us_only_where_it_may() {
     let usual = forwarder();
     let open = forwarder().with_redirect_schemes(SchemeFilter::all());

@@ -219,3 +219,23 @@ fn a_full_disk_is_23() {
     let ran = crate::harness::run(command(["./Cargo.toml"]).stdout(full));
     assert_one_line(ran, 23, "No space left");
 }
+
+#[test]
+fn a_proxy_that_refuses_to_tunnel_is_asked_for_the_url() {
+    let refusal = "HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n";
+    let through = |answer: &str, url: &str| {
+        let proxy = ScriptedMock::start().named("http");
+        for reply in [refusal, answer] {
+            proxy.script(Script::new().read_until("\r\n\r\n").send(reply));
+        }
+        let ran = anyget(["-x", &proxy.url(""), url]);
+        proxy.assert_received(&format!("GET {url} HTTP/1.1"));
+        ran
+    };
+    for url in ["ftp://ftp.example/a", "gopher://hole.example/9/a/../b"] {
+        let content = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
+        assert_eq!(through(content, url).text(), "ok");
+        assert_one_line(through("HTTP/1.1 404 No\r\n\r\n", url), 78, "not found");
+        assert_one_line(through(refusal, url), 7, "would not fetch the URL");
+    }
+}

@@ -1,5 +1,8 @@
 //! Asking a proxy for a way through.
 
+use std::error::Error as StdError;
+use std::fmt;
+
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
@@ -8,6 +11,27 @@ use crate::{Endpoint, Error, ErrorKind, Proxy, ProxyKind, Result};
 
 /// The most bytes of headers that a proxy may answer CONNECT with.
 const MAX_REPLY_LENGTH: usize = 64 * 1024;
+
+/// The source of the error for a proxy that has a rule against the tunnel.
+#[derive(Debug)]
+struct TunnelRefused;
+
+impl fmt::Display for TunnelRefused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the proxy does not allow CONNECT here")
+    }
+}
+
+impl StdError for TunnelRefused {}
+
+impl Error {
+    /// Whether an HTTP proxy refused to tunnel. It may still fetch the URL itself.
+    #[doc(hidden)]
+    pub fn is_tunnel_refused(&self) -> bool {
+        self.source()
+            .is_some_and(<dyn StdError>::is::<TunnelRefused>)
+    }
+}
 
 /// Turns a socket to the proxy into one to the target.
 pub(super) async fn open(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoint) -> Result<()> {
@@ -41,6 +65,10 @@ async fn connect(socket: &mut TcpStream, proxy: &Proxy, target: &Endpoint) -> Re
         Ok(200..=299) => Ok(()),
         // tinyproxy answers a wrong password with 401.
         Ok(code @ (401 | 407)) => Err(wants_login(proxy).with_reply(code, words)),
+        Ok(code @ (400 | 403 | 405 | 501)) => Err(no_way(proxy, target)
+            .with_reply(code, words)
+            .with_retryable(false)
+            .with_source(TunnelRefused)),
         Ok(code) => Err(no_way(proxy, target)
             .with_reply(code, words)
             .with_retryable(code >= 500)),
