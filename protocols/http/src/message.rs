@@ -36,12 +36,14 @@ impl Message {
     pub(crate) fn new(request: &Request, options: &HttpOptions) -> Result<Self> {
         let bare = without_login_and_fragment(request.url());
         let url = reqwest::Url::parse(bare.as_str()).map_err(unfit_url)?;
+        let is_foreign = !matches!(url.scheme(), "http" | "https");
         let (method, range) = match request.is_metadata_only() {
             true => (Method::HEAD, None),
-            false => (Method::GET, request.range()),
+            // Squid 5 skips to the start of an FTP file's range twice, and so sends other bytes.
+            false => (Method::GET, request.range().filter(|_| !is_foreign)),
         };
         let login = request.login();
-        let offers_codings = options.compression && range.is_none();
+        let offers_codings = options.compression && range.is_none() && !is_foreign;
         let since = request.if_modified_since();
         let ours = [
             (HOST, HeaderValue::from_str(url.authority()).ok()),
@@ -53,7 +55,7 @@ impl Message {
         ];
         let mut message = Self {
             method,
-            foreign_url: (!matches!(url.scheme(), "http" | "https")).then(|| bare.into()),
+            foreign_url: is_foreign.then(|| bare.into()),
             url,
             headers: (ours.into_iter())
                 .filter_map(|(name, value)| Some((name, value?)))
