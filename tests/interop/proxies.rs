@@ -200,7 +200,6 @@ fn a_proxy_that_will_not_tunnel_fetches_ftp_itself() {
         squid(&["-u", &lab::login(), &minutes]).bytes(),
         lab::fixture("members/minutes.txt")
     );
-    squid(&["-u", "nobody:wrong", &minutes]).exited(67);
     squid(&[&lab::url("VSFTPD", "/absent")]).exited(78);
 
     // The proxy would read what must be encrypted, and Debian's speaks no gopher or NNTP.

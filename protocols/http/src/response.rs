@@ -38,7 +38,9 @@ pub(crate) fn interpret(
         }
         416 if message.range.is_some() => past_the_end(&reply, message.range, url),
         // A 300 with no choice of its own holds a page of choices.
-        200..=299 | 300 => content(reply, message, transport, request, options),
+        code if code == 300 || reply.status.is_success() => {
+            content(reply, message, transport, request, options)
+        }
         _ => Err(status::failure(&reply, &message)),
     }
 }

@@ -236,6 +236,7 @@ fn a_proxy_that_refuses_to_tunnel_is_asked_for_the_url() {
         let content = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
         assert_eq!(through(content, url).text(), "ok");
         assert_one_line(through("HTTP/1.1 404 No\r\n\r\n", url), 78, "not found");
+        assert_one_line(through("HTTP/1.1 401 No\r\n\r\n", url), 67, "login");
         assert_one_line(through(refusal, url), 7, "would not fetch the URL");
     }
 }
