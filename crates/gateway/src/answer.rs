@@ -77,7 +77,7 @@ impl Visitor<'_> {
             Ok(Visit::Home) => {
                 let address =
                     SocketAddr::new(self.reached.ip().to_canonical(), self.reached.port());
-                Ok(dialect.page(&pages::home(&address.to_string())))
+                Ok(dialect.page(pages::home(&address.to_string())))
             }
             Ok(Visit::Open(wish)) => watched(context, self.show(wish, headers, dialect)).await,
             Ok(Visit::Save(url)) => watched(context, self.save(url)).await,
@@ -166,7 +166,7 @@ fn failure(error: &Error, mode: Mode, dialect: Dialect) -> Reply {
 
 fn error_page(status: StatusCode, error: &Error, mode: Mode, dialect: Dialect) -> Reply {
     dialect
-        .page(&pages::error(status, error, mode))
+        .page(pages::error(status, error, mode))
         .with_status(status)
 }
 

@@ -15,7 +15,6 @@ use tokio::time::timeout;
 use crate::inert::{SNIFFED_BYTES, could_run};
 use crate::links::{Links, Mode};
 use crate::pages::{self, ListingPage};
-use crate::repair;
 use crate::reply::{Dialect, Reply};
 use crate::rewrite::{Source, rewrite};
 
@@ -52,7 +51,7 @@ impl Presenter {
         });
         let charset = self.dialect.page_charset();
         let pieces = stream::iter([start]).chain(rest);
-        let body = pieces.map(move |html| Ok(charset.encode_html(&html).into()));
+        let body = pieces.map(move |html| Ok(charset.encode_html(html).into()));
         Ok(self.dialect.encoded_page(ByteStream::from_stream(body)))
     }
 
@@ -104,7 +103,7 @@ impl Presenter {
         let text =
             text.map_ok(move |chunk| charset.encode_text(&utf8.decode(&chunk, false)).into());
         let mut text = ByteStream::from_stream(text);
-        // Near letters can spell a tag that was not there before.
+        // Transliteration can spell a tag that was not there before.
         let start = peek(&mut text, self.links.mode).await?;
         if self.links.mode == Mode::Site && could_run(&MediaType::TEXT, &start) {
             return Ok(download(&metadata, text));
@@ -127,7 +126,7 @@ impl Presenter {
             let _turn = turn;
             Ok(self
                 .dialect
-                .page(&self.adapt(&content, &metadata, &media_type)?))
+                .page(self.adapt(&content, &metadata, &media_type)?))
         });
         let stopped = |_| {
             Err(Error::new(
@@ -153,14 +152,11 @@ impl Presenter {
         );
         let declared = metadata.charset().filter(|_| !is_marked);
         let charset = declared.unwrap_or_else(|| Charset::of_html(content));
-        let mut text = charset.decode(content);
+        let text = charset.decode(content);
         if !media_type.is_html() {
             return pages::plain_text(&text, url, links);
         }
-        if *media_type != MediaType::HTML {
-            text = repair::end_empty_elements(&text).into();
-        }
-        let html = &repair::end_comments(&text);
+        let html = &text;
         match links.mode {
             Mode::Proxy => rewrite(&Source { html, url, charset }, links),
             Mode::Site => {

@@ -31,7 +31,6 @@ mod links;
 mod markup;
 mod pages;
 mod progress;
-mod repair;
 mod reply;
 mod rewrite;
 mod server;

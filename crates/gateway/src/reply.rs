@@ -36,7 +36,7 @@ impl Dialect {
     }
 
     /// A reply with a whole page.
-    pub(crate) fn page(self, html: &str) -> Reply {
+    pub(crate) fn page(self, html: String) -> Reply {
         let bytes = self.page_charset().encode_html(html);
         let length = bytes.len() as u64;
         self.encoded_page(ByteStream::from_bytes(bytes))

@@ -1,11 +1,7 @@
 //! Fitting a foreign page to an old browser that uses the gateway as its proxy.
 
-use std::cell::RefCell;
-
-use anyget::text::decode_entities;
+use anyget::text::markup::{Attribute, Tag, Token, tokenize};
 use anyget::{Charset, Error, ErrorKind, Result, Url};
-use lol_html::html_content::{ContentType, Element, TextChunk, TextType};
-use lol_html::{HandlerResult, RewriteStrSettings, doc_comments, doc_text, element, rewrite_str};
 
 use crate::charset::push_entity;
 use crate::links::Links;
@@ -14,11 +10,12 @@ use crate::markup::push_escaped;
 /// The most bytes that links may add to one page as they are made absolute.
 const MAX_GROWTH: usize = 16 << 20;
 
-/// Elements whose content an old browser would print, and those that only serve them.
-const DROPPED: [&str; 6] = ["script", "style", "template", "svg", "link", "source"];
-/// Elements whose content only old browsers show, and which today's parsers skip as raw text.
-const FALLBACKS: [&str; 4] = ["noscript", "noframes", "noembed", "iframe"];
-const OPENED: &str = "anyget-";
+/// Elements whose content an old browser would print.
+const DROPPED_ELEMENTS: [&str; 4] = ["script", "style", "template", "svg"];
+/// Tags that only serve those, or that would hide what an old browser should show.
+const DROPPED_TAGS: [&str; 3] = ["link", "source", "noscript"];
+/// Tags that end an `<svg>` whose own end tag is missing, as in the HTML standard.
+const ENDS_SVG: [&str; 8] = ["p", "div", "table", "ul", "ol", "h1", "h2", "h3"];
 const DROPPED_ATTRIBUTES: [&str; 4] = ["style", "srcset", "srcdoc", "ping"];
 const LINK_ATTRIBUTES: [&str; 9] = [
     "href",
@@ -31,7 +28,7 @@ const LINK_ATTRIBUTES: [&str; 9] = [
     "data",
     "longdesc",
 ];
-/// Attributes that are compared or sent back, and so must never turn into near letters.
+/// Attributes that are compared or sent back, and so must never be transliterated.
 const EXACT_ATTRIBUTES: [&str; 3] = ["name", "id", "value"];
 
 /// A page that was found at `url`, in `charset`.
@@ -42,161 +39,226 @@ pub(crate) struct Source<'a> {
 }
 
 /// The page without scripts and styles, with absolute links that the browser can follow.
+///
+/// It is written anew from its tokens, so that no browser finds a tag that was not seen here.
 pub(crate) fn rewrite(source: &Source<'_>, links: &Links) -> Result<String> {
-    let rewriter = RefCell::new(Rewriter {
+    let mut rewriter = Rewriter {
         source,
         links,
+        out: String::with_capacity(source.html.len()),
         base: None,
+        dropped: None,
         growth: 0,
-    });
-    let mut pending = String::new();
-    let settings = RewriteStrSettings::new()
-        .with_strict(false)
-        .append_element_content_handler(element!("*", |e| rewriter.borrow_mut().element(e)))
-        .append_document_content_handler(doc_text!(|text| {
-            spell_out_entities(text, &mut pending);
-            Ok(())
-        }))
-        // Old browsers end a comment at its first `>`, and print the rest.
-        .append_document_content_handler(doc_comments!(|comment| {
-            comment.remove();
-            Ok(())
-        }));
-    rewrite_str(&open_fallbacks(source.html), settings).map_err(|error| {
-        Error::new(ErrorKind::Limit, format!("can't adapt the page: {error}")).with_url(source.url)
-    })
+    };
+    tokenize(source.html, |token| rewriter.token(token));
+    if rewriter.growth > MAX_GROWTH {
+        let message = format!(
+            "can't adapt the page: its links pass {} MiB",
+            MAX_GROWTH >> 20
+        );
+        return Err(Error::new(ErrorKind::Limit, message).with_url(source.url));
+    }
+    Ok(rewriter.out)
 }
 
 struct Rewriter<'a> {
     source: &'a Source<'a>,
     links: &'a Links,
+    out: String,
     base: Option<Url>,
+    /// The element that is being left out, and how many of its name are open.
+    dropped: Option<(String, usize)>,
     growth: usize,
 }
 
 impl Rewriter<'_> {
-    fn element(&mut self, element: &mut Element<'_, '_>) -> HandlerResult {
-        match element.tag_name().as_str() {
-            name if DROPPED.contains(&name) => element.remove(),
-            "base" => self.base(element),
-            "meta" => self.meta(element)?,
-            "form" => {
-                // A form with no action goes to the page, which the browser may know by another URL.
-                set_default(element, "action", "")?;
-                set_default(element, "accept-charset", self.source.charset.name())?;
-                self.attributes(element)?;
-            }
-            name => match name.strip_prefix(OPENED) {
-                Some("noscript") => element.remove_and_keep_content(),
-                Some(own_name) if FALLBACKS.contains(&own_name) => {
-                    element.set_tag_name(own_name)?;
-                    self.attributes(element)?;
+    fn token(&mut self, token: Token<'_>) {
+        match token {
+            _ if self.growth > MAX_GROWTH => {}
+            Token::Tag(tag) => {
+                let name = tag.name().to_ascii_lowercase();
+                if !self.is_dropped(tag, &name) {
+                    self.tag(tag, &name);
                 }
-                _ => self.attributes(element)?,
-            },
+            }
+            _ if self.dropped.is_some() => {}
+            Token::Text(text) => self.text(text),
+            // Old browsers end a comment at its first `>` and print the rest, so only this stays.
+            Token::Declaration(source) if is_doctype(source) => self.out += source,
+            _ => {}
         }
-        Ok(())
     }
 
-    fn base(&mut self, element: &mut Element<'_, '_>) {
-        if let Some(href) = attribute(element, "href") {
-            self.base = self.base.take().or(self.source.url.join(&href).ok());
-            element.remove_attribute("href");
+    /// Entities such as `&mdash;`, which old browsers print as they stand, are characters by now.
+    fn text(&mut self, text: &str) {
+        for c in text.chars() {
+            match c {
+                '&' => self.out += "&amp;",
+                '<' => self.out += "&lt;",
+                '>' => self.out += "&gt;",
+                _ => self.out.push(c),
+            }
+        }
+    }
+
+    fn is_dropped(&mut self, tag: Tag<'_>, name: &str) -> bool {
+        let opens = !tag.is_end() && !tag.is_self_closing();
+        match &mut self.dropped {
+            Some((outer, _)) if outer == "svg" && ENDS_SVG.contains(&name) => self.dropped = None,
+            Some((outer, open)) if outer == name => {
+                *open = *open + usize::from(opens) - usize::from(tag.is_end());
+                self.dropped.take_if(|(_, open)| *open == 0);
+            }
+            None if opens && DROPPED_ELEMENTS.contains(&name) => {
+                self.dropped = Some((name.to_owned(), 1));
+            }
+            _ => {}
+        }
+        self.dropped.is_some()
+            || DROPPED_ELEMENTS.contains(&name)
+            || DROPPED_TAGS.contains(&name)
+            || !is_plain_name(name)
+    }
+
+    fn tag(&mut self, tag: Tag<'_>, name: &str) {
+        // In these two nothing can be escaped.
+        let written = if matches!(name, "xmp" | "plaintext") {
+            "pre"
+        } else {
+            tag.name()
+        };
+        if tag.is_end() {
+            return self.out.extend(["</", written, ">"]);
+        }
+        if name == "meta" {
+            return self.meta(tag);
+        }
+        self.out.extend(["<", written]);
+        let mut seen = Vec::new();
+        for attribute in tag.attributes() {
+            // Of two with one name, some browsers take the last.
+            let own_name = attribute.name().to_ascii_lowercase();
+            if !seen.contains(&own_name) {
+                self.attribute(name, attribute, &own_name);
+                seen.push(own_name);
+            }
+        }
+        if name == "form" {
+            // A form with no action goes to the page, which the browser may know by another URL.
+            if let Some(page) = tag
+                .value("action")
+                .is_none()
+                .then(|| self.link(""))
+                .flatten()
+            {
+                self.push_in_ascii("action", &page);
+            }
+            if tag.value("accept-charset").is_none() {
+                self.push_in_ascii("accept-charset", self.source.charset.name());
+            }
+        }
+        match (tag.is_self_closing(), name) {
+            (false, _) => self.out.push('>'),
+            // XHTML's `<title/>` would make a browser take the rest of the page for its content.
+            (true, "title" | "textarea" | "iframe") => self.out.extend(["></", written, ">"]),
+            (true, _) => self.out += " />",
         }
     }
 
     /// Keeps only a refresh. The rest is of no use, or names a charset that no longer holds.
-    fn meta(&mut self, element: &mut Element<'_, '_>) -> HandlerResult {
-        let refreshes = attribute(element, "http-equiv")
+    fn meta(&mut self, tag: Tag<'_>) {
+        let refreshes = (tag.value("http-equiv"))
             .is_some_and(|name| name.trim().eq_ignore_ascii_case("refresh"));
-        let content = attribute(element, "content").filter(|_| refreshes);
-        match content.as_deref().map(split_refresh) {
-            Some((_, "")) => {}
-            Some((delay, target)) => match self.link(target)? {
-                Some(link) => set(element, "content", &format!("{delay}; URL={link}"))?,
-                None => element.remove(),
-            },
-            None => element.remove(),
+        let content = match tag
+            .value("content")
+            .filter(|_| refreshes)
+            .as_deref()
+            .map(split_refresh)
+        {
+            Some((delay, "")) => Some(delay.to_owned()),
+            Some((delay, target)) => self.link(target).map(|link| format!("{delay}; URL={link}")),
+            None => None,
+        };
+        if let Some(content) = content {
+            self.out += "<meta http-equiv=Refresh";
+            self.push_in_ascii("content", &content);
+            self.out.push('>');
         }
-        Ok(())
     }
 
-    fn attributes(&mut self, element: &mut Element<'_, '_>) -> HandlerResult {
-        /// Each change looks through all of an element's attributes, so their number is bounded.
-        const MAX_ATTRIBUTES: usize = 256;
-        if element.attributes().len() > MAX_ATTRIBUTES {
-            element.remove_and_keep_content();
-            return Ok(());
+    fn attribute(&mut self, element: &str, attribute: Attribute<'_>, name: &str) {
+        let (value, written) = (attribute.value(), attribute.written_value());
+        if name.starts_with("on") || DROPPED_ATTRIBUTES.contains(&name) || !is_plain_name(name) {
+            return;
         }
-        let names: Vec<_> = element.attributes().iter().map(|a| a.name()).collect();
-        for (index, name) in names.iter().map(String::as_str).enumerate() {
-            let is_link = LINK_ATTRIBUTES.contains(&name);
-            if name.starts_with("on") || DROPPED_ATTRIBUTES.contains(&name) {
-                element.remove_attribute(name);
-            } else if (is_link || EXACT_ATTRIBUTES.contains(&name))
-                && !names[..index].iter().any(|earlier| earlier == name)
-                && let Some(value) = attribute(element, name)
-            {
-                // Of two with one name, some browsers take the last.
-                if names[index + 1..].iter().any(|later| later == name) {
-                    element.remove_attribute(name);
-                }
-                match is_link {
-                    true => self.set_link(element, name, &value)?,
-                    false if value.is_ascii() && element.has_attribute(name) => {}
-                    false => set(element, name, &value)?,
-                }
+        if (element, name) == ("base", "href") {
+            self.base = self
+                .base
+                .take()
+                .or_else(|| self.source.url.join(&value).ok());
+        } else if LINK_ATTRIBUTES.contains(&name) {
+            if let Some(link) = self.link(&value) {
+                self.push_in_ascii(attribute.name(), &link);
+            }
+        } else if EXACT_ATTRIBUTES.contains(&name) && !value.is_ascii() {
+            self.push_in_ascii(attribute.name(), &value);
+        } else if written.is_empty() {
+            self.out.extend([" ", attribute.name()]);
+        } else if is_read_alike(written) {
+            self.out.extend([" ", attribute.name(), "=", written]);
+        } else {
+            self.out.extend([" ", attribute.name(), "=\""]);
+            push_escaped(&mut self.out, &value);
+            self.out.push('"');
+        }
+    }
+
+    /// Writes an attribute so that it means the same in any charset.
+    fn push_in_ascii(&mut self, name: &str, value: &str) {
+        self.out.extend([" ", name, "=\""]);
+        for c in value.chars() {
+            match c.is_ascii() {
+                true => push_escaped(&mut self.out, c.encode_utf8(&mut [0; 4])),
+                false => push_entity(&mut self.out, c),
             }
         }
-        Ok(())
+        self.out.push('"');
     }
 
-    fn set_link(&mut self, element: &mut Element<'_, '_>, name: &str, to: &str) -> HandlerResult {
-        match self.link(to)? {
-            Some(link) => set(element, name, &link)?,
-            None => element.remove_attribute(name),
-        }
-        Ok(())
-    }
-
-    fn link(&mut self, reference: &str) -> Result<Option<String>, String> {
+    fn link(&mut self, reference: &str) -> Option<String> {
         if reference.starts_with('#') && self.base.is_none() {
-            return Ok(Some(reference.to_owned()));
+            return Some(reference.to_owned());
         }
         let url = self
             .base
             .as_ref()
             .unwrap_or(self.source.url)
-            .join(reference);
-        let link = url.ok().and_then(|url| self.links.to(&url));
-        self.growth += link.as_ref().map_or(0, String::len);
-        if self.growth > MAX_GROWTH {
-            return Err(format!("its links pass {} MiB", MAX_GROWTH >> 20));
-        }
-        Ok(link)
+            .join(reference)
+            .ok()?;
+        self.links
+            .to(&url)
+            .inspect(|link| self.growth += link.len())
     }
 }
 
-fn attribute(element: &Element<'_, '_>, name: &str) -> Option<String> {
-    Some(decode_entities(&element.get_attribute(name)?).into_owned())
+fn is_doctype(declaration: &str) -> bool {
+    declaration
+        .get(..9)
+        .is_some_and(|start| start.eq_ignore_ascii_case("<!doctype"))
+        && declaration.is_ascii()
+        && !declaration[1..].contains('<')
 }
 
-/// Sets an attribute in ASCII, so that it means the same in any charset.
-fn set(element: &mut Element<'_, '_>, name: &str, value: &str) -> HandlerResult {
-    let mut escaped = String::with_capacity(value.len());
-    for c in value.chars() {
-        match c {
-            _ if c.is_ascii() => push_escaped(&mut escaped, c.encode_utf8(&mut [0; 4])),
-            _ => push_entity(&mut escaped, c),
-        }
-    }
-    Ok(element.set_attribute(name, &escaped)?)
+fn is_plain_name(name: &str) -> bool {
+    name.bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"-_:.".contains(&byte))
 }
 
-fn set_default(element: &mut Element<'_, '_>, name: &str, value: &str) -> HandlerResult {
-    match element.has_attribute(name) {
-        true => Ok(()),
-        false => set(element, name, value),
+/// Whether every browser finds the same end of a value as it is written, even once transliterated.
+fn is_read_alike(written: &str) -> bool {
+    match written.starts_with(['"', '\'']) {
+        true => !written.contains(['<', '>']),
+        false => written.is_ascii() && !written.contains(['<', '"', '\'', '`']),
     }
 }
 
@@ -208,37 +270,4 @@ fn split_refresh(content: &str) -> (&str, &str) {
         _ => rest,
     };
     (delay.trim(), target.trim().trim_matches(['"', '\'']))
-}
-
-/// Turns entities such as `&mdash;`, which old browsers print as they stand, into characters.
-fn spell_out_entities(text: &mut TextChunk<'_>, pending: &mut String) {
-    if !matches!(text.text_type(), TextType::Data | TextType::RCData) {
-        return;
-    }
-    pending.push_str(text.as_str());
-    if text.last_in_text_node() {
-        text.replace(&decode_entities(pending), ContentType::Text);
-        pending.clear();
-    } else {
-        text.remove();
-    }
-}
-
-/// Renames the [`FALLBACKS`], so that the parser looks inside them as an old browser does.
-fn open_fallbacks(html: &str) -> String {
-    let mut pieces = html.split('<');
-    let mut opened = String::with_capacity(html.len());
-    opened.extend(pieces.next());
-    for piece in pieces {
-        let (slash, tag) = piece.split_at(usize::from(piece.starts_with('/')));
-        let name = tag.split(|c: char| c.is_whitespace() || c == '>').next();
-        let is_fallback = |name: &str| FALLBACKS.iter().any(|f| f.eq_ignore_ascii_case(name));
-        let mark = if name.is_some_and(is_fallback) {
-            OPENED
-        } else {
-            ""
-        };
-        opened.extend(["<", slash, mark, tag]);
-    }
-    opened
 }

@@ -5,7 +5,7 @@ fn charset(name: &str) -> BrowserCharset {
 }
 
 #[test]
-fn plain_text_gets_near_letters() {
+fn plain_text_is_transliterated() {
     let text = "“Café” — Łódź… 5€ ╔═╗ 한";
     for (name, expected) in [
         ("ascii", &b"\"Cafe\" -- Lodz... 5EUR +=+ ?"[..]),
@@ -20,14 +20,14 @@ fn plain_text_gets_near_letters() {
 
 #[test]
 fn html_gets_entities_where_they_are_known_or_nothing_is_near() {
-    let html = charset("ascii").encode_html("<B>é ő 한</B>");
+    let html = charset("ascii").encode_html("<B>é ő 한</B>".into());
     assert_eq!(html, b"<B>&#233; o &#54620;</B>");
 }
 
 #[test]
-fn no_stand_in_becomes_markup() {
+fn no_transliteration_becomes_markup() {
     let others: String = ('\u{80}'..='\u{1FFFF}').collect();
-    let html = BrowserCharset::ASCII.encode_html(&others);
+    let html = BrowserCharset::ASCII.encode_html(others);
     assert!(html.is_ascii());
     assert!(!html.iter().any(|byte| b"<>\"'".contains(byte)));
 }

@@ -1,6 +1,7 @@
 use std::sync::LazyLock;
 
 use anyget::text::Page;
+use anyget::text::markup::{Token, tokenize};
 use anyget::{Charset, Client, Entry, EntryKind, Error, ErrorKind, Metadata, Url};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -49,7 +50,7 @@ proptest! {
         }
         html += &listing.end(Err(error));
 
-        let html = String::from_utf8(BrowserCharset::ASCII.encode_html(&html)).unwrap();
+        let html = String::from_utf8(BrowserCharset::ASCII.encode_html(html)).unwrap();
         prop_assert!(!html.contains("<zz") && !html.contains("\" zz=") && !html.contains('\x1b'));
     }
 
@@ -58,7 +59,11 @@ proptest! {
         let links = Links { client: CLIENT.clone(), mode: Mode::Proxy };
         let url = &Url::parse("https://h/").unwrap();
         let source = Source { html: &html, url, charset: Charset::UTF_8 };
-        prop_assert!(rewrite(&source, &links).is_ok());
+        let rewritten = rewrite(&source, &links).unwrap();
+        // Each bracket belongs to a tag, so no browser can take text or a value for markup.
+        let mut tags = 0;
+        tokenize(&rewritten, |token| tags += usize::from(matches!(token, Token::Tag(_))));
+        prop_assert_eq!([rewritten.matches('<').count(), rewritten.matches('>').count()], [tags; 2]);
     }
 
     #[test]

@@ -52,7 +52,7 @@ fn links_become_ones_that_the_browser_can_follow() {
         ),
         (
             "<NOFRAMES><a href=http:/b>b</a></NOFRAMES>",
-            "<noframes><a href=\"http://b\">b</a></noframes>",
+            "<NOFRAMES><a href=\"http://b\">b</a></NOFRAMES>",
         ),
     ]);
 }
@@ -69,6 +69,16 @@ fn what_an_old_browser_would_print_or_run_is_dropped() {
         ),
         ("<a href=' Java&#9;Script:x()' href=javascript:y()>", "<a>"),
         ("<a href=#a HREF=javascript:y()>", "<a href=\"#a\">"),
+        ("a<svg><svg/><svg></svg>b</svg>c<svg>d<p>e", "ac<p>e"),
+        ("<template><p>a<template></template>b</template>c", "c"),
+        (
+            "<!DOCTYPE html><?xml?><a<script>a<title/>b",
+            "<!DOCTYPE html>a<title></title>b",
+        ),
+        (
+            "<noembed><img alt='</noembed><script>' title=a\"b ismap>",
+            "<noembed><img alt=\"&lt;/noembed&gt;&lt;script&gt;\" title=\"a&#34;b\" ismap>",
+        ),
         ("<a href=file:///etc/motd><img src=data:,x>", "<a><img>"),
     ]);
 }
@@ -80,7 +90,7 @@ fn entities_become_characters_but_never_markup() {
             "&mdash;&#8217;&lt;b&gt;&amp;lt; AT&T",
             "—’&lt;b&gt;&amp;lt; AT&amp;T",
         ),
-        ("<xmp>&lt;</xmp>", "<xmp>&lt;</xmp>"),
+        ("<xmp><b>&lt;</xmp>", "<pre>&lt;b&gt;&amp;lt;</pre>"),
         ("<input value=ő>", "<input value=\"&#337;\">"),
     ]);
 }
