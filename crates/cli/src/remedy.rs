@@ -11,7 +11,7 @@ pub(crate) fn with_flags(error: &Error) -> String {
     }
 }
 
-fn flags(remedy: Remedy) -> Option<&'static str> {
+pub(crate) fn flags(remedy: Remedy) -> Option<&'static str> {
     Some(match remedy {
         Remedy::GiveLogin => "-u USER:PASSWORD, or netrc",
         Remedy::GiveAccount => "--ftp-account",
@@ -31,6 +31,10 @@ fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::CreateFolders => "--create-dirs",
         Remedy::ReadRaw => "--raw",
         Remedy::Save => "-O or -o FILE, without --text",
+        Remedy::AllowVisitors => "--allow 192.168.1.0/24",
+        Remedy::AllowTarget => "--allow-target or --allow-port",
+        Remedy::AddHostName => "--host-name",
+        Remedy::ListenElsewhere => "--listen",
         _ => return None,
     })
 }

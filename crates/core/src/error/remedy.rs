@@ -43,6 +43,14 @@ pub enum Remedy {
     ReadRaw,
     /// Save the content, in place of showing it.
     Save,
+    /// Name the networks whose browsers a gateway serves.
+    AllowVisitors,
+    /// Let a gateway reach a private address, or another service's port.
+    AllowTarget,
+    /// Add to the names that a gateway answers to.
+    AddHostName,
+    /// Listen on another address or port.
+    ListenElsewhere,
 }
 
 impl Remedy {
@@ -67,6 +75,10 @@ impl Remedy {
             Self::RaiseOpenFileLimit => "raise this machine's limit on open files",
             Self::CreateFolders => "make the folder first",
             Self::ReadRaw => "read its source",
+            Self::AllowVisitors => "name the networks that may use it",
+            Self::AllowTarget => "allow that address or port",
+            Self::AddHostName => "add that name to the gateway's",
+            Self::ListenElsewhere => "choose another address or port",
             Self::Save => "save it",
         }
     }
