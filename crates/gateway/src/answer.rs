@@ -3,101 +3,125 @@
 use std::net::{IpAddr, SocketAddr};
 
 use anyget::http::HttpOptions;
-use anyget::{Body, EntryKind, Error, ErrorKind, Login, Request, Result, Url};
+use anyget::{EntryKind, Error, ErrorKind, Login, Remedy, Request, Result, Url};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use hyper::StatusCode;
 use hyper::header::{self, HeaderMap};
 
-use crate::content::{self, Presenter};
-use crate::http::request_line::{Method, RequestLine};
-use crate::http::{MAX_HEAD_LENGTH, Opening};
+use crate::budget::Budget;
+use crate::content::{Presenter, download, peek};
+use crate::gateway::Gateway;
 use crate::links::{Links, Mode, check_served};
-use crate::progress::watched;
-use crate::reply::{Dialect, Reply};
-use crate::visit::{OwnNames, Visit, Wish};
-use crate::{Gateway, archive, pages, status};
+use crate::reply::{BrowserProfile, Reply};
+use crate::request_line::{FirstLine, MAX_HEAD_LENGTH, Method, RequestLine};
+use crate::route::{OwnNames, Route, Target};
+use crate::time_limit::TimeLimit;
+use crate::{archive, pages, status};
+
+/// The most articles and hits on one page.
+const MAX_ARTICLES: u64 = 500;
+const MAX_HITS: u64 = 100;
 
 /// The browser at the other end of one connection.
 pub(crate) struct Visitor<'a> {
     pub(crate) gateway: &'a Gateway,
+    pub(crate) budget: &'a Budget,
     pub(crate) address: IpAddr,
     /// The gateway's own address, as the browser reached it.
     pub(crate) reached: SocketAddr,
 }
 
 impl Visitor<'_> {
-    pub(crate) async fn answer(&self, opening: &Opening, headers: HeaderMap) -> Reply {
-        let dialect = Dialect {
+    pub(crate) async fn answer(&self, first_line: &FirstLine, headers: HeaderMap) -> Reply {
+        let browser = BrowserProfile {
             charset: self.gateway.charset,
             reads_parameters: headers.contains_key(header::HOST),
         };
-        let (status, message) = match opening {
+        let (status, error) = match first_line {
             _ if !self.gateway.admits(self.address) => {
                 let address = self.address.to_canonical();
-                let message = format!("this gateway does not serve {address} (see --allow)");
-                (StatusCode::FORBIDDEN, message)
+                let message = format!("this gateway does not serve {address}");
+                (
+                    StatusCode::FORBIDDEN,
+                    misuse(message).with_remedy(Remedy::AllowVisitors),
+                )
             }
-            Opening::Request(line) if line.method == Method::Other => {
+            FirstLine::Request(line) if line.method == Method::Other => {
                 let status = StatusCode::METHOD_NOT_ALLOWED;
                 let message = "the gateway takes only GET and HEAD: it sends no POST form, and \
                                has no tunnel for https: (ask for the http: address)";
-                return refusal(status, message, dialect).with_header(header::ALLOW, "GET, HEAD");
+                return self
+                    .refusal(status, &misuse(message), browser)
+                    .with_header(header::ALLOW, "GET, HEAD");
             }
-            Opening::Request(line) => return self.route(line, &headers, dialect).await,
-            Opening::TooLong => {
+            FirstLine::Request(line) => return self.route(line, &headers, browser).await,
+            FirstLine::TooLong => {
                 let message = format!("the address is longer than {} KiB", MAX_HEAD_LENGTH >> 10);
-                (StatusCode::URI_TOO_LONG, message)
+                (StatusCode::URI_TOO_LONG, misuse(message))
             }
-            Opening::NotHttp => (StatusCode::BAD_REQUEST, "the request is not HTTP".into()),
+            FirstLine::NotHttp => (StatusCode::BAD_REQUEST, misuse("the request is not HTTP")),
         };
-        refusal(status, &message, dialect)
+        self.refusal(status, &error, browser)
     }
 
-    async fn route(&self, line: &RequestLine, headers: &HeaderMap, dialect: Dialect) -> Reply {
+    async fn route(
+        &self,
+        line: &RequestLine,
+        headers: &HeaderMap,
+        browser: BrowserProfile,
+    ) -> Reply {
         let names = OwnNames {
             address: self.reached,
             others: &self.gateway.host_names,
         };
         let host = headers.get(header::HOST);
         let host = host.map(|host| String::from_utf8_lossy(host.as_bytes()));
-        let visit = Visit::read(
+        let route = Route::read(
             &line.target,
             host.as_deref(),
             &names,
-            dialect.page_charset(),
+            browser.page_charset(),
         );
-        let mode = match &visit {
-            Ok(Visit::Open(wish)) => wish.mode,
+        let mode = match &route {
+            Ok(Route::Open(target)) => target.mode,
             Err(_) if !line.target.starts_with('/') => Mode::Proxy,
             _ => Mode::Site,
         };
-        let context = self.gateway.client.context();
-        let reply = match visit {
-            Ok(Visit::Home) => {
+        let time = TimeLimit::new(self.gateway.client.context());
+        let reply = match route {
+            Ok(Route::Home) => {
                 let address =
                     SocketAddr::new(self.reached.ip().to_canonical(), self.reached.port());
-                Ok(dialect.page(pages::home(&address.to_string())))
+                Ok(browser.page(pages::home(&address.to_string())))
             }
-            Ok(Visit::Open(wish)) => watched(context, self.show(wish, headers, dialect)).await,
-            Ok(Visit::Save(url)) => watched(context, self.save(url)).await,
-            Ok(Visit::ForeignHost(host)) => {
-                let message = format!("this gateway is not called {host} (see --host-name)");
-                return refusal(StatusCode::FORBIDDEN, &message, dialect);
+            Ok(Route::Open(target)) => self.show(target, headers, browser, time).await,
+            Ok(Route::Save(url)) => self.save(url, time).await,
+            Ok(Route::ForeignHost(host)) => {
+                let message = format!("this gateway is not called {host}");
+                let error = misuse(message).with_remedy(Remedy::AddHostName);
+                return self.refusal(StatusCode::FORBIDDEN, &error, browser);
             }
-            Ok(Visit::NoSuchPage) => Err(Error::new(
+            Ok(Route::NoSuchPage) => Err(Error::new(
                 ErrorKind::NotFound,
                 "the gateway has no such page",
             )),
             Err(error) => Err(error),
         };
-        let reply = reply.unwrap_or_else(|error| failure(&error, mode, dialect));
-        reply.guarded(mode)
+        let mut reply = reply.unwrap_or_else(|error| self.failure(&error, mode, browser));
+        reply.body = time.for_each_piece(reply.body);
+        reply.with_security_headers(mode)
     }
 
-    async fn show(&self, wish: Wish, headers: &HeaderMap, dialect: Dialect) -> Result<Reply> {
+    async fn show(
+        &self,
+        target: Target,
+        headers: &HeaderMap,
+        browser: BrowserProfile,
+        mut time: TimeLimit,
+    ) -> Result<Reply> {
         let client = &self.gateway.client;
-        let Wish { url, words, mode } = wish;
+        let Target { url, words, mode } = target;
         let url = match words.as_deref().map(str::trim) {
             None | Some("") => url,
             Some(words) => client.search_url(&url, words)?,
@@ -107,40 +131,47 @@ impl Visitor<'_> {
         let request = self
             .request(&url)?
             .with_login(login)
-            .with_limit_for(EntryKind::Article, pages::MAX_ARTICLES)
-            .with_limit_for(EntryKind::Hit, pages::MAX_HITS);
+            .with_limit_for(EntryKind::Article, MAX_ARTICLES)
+            .with_limit_for(EntryKind::Hit, MAX_HITS);
         // Some servers compress unasked, and old browsers can't undo it.
         let unpacking = HttpOptions::new().with_compression(true);
-        let mut opened = client.open(request.clone().with_options(unpacking)).await;
+        let mut opened = time
+            .wait_for(client.open(request.clone().with_options(unpacking)))
+            .await;
         if archive::was_unpacked(&opened) {
             drop(opened);
-            opened = client.open(request).await;
+            opened = time.wait_for(client.open(request)).await;
         }
         let response = match opened {
             Err(error) if mode == Mode::Proxy && wants_login(&error, &url) => {
-                return Ok(challenge(&error, &url, dialect));
+                return Ok(self.challenge(&error, &url, browser));
             }
             response => response?,
         };
         let links = Links {
             client: client.clone(),
+            page: response.metadata().url().into(),
             mode,
         };
-        let presenter = Presenter { links, dialect };
-        match response.into_parts() {
-            (metadata, Body::Listing(listing)) => presenter.listing(metadata, listing).await,
-            (metadata, Body::Stream(stream)) => presenter.stream(metadata, stream).await,
-            _ => Err(Error::new(
-                ErrorKind::SchemeNotAllowed,
-                "the gateway can't show this",
-            )),
+        let budget = self.budget;
+        Presenter {
+            links,
+            browser,
+            budget,
+            time,
         }
+        .present(response)
+        .await
     }
 
-    async fn save(&self, url: Url) -> Result<Reply> {
-        let response = self.gateway.client.open(self.request(&url)?).await?;
+    async fn save(&self, url: Url, mut time: TimeLimit) -> Result<Reply> {
+        let response = time
+            .wait_for(self.gateway.client.open(self.request(&url)?))
+            .await?;
         let metadata = response.metadata().clone();
-        Ok(content::download(&metadata, response.into_stream()?))
+        let mut stream = response.into_stream()?;
+        let start = time.wait_for(peek(&mut stream, Mode::Proxy)).await?;
+        Ok(download(&metadata, stream, &start))
     }
 
     fn request(&self, url: &Url) -> Result<Request> {
@@ -148,48 +179,51 @@ impl Visitor<'_> {
         // The options keep the client's own headers, which may hold a login, from going along.
         Ok(Request::from(url).with_options(HttpOptions::new()))
     }
-}
 
-/// The page for a request that was not looked into. It has no address form, which would fail too.
-fn refusal(status: StatusCode, message: &str, dialect: Dialect) -> Reply {
-    let error = Error::new(ErrorKind::Usage, message);
-    error_page(status, &error, Mode::Proxy, dialect).guarded(Mode::Site)
-}
+    /// The page for a request that was not looked into. It has no address form, which would fail too.
+    fn refusal(&self, status: StatusCode, error: &Error, browser: BrowserProfile) -> Reply {
+        self.error_page(status, error, Mode::Proxy, browser)
+            .with_security_headers(Mode::Site)
+    }
 
-fn failure(error: &Error, mode: Mode, dialect: Dialect) -> Reply {
-    match status::of(error) {
-        // Without a challenge, which only a proxy may give, 401 is not a valid answer.
-        StatusCode::UNAUTHORIZED => error_page(StatusCode::FORBIDDEN, error, mode, dialect),
-        status => error_page(status, error, mode, dialect),
+    fn failure(&self, error: &Error, mode: Mode, browser: BrowserProfile) -> Reply {
+        let status = match status::of(error) {
+            // Without a challenge, which only a proxy may give, 401 is not a valid answer.
+            StatusCode::UNAUTHORIZED => StatusCode::FORBIDDEN,
+            status => status,
+        };
+        self.error_page(status, error, mode, browser)
+    }
+
+    /// Has the browser ask for a login, which it then sends with this server's URLs alone.
+    fn challenge(&self, error: &Error, url: &Url, browser: BrowserProfile) -> Reply {
+        let realm = format!("Basic realm=\"{} login\"", url.scheme());
+        self.error_page(StatusCode::UNAUTHORIZED, error, Mode::Proxy, browser)
+            .with_header(header::WWW_AUTHENTICATE, &realm)
+    }
+
+    fn error_page(
+        &self,
+        status: StatusCode,
+        error: &Error,
+        mode: Mode,
+        browser: BrowserProfile,
+    ) -> Reply {
+        let html = pages::error(status, error, mode, self.gateway.setting_names);
+        browser.page(html).with_status(status)
     }
 }
 
-fn error_page(status: StatusCode, error: &Error, mode: Mode, dialect: Dialect) -> Reply {
-    dialect
-        .page(pages::error(status, error, mode))
-        .with_status(status)
+fn misuse(message: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Usage, message.to_string())
 }
 
 /// Whether a login would help. One given for `url` follows no redirect to another server.
 fn wants_login(error: &Error, url: &Url) -> bool {
-    let origin = |url: &Url| {
-        (
-            url.scheme().to_owned(),
-            url.host().cloned(),
-            url.port_or_default(),
-        )
-    };
     status::of(error) == StatusCode::UNAUTHORIZED
         && error
             .url()
-            .is_none_or(|failed| origin(failed) == origin(url))
-}
-
-/// Has the browser ask for a login, which it then sends with this server's URLs alone.
-fn challenge(error: &Error, url: &Url, dialect: Dialect) -> Reply {
-    let realm = format!("Basic realm=\"{} login\"", url.scheme());
-    error_page(StatusCode::UNAUTHORIZED, error, Mode::Proxy, dialect)
-        .with_header(header::WWW_AUTHENTICATE, &realm)
+            .is_none_or(|failed| failed.origin() == url.origin())
 }
 
 fn basic_login(headers: &HeaderMap) -> Option<Login> {

@@ -7,7 +7,7 @@ use anyget::{ErrorKind, MediaType, Response, Result, Url};
 
 const ENDINGS: [&str; 7] = ["gz", "tgz", "svgz", "z", "taz", "br", "zst"];
 
-/// Whether opening a web address with decompression has spoilt, or failed on, a compressed file.
+/// Whether first_line a web address with decompression has spoilt, or failed on, a compressed file.
 pub(crate) fn was_unpacked(opened: &Result<Response>) -> bool {
     match opened {
         Ok(response) => {

@@ -2,89 +2,111 @@
 
 use std::time::Duration;
 
-use anyget::text::Page;
+use anyget::view::ViewOptions;
 use anyget::{
-    AnchorUse, ByteStream, Bytes, Charset, Error, ErrorKind, Form, Listing, MediaType, Metadata,
-    Reading, Response, Result,
+    AnchorUse, Body, ByteStream, Bytes, Charset, Error, ErrorKind, Form, MediaType, Metadata,
+    Reading, Response, Result, Source, attribute,
 };
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{TryStreamExt, stream};
 use hyper::StatusCode;
-use tokio::sync::Semaphore;
+use tokio::runtime::Handle;
 use tokio::time::timeout;
 
-use crate::inert::{SNIFFED_BYTES, could_run};
+use crate::budget::{Budget, MAX_DOCUMENT_LENGTH};
 use crate::links::{Links, Mode};
 use crate::pages::{self, ListingPage};
-use crate::reply::{Dialect, Reply};
-use crate::rewrite::{Source, rewrite};
-
-/// The most bytes of a page, article or record, which is held whole to be adapted.
-pub(crate) const MAX_DOCUMENT_LENGTH: usize = 16 << 20;
+use crate::reply::{BrowserProfile, Reply};
+use crate::rewrite::{self, rewrite};
+use crate::sniffing::{SNIFFED_BYTES, could_run};
+use crate::time_limit::TimeLimit;
 
 /// The columns of a foreign page's text. It fits an 80-column browser that indents.
 const TEXT_WIDTH: usize = 72;
 
+/// The most bytes that one newsgroup's articles take while they wait to be threaded.
+const THREAD_MEMORY: usize = 2 << 20;
+
 /// How long a proxy waits for more of a slow stream's start, to guess its type and charset.
-const PEEK_PATIENCE: Duration = Duration::from_secs(1);
+const PEEK_WAIT: Duration = Duration::from_secs(1);
 
-/// Adapting takes a core and several times the document's size, so few are adapted at once.
-static ADAPTING: Semaphore = Semaphore::const_new(4);
-
-/// Presents content to one browser.
-pub(crate) struct Presenter {
+/// Turns one response into the reply for one browser.
+pub(crate) struct Presenter<'a> {
     pub(crate) links: Links,
-    pub(crate) dialect: Dialect,
+    pub(crate) browser: BrowserProfile,
+    pub(crate) budget: &'a Budget,
+    pub(crate) time: TimeLimit,
 }
 
-impl Presenter {
-    pub(crate) async fn listing(self, metadata: Metadata, mut listing: Listing) -> Result<Reply> {
-        // A failure before the first entry can still get its own status.
-        let first = listing.next_entry().await?;
-        let mut page = ListingPage::new(metadata, self.links);
-        let start = page.start() + &first.map(|entry| page.entry(entry)).unwrap_or_default();
-        let rest = stream::unfold(Some((page, listing)), |state| async {
-            let (mut page, mut listing) = state?;
-            Some(match listing.next_entry().await {
-                Ok(Some(entry)) => (page.entry(entry), Some((page, listing))),
-                end => (page.end(end.map(|_| listing.is_cut())), None),
-            })
-        });
-        let charset = self.dialect.page_charset();
-        let pieces = stream::iter([start]).chain(rest);
-        let body = pieces.map(move |html| Ok(charset.encode_html(html).into()));
-        Ok(self.dialect.encoded_page(ByteStream::from_stream(body)))
+impl Presenter<'_> {
+    pub(crate) async fn present(self, response: Response) -> Result<Reply> {
+        if let Body::Listing(_) = response.body() {
+            return self.listing(response).await;
+        }
+        match response.into_parts() {
+            (metadata, Body::Stream(stream)) => self.stream(metadata, stream).await,
+            _ => Err(Error::new(
+                ErrorKind::SchemeNotAllowed,
+                "the gateway can't show this",
+            )),
+        }
     }
 
-    pub(crate) async fn stream(self, metadata: Metadata, mut stream: ByteStream) -> Result<Reply> {
+    async fn listing(mut self, response: Response) -> Result<Reply> {
+        let options = ViewOptions::new().with_threads(THREAD_MEMORY);
+        let view = self.links.client.view(response, &options).await?;
+        let page = self
+            .time
+            .wait_for(ListingPage::open(view, self.links))
+            .await?;
+        let charset = self.browser.page_charset();
+        let pieces = stream::try_unfold(page, move |mut page| async move {
+            let html = page.next().await?;
+            Ok(html.map(|html| (charset.encode_html(html).into(), page)))
+        });
+        Ok(self.browser.encoded_page(ByteStream::from_stream(pieces)))
+    }
+
+    async fn stream(mut self, metadata: Metadata, mut stream: ByteStream) -> Result<Reply> {
+        let mode = self.links.mode;
         // This tells a browser to stay on its page, as after a click beside an image map's areas.
-        if self.links.mode == Mode::Proxy && metadata.attributes().number("status") == Some(204) {
+        if mode == Mode::Proxy && metadata.attributes().value(attribute::HTTP_STATUS) == Some(&204)
+        {
             let reply = Reply::new(MediaType::TEXT.as_str(), ByteStream::empty());
             return Ok(reply.with_status(StatusCode::NO_CONTENT));
         }
-        let start = peek(&mut stream, self.links.mode).await?;
+        let start = self.time.wait_for(peek(&mut stream, mode)).await?;
         let media_type = metadata.media_type().cloned();
         let media_type = media_type.unwrap_or_else(|| likely_type(&start));
-        let is_risky = self.links.mode == Mode::Site && could_run(&media_type, &start);
+        let is_plain = media_type == MediaType::TEXT;
+        let detected = (is_plain && !start.is_ascii()).then(|| Charset::detect(&start));
+        let charset = metadata.charset().or(detected);
+
+        let is_risky = mode == Mode::Site && could_run(&media_type, &start);
         let has_format = self.links.client.registry().format(&media_type).is_some();
-        if has_format || media_type.is_html() || (is_risky && media_type.is_text()) {
-            return self.document(metadata, media_type, stream).await;
+        // Today's browsers lack the code pages of DOS.
+        let is_dos_text = (mode == Mode::Site && is_plain && self.browser.charset.is_none())
+            && charset.is_some_and(|charset| [Charset::CP437, Charset::CP850].contains(&charset))
+            && metadata
+                .size()
+                .is_none_or(|size| size <= MAX_DOCUMENT_LENGTH as u64);
+        if has_format || media_type.is_html() || is_dos_text || (is_risky && media_type.is_text()) {
+            return self
+                .document(metadata.with_media_type(media_type), stream)
+                .await;
         }
         if is_risky {
-            return Ok(download(&metadata, stream));
+            return Ok(download(&metadata, stream, &start));
         }
-        if media_type == MediaType::TEXT && self.dialect.charset.is_some() {
-            return self.converted_text(metadata, stream).await;
+        if is_plain && self.browser.charset.is_some() {
+            let mut time = self.time;
+            return time.wait_for(self.converted_text(metadata, stream)).await;
         }
-        let telling = media_type == MediaType::TEXT && !start.is_ascii();
-        let content_type = match metadata
-            .charset()
-            .or(telling.then(|| Charset::detect(&start)))
-        {
-            Some(charset) => self.dialect.content_type(media_type.as_str(), charset),
+        let content_type = match charset {
+            Some(charset) => self.browser.content_type(media_type.as_str(), charset),
             None => media_type.to_string(),
         };
-        let reply = Reply::new(&content_type, stream).with_length(length(&metadata));
-        Ok(reply.about(&metadata, "inline"))
+        let reply = Reply::new(&content_type, stream).with_length(length(&metadata, &start));
+        Ok(reply.with_name_and_date(&metadata, "inline"))
     }
 
     async fn converted_text(self, metadata: Metadata, stream: ByteStream) -> Result<Reply> {
@@ -93,12 +115,12 @@ impl Presenter {
             .with_anchor(AnchorUse::Ignore);
         let response = Response::new(metadata.with_converted(false), stream);
         let document = self.links.client.read(response, &reading).await?;
-        let metadata = document.metadata().clone();
+        let metadata = document.metadata().clone().with_size(None);
         // Servers call many a binary file plain text, and reading leaves those as they are.
         if !metadata.is_converted() {
-            return Ok(download(&metadata.with_size(None), document.into_stream()));
+            return Ok(download(&metadata, document.into_stream(), &[]));
         }
-        let (charset, mut utf8) = (self.dialect.page_charset(), Charset::UTF_8.decoder());
+        let (charset, mut utf8) = (self.browser.page_charset(), Charset::UTF_8.decoder());
         let text = document.into_stream();
         let text =
             text.map_ok(move |chunk| charset.encode_text(&utf8.decode(&chunk, false)).into());
@@ -106,80 +128,63 @@ impl Presenter {
         // Transliteration can spell a tag that was not there before.
         let start = peek(&mut text, self.links.mode).await?;
         if self.links.mode == Mode::Site && could_run(&MediaType::TEXT, &start) {
-            return Ok(download(&metadata, text));
+            return Ok(download(&metadata, text, &start));
         }
-        let content_type = self.dialect.content_type("text/plain", charset);
-        Ok(Reply::new(&content_type, text).about(&metadata, "inline"))
+        let content_type = self.browser.content_type("text/plain", charset);
+        Ok(Reply::new(&content_type, text).with_name_and_date(&metadata, "inline"))
     }
 
-    async fn document(
-        self,
-        metadata: Metadata,
-        media_type: MediaType,
-        stream: ByteStream,
-    ) -> Result<Reply> {
+    async fn document(mut self, metadata: Metadata, stream: ByteStream) -> Result<Reply> {
         let url = metadata.url().clone();
-        let content = stream.into_bytes(MAX_DOCUMENT_LENGTH).await;
-        let content = content.map_err(|error| too_large_to_show(error).with_url(&url))?;
-        let turn = ADAPTING.acquire().await;
-        let adapting = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            Ok(self
-                .dialect
-                .page(self.adapt(&content, &metadata, &media_type)?))
-        });
-        let stopped = |_| {
-            Err(Error::new(
-                ErrorKind::Protocol,
-                "the page could not be adapted",
-            ))
+        let (links, browser) = (self.links, self.browser);
+        let adapt = move |content| {
+            let is_html = metadata.media_type().is_some_and(MediaType::is_html);
+            let html = match links.mode {
+                Mode::Proxy if is_html => rewritten(content, &metadata, &links)?,
+                _ => Handle::current().block_on(as_text(content, metadata, &links))?,
+            };
+            Ok(browser.page_charset().encode_html(html))
         };
-        adapting
-            .await
-            .unwrap_or_else(stopped)
-            .map_err(|error| error.with_url(&url))
-    }
-
-    fn adapt(&self, content: &[u8], metadata: &Metadata, media_type: &MediaType) -> Result<String> {
-        let (links, url) = (&self.links, metadata.url());
-        if let Some(format) = links.client.registry().format(media_type) {
-            return pages::plain_text(&format.render(content, metadata)?, url, links);
-        }
-        // A byte order mark beats what the server says.
-        let is_marked = matches!(
-            content,
-            [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]
-        );
-        let declared = metadata.charset().filter(|_| !is_marked);
-        let charset = declared.unwrap_or_else(|| Charset::of_html(content));
-        let text = charset.decode(content);
-        if !media_type.is_html() {
-            return pages::plain_text(&text, url, links);
-        }
-        let html = &text;
-        match links.mode {
-            Mode::Proxy => rewrite(&Source { html, url, charset }, links),
-            Mode::Site => {
-                let page = Page::render(html, url, TEXT_WIDTH)
-                    .map_err(|error| Error::new(ErrorKind::Limit, error.to_string()))?;
-                pages::foreign_page(&page, url, links)
-            }
-        }
+        let adapting = async {
+            let content = self.budget.read(stream, &mut self.time).await?;
+            self.budget.adapt(content, adapt).await
+        };
+        let (page, length) = adapting.await.map_err(|error| error.with_url(&url))?;
+        Ok(browser.encoded_page(page).with_length(Some(length)))
     }
 }
 
-/// The exact bytes, in a form that a browser saves and never shows.
-pub(crate) fn download(metadata: &Metadata, stream: ByteStream) -> Reply {
-    let reply = Reply::new(MediaType::BINARY.as_str(), stream).with_length(length(metadata));
-    reply.about(metadata, "attachment")
+fn rewritten(content: Bytes, metadata: &Metadata, links: &Links) -> Result<String> {
+    // A byte order mark beats what the server says.
+    let is_marked = matches!(
+        content[..],
+        [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]
+    );
+    let declared = metadata.charset().filter(|_| !is_marked);
+    let charset = declared.unwrap_or_else(|| Charset::of_html(&content));
+    let (html, url) = (&charset.decode(&content), metadata.url());
+    rewrite(&rewrite::Source { html, url, charset }, links)
 }
 
-fn length(metadata: &Metadata) -> Option<u64> {
-    metadata.size().filter(|_| !metadata.is_converted())
+async fn as_text(content: Bytes, metadata: Metadata, links: &Links) -> Result<String> {
+    let response = Response::new(metadata, ByteStream::from_bytes(content));
+    let options = ViewOptions::new().with_width(TEXT_WIDTH);
+    pages::document(links.client.view(response, &options).await?, links).await
+}
+
+/// The exact bytes, in a form that a browser saves and never shows. `start` is the first of them.
+pub(crate) fn download(metadata: &Metadata, stream: ByteStream, start: &[u8]) -> Reply {
+    let reply = Reply::new(MediaType::BINARY.as_str(), stream).with_length(length(metadata, start));
+    reply.with_name_and_date(metadata, "attachment")
+}
+
+/// The size that the server gave, unless more than that has come already.
+fn length(metadata: &Metadata, start: &[u8]) -> Option<u64> {
+    (metadata.size()).filter(|&size| !metadata.is_converted() && size >= start.len() as u64)
 }
 
 /// The first bytes, which stay in the stream. A site must see all that a browser would sniff.
-async fn peek(stream: &mut ByteStream, mode: Mode) -> Result<Bytes> {
+pub(crate) async fn peek(stream: &mut ByteStream, mode: Mode) -> Result<Bytes> {
     let mut start = Vec::from(stream.next_chunk().await?.unwrap_or_default());
     let filling = async {
         while (1..SNIFFED_BYTES).contains(&start.len())
@@ -191,7 +196,7 @@ async fn peek(stream: &mut ByteStream, mode: Mode) -> Result<Bytes> {
     };
     match mode {
         Mode::Site => filling.await?,
-        Mode::Proxy => timeout(PEEK_PATIENCE, filling).await.unwrap_or(Ok(()))?,
+        Mode::Proxy => timeout(PEEK_WAIT, filling).await.unwrap_or(Ok(()))?,
     }
     let start = Bytes::from(start);
     stream.unread(start.clone());
@@ -207,16 +212,5 @@ fn likely_type(start: &[u8]) -> MediaType {
         MediaType::HTML
     } else {
         MediaType::TEXT
-    }
-}
-
-fn too_large_to_show(error: Error) -> Error {
-    let limit = MAX_DOCUMENT_LENGTH >> 20;
-    match error.kind() {
-        ErrorKind::TooLarge => Error::new(
-            ErrorKind::TooLarge,
-            format!("this is too large to show (over {limit} MiB)"),
-        ),
-        _ => error,
     }
 }

@@ -1,13 +1,13 @@
 //! The settings of a gateway.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 
-use anyget::{AddressRule, Client, Error, ErrorKind, Host, Netrc, Network, Proxies, Result};
-use tokio::net::TcpListener;
+use anyget::{AddressRule, Client, Host, Netrc, Network, Proxies, Remedy};
 
-use crate::{BrowserCharset, Server};
+use crate::charset::BrowserCharset;
+use crate::pages::SettingNames;
 
-/// The settings of a gateway, which [`bind`](Self::bind) turns into a [`Server`].
+/// The settings of a gateway, which [`bind`](Self::bind) turns into a [`Server`](crate::Server).
 #[derive(Clone, Debug)]
 pub struct Gateway {
     pub(crate) client: Client,
@@ -15,6 +15,7 @@ pub struct Gateway {
     visitors: Vec<Network>,
     pub(crate) host_names: Vec<Host>,
     pub(crate) charset: Option<BrowserCharset>,
+    pub(crate) setting_names: SettingNames,
 }
 
 impl Gateway {
@@ -26,6 +27,7 @@ impl Gateway {
             visitors: Vec::new(),
             host_names: Vec::new(),
             charset: None,
+            setting_names: |_| None,
         }
     }
 
@@ -68,24 +70,20 @@ impl Gateway {
         Self { charset, ..self }
     }
 
-    /// Starts to listen. Any address but loopback needs [`with_visitors`](Self::with_visitors).
-    pub async fn bind(self, address: SocketAddr) -> Result<Server> {
-        if self.visitors.is_empty() && !is_loopback(address.ip()) {
-            let message = format!("on {address}, other machines could use the gateway");
-            return Err(Error::new(ErrorKind::Usage, message)
-                .with_hint("name the networks that may (--allow 192.168.1.0/24)"));
+    /// Lets error pages name the setting that would permit a visitor, a host name or a target.
+    ///
+    /// A command gives its flags here. Without this the pages speak in general words.
+    #[must_use]
+    pub fn with_setting_names(self, setting_names: fn(Remedy) -> Option<&'static str>) -> Self {
+        Self {
+            setting_names,
+            ..self
         }
-        let failure = |error| {
-            Error::from_io(
-                ErrorKind::Connect,
-                format!("can't listen on {address}"),
-                error,
-            )
-            .with_hint("choose another address or port (--listen)")
-        };
-        let listener = TcpListener::bind(address).await.map_err(failure)?;
-        let address = listener.local_addr().map_err(failure)?;
-        Server::new(listener, address, self.confined())
+    }
+
+    /// Whether it would serve machines that nobody has named, if it listened on `address`.
+    pub(crate) fn is_exposed_on(&self, address: IpAddr) -> bool {
+        self.visitors.is_empty() && !is_loopback(address)
     }
 
     pub(crate) fn admits(&self, visitor: IpAddr) -> bool {
@@ -95,7 +93,8 @@ impl Gateway {
         }
     }
 
-    fn confined(self) -> Self {
+    /// The settings with a client that has none of the operator's logins and proxies.
+    pub(crate) fn confined(self) -> Self {
         let context = self.client.context().clone();
         let context = context
             .with_proxies(Proxies::new())

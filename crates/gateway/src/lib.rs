@@ -22,22 +22,25 @@
 
 mod answer;
 mod archive;
+mod budget;
 mod charset;
 mod content;
 mod gateway;
 mod http;
-mod inert;
+mod length;
 mod links;
 mod markup;
 mod pages;
-mod progress;
 mod reply;
+mod request_line;
 mod rewrite;
+mod route;
 mod server;
+mod sniffing;
 mod status;
 #[cfg(test)]
 mod tests;
-mod visit;
+mod time_limit;
 
 pub use charset::BrowserCharset;
 pub use gateway::Gateway;

@@ -1,7 +1,7 @@
 //! Links that lead a browser back through the gateway.
 
 use anyget::url::percent;
-use anyget::{Capability, Client, Error, ErrorKind, Result, Url};
+use anyget::{Capability, Client, Error, ErrorKind, Request, Result, Url};
 
 /// The schemes that every old browser can hand to a proxy.
 const PROXIED: [&str; 5] = ["http", "ftp", "gopher", "news", "wais"];
@@ -10,7 +10,7 @@ const PROXIED: [&str; 5] = ["http", "ftp", "gopher", "news", "wais"];
 const LEFT_TO_BROWSER: [&str; 4] = ["mailto", "telnet", "tn3270", "ssh"];
 
 /// Starts the path of a URL that stands for one of another scheme, which comes next.
-const DISGUISE: &str = "/.anyget/";
+const WRAPPER: &str = "/.anyget/";
 
 /// How the browser reaches the gateway.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub(crate) enum Mode {
 #[derive(Clone)]
 pub(crate) struct Links {
     pub(crate) client: Client,
+    /// The request that gave the page.
+    pub(crate) page: Request,
     pub(crate) mode: Mode,
 }
 
@@ -34,13 +36,16 @@ impl Links {
         if LEFT_TO_BROWSER.contains(&url.scheme()) {
             return Some(url.to_string());
         }
-        check_served(&self.client, url).ok()?;
+        self.client.follow_link(&self.page, url).ok()?;
+        if self.client.supports(url, Capability::Session) {
+            return None;
+        }
         Some(match self.mode {
             Mode::Site => {
                 let fragment = url.fragment().map(|fragment| format!("#{fragment}"));
                 own_link("/fetch", url) + &fragment.unwrap_or_default()
             }
-            Mode::Proxy => disguised(url).ok()?.into(),
+            Mode::Proxy => wrapped(url).ok()?.into(),
         })
     }
 }
@@ -51,7 +56,7 @@ pub(crate) fn own_link(path: &str, url: &Url) -> String {
     format!("{path}?url={url}")
 }
 
-/// Refuses what no visitor may open: local files, sessions and unknown schemes.
+/// Refuses the addresses that no visitor may open: local files, sessions and unknown schemes.
 pub(crate) fn check_served(client: &Client, url: &Url) -> Result<()> {
     let handler = client.registry().handler(url.scheme()).map_err(|_| {
         let message = format!("the gateway does not know {}: URLs", url.scheme());
@@ -69,7 +74,7 @@ pub(crate) fn check_served(client: &Client, url: &Url) -> Result<()> {
 
 /// Turns `https://host/a` into `http://host/.anyget/https/a`. Host and port stay, and so the
 /// browser keeps sites and their logins apart.
-fn disguised(url: &Url) -> Result<Url> {
+fn wrapped(url: &Url) -> Result<Url> {
     let carrier = match url.scheme() {
         scheme if PROXIED.contains(&scheme) => return Ok(url.clone()),
         "nntp" | "nntps" | "snews" => "news",
@@ -80,13 +85,13 @@ fn disguised(url: &Url) -> Result<Url> {
         path if url.host().is_some() => path,
         _ => return Ok(url.clone()),
     };
-    let path = format!("{DISGUISE}{}{path}", url.scheme());
+    let path = format!("{WRAPPER}{}{path}", url.scheme());
     Ok(url.with_scheme(carrier)?.with_path(&path))
 }
 
-/// The URL that a [`disguised`] one stands for. Any other stands for itself.
-pub(crate) fn undisguised(url: Url) -> Result<Url> {
-    let Some(rest) = url.path().strip_prefix(DISGUISE) else {
+/// The URL that a [`wrapped`] one stands for. Any other stands for itself.
+pub(crate) fn unwrapped(url: Url) -> Result<Url> {
+    let Some(rest) = url.path().strip_prefix(WRAPPER) else {
         return Ok(url);
     };
     let (scheme, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));

@@ -2,12 +2,10 @@
 
 use anyget::text::printable;
 
-const TAB_WIDTH: usize = 8;
-
 /// One line of untrusted text, fit for an element or a quoted attribute.
 pub(crate) fn escape(line: &str) -> String {
     let mut escaped = String::with_capacity(line.len());
-    push_escaped(&mut escaped, &printable(&without_layout_codes(line)));
+    push_escaped(&mut escaped, &printable(line));
     escaped
 }
 
@@ -23,28 +21,4 @@ pub(crate) fn push_escaped(out: &mut String, text: &str) {
             _ => out.push(c),
         }
     }
-}
-
-/// Drops a terminal's colour codes and expands tabs, either of which would push art out of line.
-fn without_layout_codes(line: &str) -> String {
-    let mut plain = String::with_capacity(line.len());
-    let mut column = 0;
-    let mut chars = line.chars();
-    while let Some(c) = chars.next() {
-        match c {
-            '\x1b' if chars.as_str().starts_with('[') => {
-                chars.next();
-                chars.find(|c| !matches!(c, ' '..='?'));
-            }
-            '\t' => {
-                plain.extend(std::iter::repeat_n(' ', TAB_WIDTH - column % TAB_WIDTH));
-                column = 0;
-            }
-            _ => {
-                plain.push(c);
-                column += 1;
-            }
-        }
-    }
-    plain
 }

@@ -5,7 +5,8 @@ use anyget::{ByteStream, Metadata};
 use hyper::StatusCode;
 use hyper::header::{self, HeaderMap, HeaderName, HeaderValue};
 
-use crate::BrowserCharset;
+use crate::charset::BrowserCharset;
+use crate::length::confirmed;
 use crate::links::Mode;
 
 pub(crate) struct Reply {
@@ -16,14 +17,14 @@ pub(crate) struct Reply {
 
 /// How to write text for one browser.
 #[derive(Clone, Copy)]
-pub(crate) struct Dialect {
+pub(crate) struct BrowserProfile {
     /// The charset to convert to. Without one, pages are in UTF-8 and plain text stays as it is.
     pub(crate) charset: Option<BrowserCharset>,
     /// Browsers from before the Host header take `text/html; charset=x` for an unknown type.
     pub(crate) reads_parameters: bool,
 }
 
-impl Dialect {
+impl BrowserProfile {
     pub(crate) fn page_charset(self) -> BrowserCharset {
         self.charset.unwrap_or(BrowserCharset::UTF_8)
     }
@@ -70,14 +71,17 @@ impl Reply {
         self
     }
 
+    /// Promises a length. A body of another length is broken off before it could look whole.
     pub(crate) fn with_length(mut self, length: Option<u64>) -> Self {
-        self.headers
-            .extend(length.map(|length| (header::CONTENT_LENGTH, length.into())));
+        if let Some(length) = length {
+            self.headers.insert(header::CONTENT_LENGTH, length.into());
+            self.body = confirmed(self.body, length);
+        }
         self
     }
 
     /// Gives the resource's date, and the name under which to save it.
-    pub(crate) fn about(mut self, metadata: &Metadata, disposition: &str) -> Self {
+    pub(crate) fn with_name_and_date(mut self, metadata: &Metadata, disposition: &str) -> Self {
         // The date format has no years before 1970.
         if let Some(time) = metadata.modified().filter(|time| time.to_unix() >= 0) {
             let date = httpdate::fmt_http_date(time.to_system_time());
@@ -91,7 +95,7 @@ impl Reply {
     }
 
     /// Forbids scripts, and on our own origin all that our pages do without.
-    pub(crate) fn guarded(self, mode: Mode) -> Self {
+    pub(crate) fn with_security_headers(self, mode: Mode) -> Self {
         let policy = header::CONTENT_SECURITY_POLICY;
         match mode {
             Mode::Proxy => self.with_header(policy, "script-src 'none'"),

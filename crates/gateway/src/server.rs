@@ -5,15 +5,16 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyget::{Result, Url};
+use anyget::{Error, ErrorKind, Remedy, Result, Url};
 use tokio::io::AsyncReadExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use crate::Gateway;
 use crate::answer::Visitor;
-use crate::http::converse;
+use crate::budget::Budget;
+use crate::gateway::Gateway;
+use crate::http::serve_connection;
 
 /// The most connections served at once. Further ones wait their turn.
 pub(crate) const MAX_CONNECTIONS: usize = 128;
@@ -33,10 +34,32 @@ pub struct Server {
     listener: TcpListener,
     url: Url,
     gateway: Arc<Gateway>,
+    pub(crate) budget: Arc<Budget>,
+}
+
+impl Gateway {
+    /// Starts to listen. Any address but loopback needs [`with_visitors`](Self::with_visitors).
+    pub async fn bind(self, address: SocketAddr) -> Result<Server> {
+        if self.is_exposed_on(address.ip()) {
+            let message = format!("on {address}, other machines could use the gateway");
+            return Err(Error::new(ErrorKind::Usage, message).with_remedy(Remedy::AllowVisitors));
+        }
+        let failure = |error| {
+            Error::from_io(
+                ErrorKind::Connect,
+                format!("can't listen on {address}"),
+                error,
+            )
+            .with_remedy(Remedy::ListenElsewhere)
+        };
+        let listener = TcpListener::bind(address).await.map_err(failure)?;
+        let address = listener.local_addr().map_err(failure)?;
+        Server::new(listener, address, self.confined())
+    }
 }
 
 impl Server {
-    pub(crate) fn new(listener: TcpListener, bound: SocketAddr, gateway: Gateway) -> Result<Self> {
+    fn new(listener: TcpListener, bound: SocketAddr, gateway: Gateway) -> Result<Self> {
         let ip = match bound.ip() {
             ip if !ip.is_unspecified() => ip,
             ip if ip.is_ipv4() => Ipv4Addr::LOCALHOST.into(),
@@ -46,6 +69,7 @@ impl Server {
             listener,
             url: Url::parse(&format!("http://{}/", SocketAddr::new(ip, bound.port())))?,
             gateway: Arc::new(gateway),
+            budget: Arc::default(),
         })
     }
 
@@ -68,7 +92,12 @@ impl Server {
                 sleep(ACCEPT_PAUSE).await;
                 continue;
             };
-            let serving = serve(Arc::clone(&self.gateway), socket, peer);
+            let serving = serve(
+                Arc::clone(&self.gateway),
+                Arc::clone(&self.budget),
+                socket,
+                peer,
+            );
             if self.gateway.admits(peer.ip()) {
                 served.spawn(serving);
             } else if refused.len() < MAX_REFUSALS {
@@ -78,7 +107,12 @@ impl Server {
     }
 }
 
-async fn serve(gateway: Arc<Gateway>, mut socket: TcpStream, peer: SocketAddr) {
+async fn serve(
+    gateway: Arc<Gateway>,
+    budget: Arc<Budget>,
+    mut socket: TcpStream,
+    peer: SocketAddr,
+) {
     let Ok(reached) = socket.local_addr() else {
         return;
     };
@@ -86,10 +120,11 @@ async fn serve(gateway: Arc<Gateway>, mut socket: TcpStream, peer: SocketAddr) {
     let _ = socket.set_nodelay(true);
     let visitor = Visitor {
         gateway: &gateway,
+        budget: &budget,
         address: peer.ip(),
         reached,
     };
-    if converse(&mut socket, &visitor).await.is_err() {
+    if serve_connection(&mut socket, &visitor).await.is_err() {
         // In HTTP/1.0 a plain close would pass half a reply off as a whole one. This resets.
         let _ = socket.set_zero_linger();
         return;

@@ -85,7 +85,8 @@ pub(crate) async fn run(args: Args) -> Result<ExitCode> {
     let gateway = Gateway::new()
         .with_client(client)
         .with_address_rule(rule)
-        .with_charset(args.charset);
+        .with_charset(args.charset)
+        .with_setting_names(crate::remedy::flags);
     let gateway = args.allow.into_iter().fold(gateway, Gateway::with_visitors);
     let gateway = args
         .host_name

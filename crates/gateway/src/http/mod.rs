@@ -1,7 +1,6 @@
 //! One connection: a request in HTTP/0.9, 1.0 or 1.1, and its reply in HTTP/1.0.
 
-mod patient;
-pub(crate) mod request_line;
+mod write_timeout;
 
 use std::convert::Infallible;
 use std::io;
@@ -18,11 +17,8 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWrite
 use tokio::time::timeout;
 
 use crate::answer::Visitor;
-use patient::Patient;
-use request_line::{Method, RequestLine};
-
-/// The most bytes in a request's first line, and in its headers.
-pub(crate) const MAX_HEAD_LENGTH: usize = 64 * 1024;
+use crate::request_line::{FirstLine, MAX_HEAD_LENGTH, Method, RequestLine};
+use write_timeout::WriteTimeout;
 
 /// How long a browser may take to send its first line, and then its headers.
 pub(crate) const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
@@ -30,20 +26,16 @@ pub(crate) const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 /// How long a browser may take none of its reply.
 pub(crate) const REPLY_TIMEOUT: Duration = Duration::from_secs(120);
 
-/// What a connection began with.
-pub(crate) enum Opening {
-    Request(RequestLine),
-    TooLong,
-    NotHttp,
-}
-
 /// Serves the one request of a connection. An error means that the reply may be incomplete.
-pub(crate) async fn converse(
+pub(crate) async fn serve_connection(
     socket: impl AsyncRead + AsyncWrite + Unpin,
     visitor: &Visitor<'_>,
 ) -> io::Result<()> {
     let (reader, writer) = tokio::io::split(socket);
-    let (mut reader, mut writer) = (BufReader::new(reader), Patient::new(writer, REPLY_TIMEOUT));
+    let (mut reader, mut writer) = (
+        BufReader::new(reader),
+        WriteTimeout::new(writer, REPLY_TIMEOUT),
+    );
     let mut line = Vec::new();
     let mut first = (&mut reader).take(MAX_HEAD_LENGTH as u64);
     let reading = async {
@@ -57,24 +49,24 @@ pub(crate) async fn converse(
     if line.is_empty() {
         return Ok(());
     }
-    let opening = match RequestLine::parse(&line) {
-        _ if first.limit() == 0 && !line.ends_with(b"\n") => Opening::TooLong,
-        Some(request) => Opening::Request(request),
-        None => Opening::NotHttp,
+    let first_line = match RequestLine::parse(&line) {
+        _ if first.limit() == 0 && !line.ends_with(b"\n") => FirstLine::TooLong,
+        Some(request) => FirstLine::Request(request),
+        None => FirstLine::NotHttp,
     };
     // hyper gets a line that it is sure to take, and whose version rules out chunks and keep-alive.
-    let stand_in = match &opening {
-        Opening::Request(request) if !request.has_headers => {
-            let mut reply = visitor.answer(&opening, HeaderMap::new()).await;
+    let simple_line = match &first_line {
+        FirstLine::Request(request) if !request.has_headers => {
+            let mut reply = visitor.answer(&first_line, HeaderMap::new()).await;
             tokio::io::copy(&mut reply.body, &mut writer).await?;
             return writer.shutdown().await;
         }
-        Opening::Request(request) if request.method == Method::Head => "HEAD / HTTP/1.0\r\n",
-        Opening::Request(_) => "GET / HTTP/1.0\r\n",
-        Opening::TooLong | Opening::NotHttp => "GET / HTTP/1.0\r\n\r\n",
+        FirstLine::Request(request) if request.method == Method::Head => "HEAD / HTTP/1.0\r\n",
+        FirstLine::Request(_) => "GET / HTTP/1.0\r\n",
+        FirstLine::TooLong | FirstLine::NotHttp => "GET / HTTP/1.0\r\n\r\n",
     };
     let service = service_fn(|request: hyper::Request<Incoming>| {
-        let reply = visitor.answer(&opening, request.into_parts().0.headers);
+        let reply = visitor.answer(&first_line, request.into_parts().0.headers);
         async {
             let reply = reply.await;
             let mut response =
@@ -85,7 +77,7 @@ pub(crate) async fn converse(
             Ok::<_, Infallible>(response)
         }
     });
-    let socket = tokio::io::join(stand_in.as_bytes().chain(reader), writer);
+    let socket = tokio::io::join(simple_line.as_bytes().chain(reader), writer);
     http1::Builder::new()
         .keep_alive(false)
         .half_close(true)

@@ -3,7 +3,7 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::{Browser, fetch_link, gateway, trusting};
 use crate::BrowserCharset;
-use crate::content::MAX_DOCUMENT_LENGTH;
+use crate::budget::MAX_DOCUMENT_LENGTH;
 
 /// `abc`, compressed.
 const GZIP: &[u8] = b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x4b\x4c\x4a\x06\0\xc2\x41\x24\x35\x03\0\0\0";
@@ -293,4 +293,69 @@ async fn errors_are_pages_with_the_right_status() {
             .lacks("hunter2")
             .lacks("<b>");
     }
+}
+
+#[tokio::test]
+async fn a_file_of_another_size_than_the_server_gave_is_whole_or_broken() {
+    let browser = Browser::new().await;
+    for (size, length) in [
+        (0, 5),
+        (3, 5),
+        (200_000, 200_001),
+        (200_000, 400_000),
+        (400_000, 200_000),
+    ] {
+        let ftp = FtpMock::start();
+        ftp.file("/a.gif", vec![1; length]);
+        ftp.fault(Fault::replace("SIZE", format!("213 {size}\r\n")));
+        let url = ftp.url("/a.gif");
+        for target in [fetch_link(&url), format!("/save?url={url}"), url] {
+            match browser
+                .exchange(&format!("GET {target} HTTP/1.0\r\n\r\n"))
+                .await
+            {
+                Ok(reply) => {
+                    assert!(
+                        reply.ends_with(&[b"\n", &*vec![1; length]].concat()),
+                        "{size} {target}"
+                    );
+                    assert!(!String::from_utf8_lossy(&reply).contains("Content-Length"));
+                }
+                Err(error) => {
+                    assert!(length > 5 && error.kind() == std::io::ErrorKind::ConnectionReset)
+                }
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_last_bytes_wait_for_the_servers_word_that_all_went_well() {
+    use anyget::{ByteStream, Error, ErrorKind};
+    let pieces = [
+        Ok("ab".into()),
+        Ok("c".into()),
+        Err(Error::new(ErrorKind::CutShort, "451")),
+    ];
+    let mut body = crate::length::confirmed(
+        ByteStream::from_stream(futures_util::stream::iter(pieces)),
+        3,
+    );
+    assert_eq!(body.next_chunk().await.unwrap().unwrap(), "ab");
+    assert_eq!(
+        body.next_chunk().await.unwrap_err().kind(),
+        ErrorKind::CutShort
+    );
+}
+
+#[tokio::test]
+async fn a_site_shows_dos_art_as_a_page_and_a_proxy_leaves_it_alone() {
+    let (web, browser) = (HttpMock::start(), Browser::new().await);
+    let art = b"\x1b[31m\xdb\xb2\xb1\x1b[2C\xb0\x03\r\n";
+    web.reply("/a.ans", typed("text/plain", art));
+    browser
+        .fetch(&web.url("/a.ans"))
+        .await
+        .has("<PRE>\n█▓▒  ░♥\n</PRE>");
+    assert_eq!(browser.get(&web.url("/a.ans")).await.body, art);
 }

@@ -9,10 +9,11 @@ use tokio::time::{Instant, timeout};
 use super::{Browser, fetch_link, gateway};
 use crate::Gateway;
 use crate::answer::Visitor;
-use crate::http::{MAX_HEAD_LENGTH, REPLY_TIMEOUT, REQUEST_TIMEOUT, converse};
-use crate::progress::watched;
-use crate::reply::Reply;
+use crate::budget::Budget;
+use crate::http::{REPLY_TIMEOUT, REQUEST_TIMEOUT, serve_connection};
+use crate::request_line::MAX_HEAD_LENGTH;
 use crate::server::MAX_CONNECTIONS;
+use crate::time_limit::TimeLimit;
 
 #[tokio::test]
 async fn loopback_is_refused_however_it_is_written() {
@@ -235,6 +236,7 @@ async fn further_connections_wait_their_turn() {
 async fn an_idle_browser_is_dropped() {
     let visitor = Visitor {
         gateway: &Gateway::new(),
+        budget: &Budget::default(),
         address: [127, 0, 0, 1].into(),
         reached: ([127, 0, 0, 1], 8070).into(),
     };
@@ -247,7 +249,7 @@ async fn an_idle_browser_is_dropped() {
         let (mut browser, socket) = tokio::io::duplex(64);
         browser.write_all(sent.as_bytes()).await.unwrap();
         let start = Instant::now();
-        assert!(converse(socket, &visitor).await.is_err(), "{sent}");
+        assert!(serve_connection(socket, &visitor).await.is_err(), "{sent}");
         assert_eq!(start.elapsed().as_secs(), limit.as_secs(), "{sent}");
         assert!(browser.read_to_end(&mut Vec::new()).await.unwrap() <= 64);
     }
@@ -266,9 +268,31 @@ async fn a_page_that_trickles_is_given_up() {
 #[tokio::test(start_paused = true)]
 async fn a_body_that_gives_nothing_is_given_up() {
     let silent = ByteStream::from_stream(futures_util::stream::pending());
-    let replying = async { Ok(Reply::new("text/html", silent)) };
-    let mut reply = watched(&Context::new(), replying).await.unwrap();
-    let error = reply.body.next_chunk().await.unwrap_err();
+    let mut body = TimeLimit::new(&Context::new()).for_each_piece(silent);
+    let error = body.next_chunk().await.unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Timeout);
     assert!(error.message().ends_with("120 s"), "{error}");
+}
+
+#[tokio::test]
+async fn a_refusal_names_a_setting_only_in_the_front_ends_words() {
+    let web = HttpMock::start();
+    let named = Gateway::new().with_setting_names(|remedy| match remedy {
+        anyget::Remedy::AllowTarget => Some("<targets>"),
+        _ => Some("other"),
+    });
+    for (gateway, target, name) in [
+        (Gateway::new(), "it.", "name."),
+        (named, "it (&lt;targets&gt;).", "name (other)."),
+    ] {
+        let browser = Browser::at(gateway).await;
+        browser
+            .get(&web.url("/"))
+            .await
+            .has(&format!("can permit {target}"));
+        browser
+            .get_with("/", "Host: other.test\r\n")
+            .await
+            .has(&format!("give it that {name}"));
+    }
 }

@@ -21,7 +21,7 @@ async fn a_menu_keeps_its_art_and_escapes_its_text() {
 
     let page = browser.get(&gopher.url("/1")).await;
     let link = gopher.url("/0/cat%20%221%22");
-    let art = format!("<PRE>\n       /\\_/\\\ntext  <A HREF=\"{link}\">( &lt;o&gt; )</A>\n");
+    let art = format!("<PRE>\n          /\\_/\\\n   text  <A HREF=\"{link}\">( &lt;o&gt; )</A>\n");
     page.is(200).has(&art).has(" Trap\n").has(" Local\n");
     assert_eq!(page.header("Content-Type"), Some("text/html"));
 
@@ -71,7 +71,7 @@ async fn a_folder_has_sizes_dates_and_a_way_up() {
     let browser = Browser::new().await;
 
     let page = browser.get(&ftp.url("/pub")).await;
-    page.is(200).has("2011-11-30 12:34  20.0 KiB  <A ");
+    page.is(200).has("2011-11-30 12:34    20.00 KiB  <A ");
     assert_eq!(page.link("../"), ftp.url("/"));
     browser
         .get(&page.link("maps/"))

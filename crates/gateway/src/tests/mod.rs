@@ -1,3 +1,4 @@
+mod budget;
 mod charset;
 mod content;
 mod guards;

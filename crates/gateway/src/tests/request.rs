@@ -1,9 +1,9 @@
 use anyget::{ErrorKind, Host, Result, Url};
 
 use crate::BrowserCharset;
-use crate::http::request_line::{Method, RequestLine};
 use crate::links::Mode;
-use crate::visit::{OwnNames, Visit, Wish};
+use crate::request_line::{Method, RequestLine};
+use crate::route::{OwnNames, Route, Target};
 
 #[test]
 fn first_lines_are_read_as_old_browsers_write_them() {
@@ -47,27 +47,27 @@ fn first_lines_are_read_as_old_browsers_write_them() {
     }
 }
 
-fn visit(target: &str, host: Option<&str>) -> Result<Visit> {
+fn visit(target: &str, host: Option<&str>) -> Result<Route> {
     let names = OwnNames {
         address: ([127, 0, 0, 1], 8070).into(),
         others: &[Host::parse("retro.test")?],
     };
-    Visit::read(target, host, &names, BrowserCharset::UTF_8)
+    Route::read(target, host, &names, BrowserCharset::UTF_8)
 }
 
-fn wish(url: &str, words: Option<&str>, mode: Mode) -> Visit {
+fn target(url: &str, words: Option<&str>, mode: Mode) -> Route {
     let (url, words) = (Url::parse(url).unwrap(), words.map(str::to_owned));
-    Visit::Open(Wish { url, words, mode })
+    Route::Open(Target { url, words, mode })
 }
 
 #[test]
 fn own_pages_answer_to_own_names_alone() {
     for own in ["127.0.0.1:8070", "127.0.0.1", "LOCALHOST:80", "retro.test"] {
-        assert_eq!(visit("/", Some(own)).unwrap(), Visit::Home);
+        assert_eq!(visit("/", Some(own)).unwrap(), Route::Home);
     }
-    assert_eq!(visit("/", None).unwrap(), Visit::Home);
+    assert_eq!(visit("/", None).unwrap(), Route::Home);
     for foreign in ["other.test:8070", "127.0.0.1.other.test", "192.0.2.1", ""] {
-        let refusal = Visit::ForeignHost(foreign.to_owned());
+        let refusal = Route::ForeignHost(foreign.to_owned());
         assert_eq!(visit("/fetch?url=a", Some(foreign)).unwrap(), refusal);
     }
 }
@@ -77,24 +77,24 @@ fn targets_name_a_url_and_perhaps_words() {
     for (target, expected) in [
         (
             "/fetch?url=gopher.h.test",
-            wish("gopher://gopher.h.test", None, Mode::Site),
+            target("gopher://gopher.h.test", None, Mode::Site),
         ),
         (
             "/fetch?url=wais%3A%2F%2Fh%2Fdb&anyget-words=caf%E9+noir",
-            wish("wais://h/db", Some("café noir"), Mode::Site),
+            target("wais://h/db", Some("café noir"), Mode::Site),
         ),
         (
             "http://localhost:8070/fetch?url=h.test",
-            wish("http://h.test", None, Mode::Site),
+            target("http://h.test", None, Mode::Site),
         ),
-        ("http://localhost:8070/.anyget/gopher/h", Visit::NoSuchPage),
+        ("http://localhost:8070/.anyget/gopher/h", Route::NoSuchPage),
         (
             "http://localhost:8071/?a+b",
-            wish("http://localhost:8071/?a+b", None, Mode::Proxy),
+            target("http://localhost:8071/?a+b", None, Mode::Proxy),
         ),
         (
             "http://h/.anyget/gophers/7/s?anyget-query=db%3D1&anyget-words=a",
-            wish("gophers://h/7/s?db=1", Some("a"), Mode::Proxy),
+            target("gophers://h/7/s?db=1", Some("a"), Mode::Proxy),
         ),
     ] {
         assert_eq!(visit(target, None).unwrap(), expected);

@@ -1,11 +1,12 @@
 use anyget::{Charset, Client, ErrorKind, Result, Url};
 
-use crate::links::{Links, Mode, undisguised};
+use crate::links::{Links, Mode, unwrapped};
 use crate::rewrite::{Source, rewrite};
 
 fn links(mode: Mode) -> Links {
     let client = Client::new();
-    Links { client, mode }
+    let page = "https://h.example/".parse().unwrap();
+    Links { client, page, mode }
 }
 
 fn rewritten(html: &str) -> Result<String> {
@@ -106,7 +107,7 @@ fn a_long_base_cannot_blow_a_page_up() {
 }
 
 #[test]
-fn a_disguised_link_leads_back_to_its_url() {
+fn a_wrapped_link_leads_back_to_its_url() {
     for (text, carrier) in [
         ("https://ann@[2001:db8::1]:8443/a/../b?c", "http"),
         ("gophers://h.example/7/find%09a", "http"),
@@ -118,6 +119,6 @@ fn a_disguised_link_leads_back_to_its_url() {
         let url = Url::parse(text).unwrap();
         let link = Url::parse(&links(Mode::Proxy).to(&url).unwrap()).unwrap();
         assert_eq!(link.scheme(), carrier);
-        assert_eq!(undisguised(link).unwrap(), url);
+        assert_eq!(unwrapped(link).unwrap(), url);
     }
 }

@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use anyget::url::percent;
 use anyget::{Error, ErrorKind, Host, Result, Url};
 
-use crate::BrowserCharset;
-use crate::links::{Mode, undisguised};
+use crate::charset::BrowserCharset;
+use crate::links::{Mode, unwrapped};
 
 /// The field of a search box that holds the words, named so that no site's own query has it.
 pub(crate) const WORDS_FIELD: &str = "anyget-words";
@@ -15,9 +15,9 @@ pub(crate) const WORDS_FIELD: &str = "anyget-words";
 pub(crate) const QUERY_FIELD: &str = "anyget-query";
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Visit {
+pub(crate) enum Route {
     Home,
-    Open(Wish),
+    Open(Target),
     /// The exact bytes of a URL, as a download.
     Save(Url),
     /// A page of ours was asked for under this name, which is not ours.
@@ -27,7 +27,7 @@ pub(crate) enum Visit {
 
 /// A URL to show.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Wish {
+pub(crate) struct Target {
     pub(crate) url: Url,
     pub(crate) words: Option<String>,
     pub(crate) mode: Mode,
@@ -65,7 +65,7 @@ impl OwnNames<'_> {
     }
 }
 
-impl Visit {
+impl Route {
     /// Reads a target: a path for the gateway's own pages, or a URL for the proxy.
     pub(crate) fn read(
         target: &str,
@@ -93,8 +93,8 @@ impl Visit {
             Some(_) => url.with_query(form.field(QUERY_FIELD).as_deref()),
             None => url,
         };
-        Ok(Self::Open(Wish {
-            url: undisguised(url)?,
+        Ok(Self::Open(Target {
+            url: unwrapped(url)?,
             words,
             mode: Mode::Proxy,
         }))
@@ -103,7 +103,7 @@ impl Visit {
     fn own_page(path: &str, form: &Form<'_>) -> Result<Self> {
         Ok(match path {
             "" | "/" => Self::Home,
-            "/fetch" => Self::Open(Wish {
+            "/fetch" => Self::Open(Target {
                 url: form.url()?,
                 words: form.field(WORDS_FIELD),
                 mode: Mode::Site,

@@ -4,6 +4,16 @@
 
 use std::fmt::Write;
 
+/// The most bytes in a request's first line, and in its headers.
+pub(crate) const MAX_HEAD_LENGTH: usize = 64 * 1024;
+
+/// What a connection began with.
+pub(crate) enum FirstLine {
+    Request(RequestLine),
+    TooLong,
+    NotHttp,
+}
+
 /// What a browser asks for.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct RequestLine {

@@ -9,23 +9,23 @@ use tokio::io::AsyncWrite;
 use tokio::time::{Sleep, sleep};
 
 /// A writer that fails once it has been able to write nothing for too long.
-pub(super) struct Patient<W> {
+pub(super) struct WriteTimeout<W> {
     writer: W,
-    patience: Duration,
+    limit: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
 }
 
-impl<W> Patient<W> {
-    pub(super) fn new(writer: W, patience: Duration) -> Self {
+impl<W> WriteTimeout<W> {
+    pub(super) fn new(writer: W, limit: Duration) -> Self {
         Self {
             writer,
-            patience,
+            limit,
             stalled: None,
         }
     }
 }
 
-impl<W: AsyncWrite + Unpin> AsyncWrite for Patient<W> {
+impl<W: AsyncWrite + Unpin> AsyncWrite for WriteTimeout<W> {
     fn poll_write(
         self: Pin<&mut Self>,
         cx: &mut Context<'_>,
@@ -36,10 +36,8 @@ impl<W: AsyncWrite + Unpin> AsyncWrite for Patient<W> {
             this.stalled = None;
             return Poll::Ready(written);
         }
-        let patience = this.patience;
-        let stalled = this
-            .stalled
-            .get_or_insert_with(|| Box::pin(sleep(patience)));
+        let limit = this.limit;
+        let stalled = this.stalled.get_or_insert_with(|| Box::pin(sleep(limit)));
         ready!(stalled.as_mut().poll(cx));
         Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
     }

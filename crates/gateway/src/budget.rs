@@ -1,0 +1,155 @@
+//! The memory that all browsers share for the pages that are held whole.
+//!
+//! A page is read, adapted and sent, and each step has a share of its own. A page waits only for
+//! those that are further on than itself, so none waits for ever.
+
+use std::io::{Seek, Write};
+use std::sync::Arc;
+
+use anyget::{ByteStream, Bytes, Error, ErrorKind, Result};
+use futures_util::stream;
+use tokio::io::AsyncReadExt;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::time_limit::TimeLimit;
+
+const MIB: usize = 1 << 20;
+
+/// The most bytes of a page, article or record.
+pub(crate) const MAX_DOCUMENT_LENGTH: usize = 16 * MIB;
+
+/// What any connection may hold without asking, so that ordinary pages never wait for large ones.
+const FREE_BYTES: usize = 256 * 1024;
+
+/// The bytes of the sources that are being adapted. That takes a core, and ten times their size.
+const ADAPTING_BYTES: usize = MAX_DOCUMENT_LENGTH + MIN_ADAPTING_BYTES;
+/// A small page counts as this much, since links and indents can make a large one of it.
+const MIN_ADAPTING_BYTES: usize = 8 * MIB;
+
+#[derive(Debug)]
+pub(crate) struct Budget {
+    reading: Arc<Semaphore>,
+    /// Lets one page be read to its end when half-read ones have taken all the rest.
+    overdraft: Arc<Semaphore>,
+    adapting: Arc<Semaphore>,
+    sending: Arc<Semaphore>,
+}
+
+/// Bytes that count against the budget for as long as they are held.
+#[derive(Default)]
+struct Held {
+    bytes: Vec<u8>,
+    permits: Vec<OwnedSemaphorePermit>,
+}
+
+impl AsRef<[u8]> for Held {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl Budget {
+    /// A budget with this many bytes for pages that are being read, and as many for those being sent.
+    pub(crate) fn new(bytes: usize) -> Self {
+        let semaphore = |permits| Arc::new(Semaphore::new(permits));
+        Self {
+            reading: semaphore(bytes),
+            overdraft: semaphore(1),
+            adapting: semaphore(ADAPTING_BYTES),
+            sending: semaphore(bytes),
+        }
+    }
+
+    /// Reads a document whole. While there is no room for more of it, its server waits.
+    pub(crate) async fn read(&self, mut stream: ByteStream, time: &mut TimeLimit) -> Result<Bytes> {
+        let (mut held, mut allowed) = (Held::default(), FREE_BYTES);
+        while let Some(chunk) = time.wait_for(stream.next_chunk()).await? {
+            let length = held.bytes.len() + chunk.len();
+            if length > MAX_DOCUMENT_LENGTH {
+                let message = format!(
+                    "this is too large to show (over {} MiB)",
+                    MAX_DOCUMENT_LENGTH / MIB
+                );
+                return Err(Error::new(ErrorKind::TooLarge, message));
+            }
+            let capacity = length.next_power_of_two();
+            if capacity > allowed {
+                let permit;
+                (permit, allowed) = tokio::select! {
+                    biased;
+                    permit = acquire(&self.reading, capacity - allowed) => (permit, capacity),
+                    permit = acquire(&self.overdraft, 1) => (permit, MAX_DOCUMENT_LENGTH),
+                };
+                held.permits.push(permit);
+            }
+            held.bytes.reserve_exact(capacity - held.bytes.len());
+            held.bytes.extend_from_slice(&chunk);
+        }
+        Ok(Bytes::from_owner(held))
+    }
+
+    /// Makes a page of a document on another thread, in its turn. Gives the page and its length.
+    ///
+    /// A page that there is no room for is sent from a file, since a browser may be slow to read.
+    pub(crate) async fn adapt(
+        &self,
+        source: Bytes,
+        adapt: impl FnOnce(Bytes) -> Result<Vec<u8>> + Send + 'static,
+    ) -> Result<(ByteStream, u64)> {
+        let turn = acquire(&self.adapting, source.len().max(MIN_ADAPTING_BYTES)).await;
+        let sending = Arc::clone(&self.sending);
+        let adapting = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            let mut bytes = adapt(source)?;
+            bytes.shrink_to_fit();
+            let length = bytes.len() as u64;
+            let charge = u32::try_from(bytes.len().saturating_sub(FREE_BYTES)).unwrap_or(u32::MAX);
+            let page = match sending.try_acquire_many_owned(charge) {
+                Ok(permit) => ByteStream::from_bytes(Bytes::from_owner(Held {
+                    bytes,
+                    permits: vec![permit],
+                })),
+                Err(_) => through_file(&bytes).map_err(no_room)?,
+            };
+            Ok((page, length))
+        });
+        let stopped = |_| {
+            Err(Error::new(
+                ErrorKind::Protocol,
+                "the page could not be adapted",
+            ))
+        };
+        adapting.await.unwrap_or_else(stopped)
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(32 * MIB)
+    }
+}
+
+async fn acquire(semaphore: &Arc<Semaphore>, permits: usize) -> OwnedSemaphorePermit {
+    let acquired = Arc::clone(semaphore)
+        .acquire_many_owned(permits as u32)
+        .await;
+    acquired.expect("nothing closes the semaphore")
+}
+
+fn through_file(bytes: &[u8]) -> std::io::Result<ByteStream> {
+    const BLOCK: usize = 64 * 1024;
+    let mut file = tempfile::tempfile()?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    let blocks = stream::try_unfold(tokio::fs::File::from_std(file), |mut file| async {
+        let mut block = Vec::with_capacity(BLOCK);
+        let count = file.read_buf(&mut block).await.map_err(no_room)?;
+        Ok((count > 0).then(|| (block.into(), file)))
+    });
+    Ok(ByteStream::from_stream(blocks))
+}
+
+fn no_room(error: std::io::Error) -> Error {
+    let doing = "the gateway is busy, and can't keep the page in a temporary file";
+    Error::from_io(ErrorKind::Unavailable, doing, error)
+}
