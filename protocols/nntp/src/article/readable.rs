@@ -2,14 +2,19 @@
 
 use std::borrow::Cow;
 
+use anyget_core::Url;
 use anyget_text::{Charset, printable};
-use mail_parser::decoders::html::html_to_text;
 
 use super::header::{self, lines};
 use super::mime::Part;
 
 /// How deep parts may lie within parts. Deeper ones are only named.
 const MAX_NESTING: usize = 16;
+
+/// The columns that an HTML part is laid out in, as articles are by custom.
+const HTML_WIDTH: usize = 72;
+/// Layout can make text far longer than its source. Past this, HTML parts are only named.
+const MAX_TEXT_LENGTH: usize = 64 * 1024 * 1024;
 
 const SHOWN_FIELDS: [&str; 9] = [
     "From",
@@ -75,9 +80,7 @@ impl Page {
             }
             ("multipart", _) => part.parts().for_each(|inner| self.part(&inner, depth + 1)),
             ("message", "rfc822" | "news") => self.message(&part.content(), depth + 1),
-            ("text", "html") => {
-                self.paragraph(&html_to_text(&part.decode(&part.content(), self.charset)))
-            }
+            ("text", "html") => self.html(part),
             ("text" | "message", _) => self.text(part),
             _ => self.attachment(part),
         }
@@ -85,6 +88,18 @@ impl Page {
 
     fn text(&mut self, part: &Part<'_>) {
         self.paragraph(&part.decode(&without_yenc(&part.content()), self.charset));
+    }
+
+    fn html(&mut self, part: &Part<'_>) {
+        let html = part.decode(&part.content(), self.charset);
+        // Only the text is kept, so no link needs the article's own URL.
+        let base = Url::parse("news:")
+            .ok()
+            .filter(|_| self.text.len() < MAX_TEXT_LENGTH);
+        match base.and_then(|base| anyget_text::Page::render(&html, &base, HTML_WIDTH).ok()) {
+            Some(page) => self.paragraph(page.text()),
+            None => self.attachment(part),
+        }
     }
 
     fn attachment(&mut self, part: &Part<'_>) {
@@ -184,6 +199,12 @@ mod tests {
             render(article.as_bytes()),
             "Subject: s\n\nplain\n\n[attachment: x.gif, image/gif, 6 bytes]\n\nFrom: b\n\n1 < 2\n"
         );
+    }
+
+    #[test]
+    fn an_html_part_is_laid_out_as_a_page() {
+        let article = b"Subject: s\nContent-Type: text/html\n\n<p>2<sup>8</sup><p>b<ul><li>c\n";
+        assert_eq!(render(article), "Subject: s\n\n2^8\n\nb\n\n  * c\n");
     }
 
     #[test]
