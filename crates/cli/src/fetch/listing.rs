@@ -1,9 +1,10 @@
 //! A listing on standard output.
 
-use anyget::{Body, Entry, EntryKind, Error, ErrorKind, Listing, Metadata, Response, Result};
+use anyget::view::Line;
+use anyget::{Body, Entry, EntryKind, Error, ErrorKind, Metadata, Response, Result};
 use futures_util::FutureExt;
 
-use super::readable_entry::Layout;
+use super::drawing;
 use super::run::Run;
 use crate::output::Output;
 
@@ -17,27 +18,44 @@ struct Seen {
     wants_words: bool,
 }
 
+impl Seen {
+    fn add(&mut self, entry: &Entry) {
+        self.entries += 1;
+        self.last_kind = Some(entry.kind());
+        self.wants_words |= entry.kind() == EntryKind::Search;
+    }
+}
+
 pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) -> Result<()> {
     let metadata = response.metadata().clone();
-    let mut listing = response.into_listing()?;
     let presentation = &run.args.presentation;
     let format = presentation.listing_format();
     let is_read = format.is_none() && (output.is_terminal() || presentation.text);
-    let layout = Layout::new(metadata.url(), output.takes_styles());
+    let takes_styles = output.takes_styles();
 
     let mut seen = Seen::default();
-    write_lines(&mut listing, output, |entry| {
-        seen.entries += 1;
-        seen.last_kind = Some(entry.kind());
-        seen.wants_words |= entry.kind() == EntryKind::Search;
-        match is_read {
-            true => layout.lines(entry),
-            false => format.unwrap_or_default().line(entry).unwrap_or_default(),
-        }
-    })
-    .await?;
+    let is_cut = if is_read {
+        let mut view = drawing::view(run.client, response).await?;
+        let next_line = async || {
+            let line = view.next_line().await?;
+            line.iter()
+                .flat_map(Line::entry)
+                .for_each(|entry| seen.add(entry));
+            Ok(line.map(|line| drawing::draw(&line, takes_styles)))
+        };
+        write_lines(output, next_line).await?;
+        view.is_cut()
+    } else {
+        let (mut listing, format) = (response.into_listing()?, format.unwrap_or_default());
+        let next_line = async || {
+            let entry = listing.next_entry().await?.inspect(|entry| seen.add(entry));
+            Ok(entry.map(|entry| format.line(&entry).unwrap_or_default()))
+        };
+        write_lines(output, next_line).await?;
+        listing.is_cut()
+    };
 
-    if listing.is_cut() && run.args.request.limit.is_none() {
+    if is_cut && run.args.request.limit.is_none() {
         run.console.note(cut_note(&seen, &metadata));
     } else if is_read && seen.entries == 0 {
         run.console.note("nothing is listed here");
@@ -61,24 +79,24 @@ pub(super) fn required(response: Response) -> Result<Response> {
     }
 }
 
+/// A call of `next_line` may be dropped while it waits, and must lose nothing then.
 async fn write_lines(
-    listing: &mut Listing,
     output: &mut Output,
-    mut lines: impl FnMut(&Entry) -> String,
+    mut next_line: impl AsyncFnMut() -> Result<Option<String>>,
 ) -> Result<()> {
     let mut batch = String::new();
     loop {
-        let ready = (batch.len() < BATCH_SIZE).then(|| listing.next_entry().now_or_never());
+        let ready = (batch.len() < BATCH_SIZE).then(|| next_line().now_or_never());
         let next = match ready.flatten() {
             Some(next) => next,
             None => {
                 output.write(&batch)?;
                 batch.clear();
-                listing.next_entry().await
+                next_line().await
             }
         };
         match next {
-            Ok(Some(entry)) => batch += &lines(&entry),
+            Ok(Some(line)) => batch += &line,
             end => return output.write(batch).and(end.map(drop)),
         }
     }

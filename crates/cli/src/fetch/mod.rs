@@ -2,13 +2,13 @@
 
 mod applicability;
 mod document;
+mod drawing;
 mod listing;
 mod login;
 mod metadata;
 mod outcome;
 mod progress;
 mod protocol_options;
-mod readable_entry;
 mod request;
 mod run;
 mod save;

@@ -1,12 +1,11 @@
 //! From the flags to the options of saving.
 
 use anyget::save::{Retry, SaveOptions};
-use anyget::{AnchorUse, Body, ByteStream, Form, Reading, Response, Result};
-use futures_util::StreamExt;
+use anyget::{AnchorUse, Body, ByteStream, Client, Form, Reading, Response, Result};
+use futures_util::stream;
 
-use super::readable_entry::Layout;
 use super::run::Run;
-use super::{listing, metadata};
+use super::{drawing, listing, metadata};
 use crate::args::PresentationArgs;
 
 pub(super) fn from_flags(run: Run<'_>) -> SaveOptions {
@@ -34,7 +33,7 @@ pub(super) fn from_flags(run: Run<'_>) -> SaveOptions {
             async move {
                 match response.body() {
                     Body::Stream(_) => Ok(client.read(response, &reading).await?.into_response()),
-                    Body::Listing(_) if lays_out => laid_out(response),
+                    Body::Listing(_) if lays_out => laid_out(&client, response).await,
                     _ => Ok(response),
                 }
             }
@@ -67,10 +66,12 @@ fn described(response: &Response, as_json: bool) -> Response {
 }
 
 /// What `--text` makes of a listing on a pipe.
-fn laid_out(response: Response) -> Result<Response> {
-    let metadata = response.metadata().clone();
-    let layout = Layout::new(metadata.url(), false);
-    let entries = response.into_listing()?;
-    let lines = entries.map(move |entry| Ok(layout.lines(&entry?).into()));
+async fn laid_out(client: &Client, listing: Response) -> Result<Response> {
+    let view = drawing::view(client, listing).await?;
+    let metadata = view.metadata().clone();
+    let lines = stream::try_unfold(view, |mut view| async {
+        let line = view.next_line().await?;
+        Ok(line.map(|line| (drawing::draw(&line, false).into(), view)))
+    });
     Ok(Response::new(metadata, ByteStream::from_stream(lines)))
 }

@@ -240,3 +240,28 @@ fn a_flag_that_finds_no_file_to_go_by_says_so() {
         assert!(ran.stderr.contains(warning), "{}", ran.stderr);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_menu_is_laid_out_alike_for_a_terminal_a_pipe_and_a_file() {
+    let (gopher, folder) = (GopherMock::start(), tempfile::tempdir().unwrap());
+    let menu = anyget_testkit::Menu::new()
+        .info("\x1b[2J")
+        .item('0', "Notes", "/a");
+    gopher.menu("", menu);
+    let (url, link, path) = (
+        gopher.url("/"),
+        gopher.url("/0/a"),
+        folder.path().join("menu"),
+    );
+    let plain = format!("         ␛[2J\n   file  Notes\n         {link}\n");
+    assert_eq!(anyget(["--text", &url]).text(), plain);
+    anyget(["--text", "-o", path.to_str().unwrap(), &url]).bytes();
+    assert_eq!(std::fs::read_to_string(path).unwrap(), plain);
+    assert_eq!(
+        in_terminal([url]),
+        format!(
+            "         ␛[2J\n\x1b[2m   file\x1b[0m  \x1b[1mNotes\x1b[0m\n         \x1b[2m{link}\x1b[0m\n"
+        )
+    );
+}
