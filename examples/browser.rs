@@ -2,21 +2,22 @@
 //!
 //! `cargo run -p anyget-examples --bin browser gopher://gopher.example/`
 //!
-//! Type a link's number, a URL, `b` to go back, `s WORDS` to search here, or `q` to quit.
+//! Type a link's number, a URL, `b` to go back, `u` to go up, `n` or `p` for the next or previous
+//! article, `s WORDS` to search here, or `q` to quit.
 
 use std::io::{self, Write};
 
-use anyget::blocking::{Client, Listing, Response};
-use anyget::text::printable;
-use anyget::{Body, Capability, Error, ErrorKind, Form, Reading, Request, Result, Url};
+use anyget::blocking::{Client, View};
+use anyget::view::{Line, ViewOptions};
+use anyget::{Error, ErrorKind, Request, Result, Url};
 
 const MAX_ENTRIES: u64 = 500;
-const MAX_TEXT: usize = 8 << 20;
+const MAX_LINES: usize = 100_000;
+const THREAD_MEMORY: usize = 4 << 20;
 
 struct Screen {
-    url: Url,
-    text: String,
-    links: Vec<Url>,
+    view: View,
+    lines: Vec<Line>,
 }
 
 fn main() -> Result<()> {
@@ -27,95 +28,77 @@ fn main() -> Result<()> {
         match command?.trim() {
             "q" => break,
             command => match obey(&client, &mut history, command) {
-                Ok(()) => print!("{}", history.last().map_or("", |screen| &screen.text)),
+                Ok(()) => history.last().into_iter().for_each(Screen::print),
                 Err(error) => println!("! {error}"),
             },
         }
-        print!("NUMBER, URL, b(ack), s(earch) WORDS or q(uit)> ");
+        print!("NUMBER, URL, b(ack), u(p), n(ext), p(revious), s(earch) WORDS or q(uit)> ");
         io::stdout().flush()?;
     }
     Ok(())
 }
 
 fn obey(client: &Client, history: &mut Vec<Screen>, command: &str) -> Result<()> {
-    let url = match (
-        history.last(),
-        command.parse::<usize>(),
-        command.strip_prefix("s "),
-    ) {
-        (Some(here), Ok(number), _) => link(client, here, number)?,
-        (Some(here), _, Some(words)) => client.search_url(&here.url, words)?,
-        _ if command == "b" => {
-            history.truncate(history.len().saturating_sub(1).max(1));
-            return Ok(());
-        }
-        _ => Url::guess(command)?,
+    if command == "b" {
+        history.truncate(history.len().saturating_sub(1).max(1));
+        return Ok(());
+    }
+    let link = history.last().map(|here| here.link(client, command));
+    let request = match (history.last(), link.transpose()?.flatten()) {
+        (Some(here), Some(link)) => client.follow_link(here.view.request(), &link)?,
+        _ => Request::new(Url::guess(command)?).with_limit(MAX_ENTRIES),
     };
-    history.push(open(client, url)?);
+    let options = ViewOptions::new().with_threads(THREAD_MEMORY);
+    let mut view = client.view(client.open(request)?, &options)?;
+    let lines = view.by_ref().take(MAX_LINES).collect::<Result<_>>()?;
+    history.push(Screen { view, lines });
     Ok(())
 }
 
-fn link(client: &Client, here: &Screen, number: usize) -> Result<Url> {
-    let is_local = |url| client.as_async().supports(url, Capability::LocalFiles);
-    match here.links.get(number.wrapping_sub(1)) {
-        Some(url) if is_local(&here.url) || !is_local(url) => Ok(url.clone()),
-        Some(_) => Err(Error::new(
-            ErrorKind::Usage,
-            "a server's link can't open a local file",
-        )),
-        None => Err(Error::new(ErrorKind::Usage, "no link has that number")),
-    }
-}
-
-fn open(client: &Client, url: Url) -> Result<Screen> {
-    let response = client.open(Request::new(url).with_limit(MAX_ENTRIES))?;
-    let url = response.metadata().url().clone();
-    let mut screen = Screen {
-        text: format!("== {}\n", url.readable()),
-        url,
-        links: Vec::new(),
-    };
-    match response.body() {
-        Body::Listing(_) => screen.add_listing(response.into_listing()?)?,
-        Body::Session(_) => screen.text += "This is a session: open it with `anyget URL`.\n",
-        _ => screen.add_document(client, response)?,
-    }
-    Ok(screen)
-}
-
 impl Screen {
-    fn add_listing(&mut self, listing: Listing) -> Result<()> {
-        for entry in listing {
-            let entry = entry?;
-            let mark = self.mark(entry.url().cloned());
-            self.text += &format!("{mark:>5} {}\n", printable(entry.name()));
+    /// Where a command leads from here. `None` if it is no command, and so a URL.
+    fn link(&self, client: &Client, command: &str) -> Result<Option<Url>> {
+        let or_else = |url: Option<Url>, complaint| {
+            url.map(Some)
+                .ok_or_else(|| Error::new(ErrorKind::Usage, complaint))
+        };
+        match (command, command.parse::<u64>(), command.strip_prefix("s ")) {
+            ("u", ..) => or_else(self.view.up_url(), "there is nothing above"),
+            ("n", ..) => or_else(self.view.next_url()?, "nothing comes next"),
+            ("p", ..) => or_else(self.view.previous_url()?, "nothing comes before"),
+            (_, Ok(number), _) => {
+                let mut links = self.lines.iter().flat_map(Line::links);
+                let link = links.find(|link| link.number() == number);
+                or_else(
+                    link.map(|link| link.url().clone()),
+                    "no link has that number",
+                )
+            }
+            (_, _, Some(words)) => client
+                .search_url(self.view.metadata().url(), words)
+                .map(Some),
+            _ => Ok(None),
         }
-        Ok(())
     }
 
-    fn add_document(&mut self, client: &Client, response: Response) -> Result<()> {
-        let document = client.read(response, &Reading::new().with_form(Form::Readable))?;
-        let Some(page) = document.page() else {
-            self.text += &String::from_utf8_lossy(&document.into_stream().into_bytes(MAX_TEXT)?);
-            return Ok(());
-        };
-        let mut shown = page.anchor().map_or(0, |anchor| anchor.start() as usize);
-        for link in page.links() {
-            if let Some(text) = page.text().get(shown..link.range().end) {
-                let mark = self.mark(link.url());
-                self.text += &format!("{text}{mark}");
+    /// Prints the lines from the anchor on, with each link's number behind it.
+    fn print(&self) {
+        println!("== {}", self.view.metadata().url().readable());
+        let anchor = self
+            .lines
+            .iter()
+            .position(|line| line.fragment_start().is_some());
+        for line in &self.lines[anchor.unwrap_or(0)..] {
+            let mut shown = 0;
+            for link in line.links() {
+                print!(
+                    "{}[{}]",
+                    &line.text()[shown..link.range().end],
+                    link.number()
+                );
                 shown = link.range().end;
             }
+            println!("{}", &line.text()[shown..]);
         }
-        self.text += &page.text()[shown..];
-        Ok(())
-    }
-
-    /// Numbers a link.
-    fn mark(&mut self, url: Option<Url>) -> String {
-        url.map_or_else(String::new, |url| {
-            self.links.push(url);
-            format!("[{}]", self.links.len())
-        })
     }
 }

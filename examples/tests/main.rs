@@ -62,14 +62,14 @@ fn the_browser_follows_links_across_schemes_with_back_and_search() {
     let mut rest = shown.as_str();
     for text in [
         "go[5]",
-        "[1] hole.txt",
+        "hole.txt[1]",
         "In the hole.",
         "On the site.",
-        "[1] Beans",
+        "Beans[1]",
         "In the group.",
         "can't open a local file",
         "no link has that number",
-        "[1] Tides",
+        "Tides[1]",
         "In the database.",
     ] {
         rest = rest
@@ -77,6 +77,38 @@ fn the_browser_follows_links_across_schemes_with_back_and_search() {
             .unwrap_or_else(|| panic!("no {text:?} in {shown}"))
             .1;
     }
+}
+
+#[test]
+fn the_browser_walks_a_newsgroup_over_its_gaps_with_one_login() {
+    let news = NntpMock::start();
+    news.require_login("ann", "secret");
+    for number in [3, 4, 5000] {
+        news.article(
+            "garden",
+            Article::new(format!("No. {number}"), "Text.\n").number(number),
+        );
+    }
+    let group = news.url("/garden/4-9").replace("://", "://ann:secret@");
+    let keys = "p\nb\nn\n1\nn\np\np\np\nu\nq\n";
+    let shown = output_of(env!("CARGO_BIN_EXE_browser"), &[&group], keys);
+    let steps = shown.lines().filter_map(|line| {
+        let (_, step) = line.rsplit_once("== ").or(line.split_once("> ! "))?;
+        step.rsplit('/').next()
+    });
+    let expected = [
+        "4-9",
+        "1-3",
+        "4-9",
+        "5000-5499",
+        "5000",
+        "nothing comes next",
+        "4",
+        "3",
+        "nothing comes before",
+        "garden",
+    ];
+    assert_eq!(steps.collect::<Vec<_>>(), expected, "{shown}");
 }
 
 #[test]
