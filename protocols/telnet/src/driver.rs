@@ -11,11 +11,11 @@ use std::task::{self, Poll, ready};
 
 use anyget_core::{
     Connection, Context, Error, ErrorKind, Result, Session, SessionEvent, SessionSink, Source,
-    TraceKind, WindowSize, async_trait,
+    TraceKind, WindowSize, async_trait, wait_for_server,
 };
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-use crate::machine::{Exchange, Heard, Identity, Machine};
+use crate::machine::{Event, Exchange, Identity, Machine};
 use crate::wire::TooLong;
 
 /// How many bytes are read, or queued by the caller, at a time.
@@ -29,30 +29,30 @@ pub(crate) fn start(
     identity: Identity,
     context: &Context,
 ) -> Session {
-    let line = Shared(Arc::new(Mutex::new(Line {
+    let state = Shared(Arc::new(Mutex::new(State {
         connection: Connection::new(transport, context),
         machine: Machine::new(identity),
         writer_is_waiting: false,
         has_input: false,
     })));
     let reader = Reader {
-        line: line.clone(),
+        state: state.clone(),
         buffer: vec![0; PIECE_SIZE],
         context: context.clone(),
     };
-    Session::new(reader, Writer(line))
+    Session::new(reader, Writer(state))
 }
 
 #[derive(Clone)]
-struct Shared(Arc<Mutex<Line>>);
+struct Shared(Arc<Mutex<State>>);
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Line> {
+    fn lock(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-struct Line {
+struct State {
     connection: Connection,
     machine: Machine,
     /// A socket wakes only the last task that tried to write, so the reader then leaves it alone.
@@ -61,7 +61,7 @@ struct Line {
     has_input: bool,
 }
 
-impl Line {
+impl State {
     fn poll_drain(&mut self, cx: &mut task::Context<'_>) -> Poll<io::Result<()>> {
         self.trace();
         let outgoing = &mut self.machine.outgoing;
@@ -86,7 +86,7 @@ impl Line {
         self.send_answers(cx);
         let mut buffer = ReadBuf::new(buffer);
         match ready!(Pin::new(&mut self.connection).poll_read(cx, &mut buffer)) {
-            // So ends any server that hangs up before it has read all that was typed.
+            // A server that closes with input unread always resets, so that is a proper end.
             Err(error) if error.kind() == io::ErrorKind::ConnectionReset && self.has_input => {}
             outcome => outcome?,
         }
@@ -130,18 +130,18 @@ impl Line {
 }
 
 struct Reader {
-    line: Shared,
+    state: Shared,
     buffer: Vec<u8>,
     context: Context,
 }
 
 impl Reader {
     async fn receive(&mut self) -> Result<bool> {
-        let receiving = poll_fn(|cx| self.line.lock().poll_receive(cx, &mut self.buffer));
+        let receiving = poll_fn(|cx| self.state.lock().poll_receive(cx, &mut self.buffer));
         let Some(limit) = self.context.session_idle_timeout() else {
             return receiving.await;
         };
-        tokio::time::timeout(limit, receiving).await.map_err(|_| {
+        wait_for_server(limit, receiving).await.ok_or_else(|| {
             let message = format!(
                 "timed out: the server was silent for {} s",
                 limit.as_secs_f64()
@@ -157,10 +157,10 @@ impl Source for Reader {
 
     async fn next(&mut self) -> Result<Option<SessionEvent>> {
         loop {
-            let heard = self.line.lock().machine.heard.pop_front();
+            let heard = self.state.lock().machine.events.pop_front();
             match heard {
-                Some(Heard::Data(data)) => return Ok(Some(SessionEvent::Data(data.into()))),
-                Some(Heard::Echo(echo)) => return Ok(Some(SessionEvent::RemoteEcho(echo))),
+                Some(Event::Data(data)) => return Ok(Some(SessionEvent::Data(data.into()))),
+                Some(Event::Echo(echo)) => return Ok(Some(SessionEvent::RemoteEcho(echo))),
                 None if self.receive().await? => {}
                 None => return Ok(None),
             }
@@ -175,9 +175,9 @@ impl Writer {
     async fn drain(&self) -> Result<()> {
         let _waiting = Waiting(&self.0);
         let draining = poll_fn(|cx| {
-            let mut line = self.0.lock();
-            let drained = line.poll_drain(cx);
-            line.writer_is_waiting = drained.is_pending();
+            let mut state = self.0.lock();
+            let drained = state.poll_drain(cx);
+            state.writer_is_waiting = drained.is_pending();
             drained
         });
         Ok(draining.await?)
@@ -189,9 +189,9 @@ impl SessionSink for Writer {
     async fn send(&mut self, data: &[u8]) -> Result<()> {
         for piece in data.chunks(PIECE_SIZE) {
             {
-                let mut line = self.0.lock();
-                line.has_input = true;
-                line.machine.send(piece);
+                let mut state = self.0.lock();
+                state.has_input = true;
+                state.machine.send(piece);
             }
             self.drain().await?;
         }

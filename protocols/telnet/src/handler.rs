@@ -2,7 +2,7 @@
 
 use anyget_core::{
     Capability, Context, Endpoint, Error, ErrorKind, Handler, Metadata, Request, Response, Result,
-    Url, async_trait, check_command,
+    Url, async_trait, attribute, check_command,
 };
 
 use crate::machine::Identity;
@@ -45,7 +45,8 @@ impl TelnetHandler {
         };
         let mut metadata = Metadata::new(request.url());
         if let Some(user) = &identity.user {
-            metadata = metadata.with_attribute("user", &*String::from_utf8_lossy(user));
+            metadata =
+                metadata.with_value(attribute::USER, String::from_utf8_lossy(user).into_owned());
         }
         let route = context.route(&Endpoint::from_url(request.url())?).await?;
         let socket = Socket::new(context.dial(&route).await?);

@@ -12,7 +12,7 @@ const CLASSIC_WINDOW: (u16, u16) = (80, 24);
 
 /// What the server did that the caller must hear of.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Heard {
+pub(crate) enum Event {
     Data(Vec<u8>),
     /// The server started or stopped echoing.
     Echo(bool),
@@ -42,7 +42,7 @@ pub(crate) struct Machine {
     sent_cr: bool,
     /// Bytes that are ready for the wire.
     pub(crate) outgoing: Vec<u8>,
-    pub(crate) heard: VecDeque<Heard>,
+    pub(crate) events: VecDeque<Event>,
     pub(crate) exchanges: Vec<Exchange>,
 }
 
@@ -56,7 +56,7 @@ impl Machine {
             received_cr: false,
             sent_cr: false,
             outgoing: Vec::new(),
-            heard: VecDeque::new(),
+            events: VecDeque::new(),
             exchanges: Vec::new(),
         }
     }
@@ -99,10 +99,10 @@ impl Machine {
     fn receive_data(&mut self, data: &[u8]) {
         let binary = self.options.server.is_on(Opt::BINARY);
         let mut text = match self
-            .heard
-            .pop_back_if(|last| matches!(last, Heard::Data(_)))
+            .events
+            .pop_back_if(|last| matches!(last, Event::Data(_)))
         {
-            Some(Heard::Data(text)) => text,
+            Some(Event::Data(text)) => text,
             _ => Vec::with_capacity(data.len()),
         };
         for &byte in data {
@@ -113,7 +113,7 @@ impl Machine {
             self.received_cr = byte == b'\r' && !binary;
         }
         if !text.is_empty() {
-            self.heard.push_back(Heard::Data(text));
+            self.events.push_back(Event::Data(text));
         }
     }
 
@@ -132,8 +132,8 @@ impl Machine {
         self.send_command(Command::Negotiate(answer, option));
         match (verb, option) {
             (Verb::Do, Opt::NAWS) => self.send_window(),
-            (Verb::Will, Opt::ECHO) => self.heard.push_back(Heard::Echo(true)),
-            (Verb::Wont, Opt::ECHO) => self.heard.push_back(Heard::Echo(false)),
+            (Verb::Will, Opt::ECHO) => self.events.push_back(Event::Echo(true)),
+            (Verb::Wont, Opt::ECHO) => self.events.push_back(Event::Echo(false)),
             _ => {}
         }
     }

@@ -9,6 +9,9 @@ use anyget::text::Decoder;
 use anyget::{Charset, Error, ErrorKind, Result};
 use tokio::sync::{Mutex, mpsc};
 
+/// Ctrl-], which leaves a session when it is typed at a terminal.
+pub(super) const ESCAPE: u8 = 0x1d;
+
 const PIECE_SIZE: usize = 16 * 1024;
 
 type Pieces = mpsc::Receiver<io::Result<Vec<u8>>>;

@@ -6,20 +6,25 @@ mod screen;
 mod terminal;
 
 use std::io::{self, IsTerminal};
+use std::pin::pin;
+use std::time::Duration;
 
-use anyget::{Charset, Metadata, Result, Session, SessionEvent, SessionReader, SessionWriter};
+use anyget::{
+    Charset, Metadata, Result, Session, SessionEvent, SessionReader, SessionWriter, attribute,
+};
+use tokio::sync::mpsc;
 
 use crate::console::Console;
-use input::Input;
+use input::{ESCAPE, Input};
 use screen::Screen;
 use terminal::{Keyboard, Window};
 
-/// Ctrl-], which leaves a session when it is typed at a terminal.
-const ESCAPE: u8 = 0x1d;
+/// How long the keys that were typed before Ctrl-] may take to go out.
+const LAST_KEYS_LIMIT: Duration = Duration::from_millis(200);
 
 /// Tells the person whom to log in as, and how to leave.
 pub(crate) fn announce(metadata: &Metadata, console: Console) {
-    if let Some(user) = metadata.attributes().text("user") {
+    if let Some(user) = metadata.attributes().value(attribute::USER) {
         console.note(format_args!("if the server asks, log in as {user}"));
     }
     if io::stdin().is_terminal() {
@@ -38,7 +43,7 @@ pub(crate) async fn run(session: Session, charset: Option<Charset>) -> Result<()
     }
     tokio::select! {
         shown = show_output(reader, Screen::new(charset), keyboard.as_ref()) => shown,
-        sent = send_input(writer, Input::new(charset), &mut window) => sent,
+        left = relay_input(writer, Input::new(charset), &mut window) => left,
     }
 }
 
@@ -60,32 +65,59 @@ async fn show_output(
 }
 
 /// Returns only when the person leaves. The end of a pipe is not the end of the output.
+async fn relay_input(mut writer: SessionWriter, input: Input, window: &mut Window) -> Result<()> {
+    let is_typed = io::stdin().is_terminal();
+    // A terminal is read ahead of the server, so that Ctrl-] is seen behind a long paste.
+    let room = if is_typed {
+        tokio::sync::Semaphore::MAX_PERMITS
+    } else {
+        1
+    };
+    let (queue, queued) = mpsc::channel(room);
+    {
+        let mut sending = pin!(send_input(queued, &mut writer, window));
+        tokio::select! {
+            read = read_input(input, queue, is_typed) => read?,
+            () = &mut sending => unreachable!("the queue ends only after the reading"),
+        }
+        if is_typed {
+            let _ = tokio::time::timeout(LAST_KEYS_LIMIT, sending).await;
+            return Ok(());
+        }
+        sending.await;
+    }
+    let _ = writer.finish().await;
+    loop {
+        let _ = writer.resize(window.resized().await).await;
+    }
+}
+
+/// Queues standard input until its end, or until Ctrl-] if it `is_typed`.
+async fn read_input(mut input: Input, queue: mpsc::Sender<Vec<u8>>, is_typed: bool) -> Result<()> {
+    while let Some(piece) = input::read().await? {
+        let escape = piece.iter().position(|&byte| is_typed && byte == ESCAPE);
+        let keys = input.encode(&piece[..escape.unwrap_or(piece.len())]);
+        if queue.send(keys).await.is_err() || escape.is_some() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Sends the queue until it ends, and each new size of the window.
 ///
 /// A failure to send is left for the reader to report, after the server's last words.
 async fn send_input(
-    mut writer: SessionWriter,
-    mut input: Input,
+    mut queued: mpsc::Receiver<Vec<u8>>,
+    writer: &mut SessionWriter,
     window: &mut Window,
-) -> Result<()> {
-    let is_typed = io::stdin().is_terminal();
-    let mut is_open = true;
+) {
     loop {
         let _ = tokio::select! {
             size = window.resized() => writer.resize(size).await,
-            piece = input::read(), if is_open => match piece? {
-                Some(piece) => {
-                    let escape = piece.iter().position(|&byte| is_typed && byte == ESCAPE);
-                    let sent = writer.send(input.encode(&piece[..escape.unwrap_or(piece.len())])).await;
-                    if escape.is_some() {
-                        return Ok(());
-                    }
-                    sent
-                }
-                None if is_typed => return Ok(()),
-                None => {
-                    is_open = false;
-                    writer.finish().await
-                }
+            keys = queued.recv() => match keys {
+                Some(keys) => writer.send(keys).await,
+                None => return,
             },
         };
     }

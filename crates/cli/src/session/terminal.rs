@@ -6,7 +6,7 @@ use anyget::{Result, WindowSize};
 use rustix::termios::{self, SpecialCodeIndex};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use super::ESCAPE;
+use super::input::ESCAPE;
 use crate::terminal_modes::{TerminalModes, unusable};
 
 /// The terminal on standard input. It gets its own modes back on a drop, and on a signal.

@@ -282,6 +282,16 @@ mod in_a_terminal {
     }
 
     #[test]
+    fn the_escape_key_leaves_behind_a_paste_that_the_server_does_not_read() {
+        let (mut terminal, _server) = Terminal::start_raw();
+        let mut keys = terminal.keys.try_clone().unwrap();
+        // More than the sockets' buffers hold.
+        let paste = [vec![b'x'; 12 << 20], vec![0x1d]].concat();
+        std::thread::spawn(move || keys.write_all(&paste));
+        assert!(terminal.ends_restored().success());
+    }
+
+    #[test]
     fn the_terminal_type_and_each_size_reach_the_server() {
         let (terminal, mut server) = Terminal::start();
         server.say(b"\xff\xfd\x18\xff\xfa\x18\x01\xff\xf0\xff\xfd\x1f");

@@ -96,7 +96,7 @@ async fn race(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
     let mut attempts = FuturesUnordered::new();
     let mut first_failure = None;
     loop {
-        attempts.extend(waiting.next().map(TcpStream::connect));
+        attempts.extend(waiting.next().map(connect));
         tokio::select! {
             attempt = attempts.next() => match attempt {
                 Some(Ok(socket)) => return Ok(socket),
@@ -106,6 +106,36 @@ async fn race(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
             () = tokio::time::sleep(HEAD_START), if waiting.len() > 0 => {}
         }
     }
+}
+
+/// A server may accept, write and reset before we look. tokio would report only the reset, so the
+/// socket is first asked whether it holds the server's words.
+#[cfg(unix)]
+async fn connect(address: SocketAddr) -> io::Result<TcpStream> {
+    use rustix::io::Errno;
+    use socket2::{Domain, Socket, Type};
+
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    socket.set_nonblocking(true)?;
+    if let Err(error) = socket.connect(&address.into())
+        && Errno::from_io_error(&error) != Some(Errno::INPROGRESS)
+    {
+        return Err(error);
+    }
+    let stream = TcpStream::from_std(socket.into())?;
+    stream.writable().await?;
+    match SockRef::from(&stream).peek(&mut [std::mem::MaybeUninit::uninit()]) {
+        Ok(1..) => Ok(stream),
+        Err(error) if error.kind() != io::ErrorKind::WouldBlock => {
+            Err(stream.take_error()?.unwrap_or(error))
+        }
+        _ => stream.take_error()?.map_or(Ok(stream), Err),
+    }
+}
+
+#[cfg(not(unix))]
+async fn connect(address: SocketAddr) -> io::Result<TcpStream> {
+    TcpStream::connect(address).await
 }
 
 /// Takes IPv6 and IPv4 in turn, so that a broken family costs one head start.

@@ -80,3 +80,25 @@ async fn a_refused_connection_names_the_server() {
     assert_eq!(refused.kind(), ErrorKind::Connect);
     assert!(refused.is_retryable() && refused.message().contains(&address.to_string()));
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn words_are_kept_that_a_server_wrote_before_it_reset_the_new_connection() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = endpoint(&format!("telnet://{}", listener.local_addr().unwrap()));
+    let context = Context::new();
+    let mut connecting = tokio_test::task::spawn(context.connect(&server));
+    assert!(connecting.poll().is_pending());
+
+    let socket = socket2::Socket::from(listener.accept().unwrap().0);
+    socket.send(b"All lines are busy\r\n").unwrap();
+    socket.set_linger(Some(std::time::Duration::ZERO)).unwrap();
+    drop(socket);
+
+    let mut connection = connecting.await.unwrap();
+    assert_eq!(connection.read_reply().await.unwrap(), "All lines are busy");
+    assert_eq!(
+        connection.read_line().await.unwrap_err().kind(),
+        ErrorKind::Broken
+    );
+}

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyget_core::{Context, ErrorKind, Session, SessionEvent, WindowSize};
+use anyget_testkit::{Script, Torture};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, duplex};
 use tokio_test::io::Builder;
 
@@ -182,47 +183,41 @@ const EXCHANGE: [(&[u8], &[u8]); 8] = [
 ];
 
 #[tokio::test(start_paused = true)]
-async fn an_exchange_survives_a_cut_split_or_stall_at_every_byte() {
-    let wire = EXCHANGE.map(|piece| piece.0).concat();
+async fn damage_never_adds_to_the_output_or_changes_it() {
+    let script = EXCHANGE
+        .iter()
+        .fold(Script::new(), |script, piece| script.send(piece.0));
     let context = Context::new().with_session_idle_timeout(MINUTE);
-    for at in 0..=wire.len() {
-        let whole_pieces = (0..=EXCHANGE.len())
-            .map(|count| &EXCHANGE[..count])
-            .rfind(|pieces| pieces.iter().map(|piece| piece.0.len()).sum::<usize>() <= at)
-            .unwrap();
-        let so_far: Vec<u8> = whole_pieces
+    let output_of = |pieces: &[(&[u8], &[u8])]| {
+        pieces
             .iter()
-            .flat_map(|piece| piece.1)
-            .copied()
-            .collect();
-        let between_pieces = whole_pieces
-            .iter()
-            .map(|piece| piece.0.len())
-            .sum::<usize>()
-            == at;
-        for (pause, rest, output, failure) in [
-            (MINUTE / 2, &wire[at..], &b"a\xff\rb"[..], None),
-            (
-                MINUTE / 2,
-                &[],
-                &so_far,
-                (!between_pieces).then_some(ErrorKind::CutShort),
-            ),
-            (MINUTE * 2, &[], &so_far, Some(ErrorKind::Timeout)),
-        ] {
-            let (client, mut server) = duplex(4096);
-            let (first, rest) = (wire[..at].to_vec(), rest.to_vec());
-            tokio::spawn(async move {
-                server.write_all(&first).await.unwrap();
-                tokio::time::sleep(pause).await;
-                let _ = server.write_all(&rest).await;
-            });
-            let (got, end) = read_all(&mut session_in(&context, client)).await;
-            assert_eq!(
-                (&got[..], end.err().map(|error| error.kind())),
-                (output, failure),
-                "at {at}"
-            );
-        }
+            .flat_map(|it| it.1.to_vec())
+            .collect::<Vec<_>>()
+    };
+    Torture::expecting(output_of(&EXCHANGE))
+        .allow_after_cut(move |output| {
+            (0..EXCHANGE.len()).any(|count| *output == output_of(&EXCHANGE[..count]))
+        })
+        .script(&script, async |server| {
+            let (output, end) = read_all(&mut session_in(&context, server)).await;
+            end.map(|()| output)
+        })
+        .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_close_inside_a_command_is_cut_short_after_the_output() {
+    for end in [
+        &b"\xff"[..],
+        b"\xff\xfd",
+        b"\xff\xfa\x18\x01",
+        b"\xff\xfa\x18\x01\xff",
+    ] {
+        let (output, end) =
+            read_all(&mut session(Builder::new().read(b"bye").read(end).build())).await;
+        assert_eq!(
+            (&output[..], end.unwrap_err().kind()),
+            (&b"bye"[..], ErrorKind::CutShort)
+        );
     }
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::machine::{Heard, Identity, Machine};
+use crate::machine::{Event, Identity, Machine};
 use crate::wire::{MAX_SUBNEGOTIATION, TooLong};
 
 fn machine() -> Machine {
@@ -19,14 +19,14 @@ fn answer(machine: &mut Machine, input: &[u8]) -> Vec<u8> {
     std::mem::take(&mut machine.outgoing)
 }
 
-fn heard(input: &[u8]) -> Vec<Heard> {
+fn heard(input: &[u8]) -> Vec<Event> {
     let mut machine = machine();
     machine.receive(input).unwrap();
-    machine.heard.into()
+    machine.events.into()
 }
 
-fn data(bytes: &[u8]) -> Heard {
-    Heard::Data(bytes.to_vec())
+fn data(bytes: &[u8]) -> Event {
+    Event::Data(bytes.to_vec())
 }
 
 #[test]
@@ -69,9 +69,9 @@ fn changes_of_echo_are_heard_in_their_place() {
         heard(b"Password:\xff\xfb\x01\xff\xfb\x01*\xff\xfc\x01\xff\xfc\x01ok"),
         [
             data(b"Password:"),
-            Heard::Echo(true),
+            Event::Echo(true),
             data(b"*"),
-            Heard::Echo(false),
+            Event::Echo(false),
             data(b"ok")
         ]
     );
@@ -136,7 +136,7 @@ fn questions_are_answered_only_once_their_option_is_agreed() {
 fn another_command_ends_an_unclosed_subnegotiation() {
     assert_eq!(
         heard(b"\xff\xfa\x18\x01\xff\xfb\x01hi"),
-        [Heard::Echo(true), data(b"hi")]
+        [Event::Echo(true), data(b"hi")]
     );
     assert_eq!(heard(b"\xff\xfa\xff\xf0hi"), [data(b"hi")]);
 }
@@ -168,7 +168,7 @@ proptest! {
         whole.receive(&input).unwrap();
         input.chunks(piece).for_each(|piece| split.receive(piece).unwrap());
         prop_assert_eq!(whole.outgoing, split.outgoing);
-        prop_assert_eq!(whole.heard, split.heard);
+        prop_assert_eq!(whole.events, split.events);
     }
 
     #[test]
