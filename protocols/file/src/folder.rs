@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyget_core::{
     ByteStream, Bytes, Entry, EntryKind, Listing, MediaType, Metadata, Request, Response, Result,
-    Source, Url, async_trait,
+    Source, Url, async_trait, attribute,
 };
 use anyget_text::NameCharsets;
 use anyget_url::percent;
@@ -100,17 +100,32 @@ impl Folder {
         if facts.is_symlink()
             && let Ok(target) = fs::read_link(&path)
         {
-            entry = entry.with_attribute(
-                "target",
-                self.charsets.decode(target.as_os_str().as_encoded_bytes()),
+            entry = entry.with_value(
+                attribute::TARGET,
+                String::from(self.charsets.decode(target.as_os_str().as_encoded_bytes())),
             );
         }
         #[cfg(unix)]
         {
             let mode = std::os::unix::fs::MetadataExt::mode(&facts);
-            entry = entry.with_attribute("permissions", permissions(mode));
+            entry = entry
+                .with_value(attribute::PERMISSIONS, permissions(mode))
+                .with_value(
+                    attribute::SPECIAL_FILE,
+                    special_kind(facts.file_type()).map(String::from),
+                );
         }
         entry.with_modified(modified(&facts))
+    }
+}
+
+#[cfg(unix)]
+fn special_kind(kind: fs::FileType) -> Option<&'static str> {
+    use std::os::unix::fs::FileTypeExt;
+    match kind {
+        _ if kind.is_fifo() => Some("pipe"),
+        _ if kind.is_socket() => Some("socket"),
+        _ => (kind.is_block_device() || kind.is_char_device()).then_some("device"),
     }
 }
 

@@ -299,3 +299,26 @@ mod linux {
         assert_eq!(stream.into_bytes(100).await.unwrap(), b"late");
     }
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_socket_is_marked_as_a_special_file() {
+    use anyget_core::attribute::SPECIAL_FILE;
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a"), "").unwrap();
+    std::os::unix::net::UnixListener::bind(folder.path().join("b")).unwrap();
+    let request = Request::new(Url::from_file_path(folder.path()).unwrap());
+    let response = FileHandler::new().open(request, &Context::new()).await;
+    let entries = response
+        .unwrap()
+        .into_listing()
+        .unwrap()
+        .into_entries()
+        .await
+        .unwrap();
+    let marks = entries
+        .iter()
+        .map(|it| it.attributes().value(SPECIAL_FILE).map(String::as_str));
+    assert!(marks.eq([None, Some("socket")]));
+}

@@ -5,11 +5,11 @@
 
 use std::time::Duration;
 
-use anyget_core::{Connection, ErrorKind, Result, TraceKind};
+use anyget_core::{Connection, ErrorKind, Result, TraceKind, wait_for_server};
 
 /// How long a server may be silent after a lone dot before the dot counts as the end. It is long
 /// enough for a lost packet to be sent again.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
+pub(crate) const SILENCE_AFTER_DOT: Duration = Duration::from_secs(3);
 
 /// The last bytes of a reply so far.
 #[derive(Debug, Clone, Copy)]
@@ -30,10 +30,10 @@ impl Tail {
         if !self.0.ends_with(b"\n.\r\n") && !self.0.ends_with(b"\n.\n") {
             return connection.fill().await;
         }
-        match tokio::time::timeout(PATIENCE, connection.fill()).await {
-            Ok(Err(error)) if matches!(error.kind(), ErrorKind::Timeout | ErrorKind::Broken) => {}
-            Ok(result) => return result,
-            Err(_) => {}
+        match wait_for_server(SILENCE_AFTER_DOT, connection.fill()).await {
+            Some(Err(error)) if matches!(error.kind(), ErrorKind::Timeout | ErrorKind::Broken) => {}
+            Some(result) => return result,
+            None => {}
         }
         let note = "nothing follows the lone dot, so it is taken as the end";
         connection.context().trace(TraceKind::Note, note);

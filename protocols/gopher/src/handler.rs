@@ -2,7 +2,7 @@
 
 use anyget_core::{
     ByteStream, Capability, Connection, Context, Endpoint, Entry, EntryKind, Error, ErrorKind,
-    Handler, Listing, Metadata, Redirect, Request, Response, Result, Url, async_trait,
+    Handler, Listing, Metadata, Redirect, Request, Response, Result, Url, async_trait, attribute,
 };
 
 use crate::item::Class;
@@ -43,7 +43,7 @@ impl Handler for GopherHandler {
     fn supports(&self, url: &Url, capability: Capability) -> bool {
         let is_session = || Target::parse(url).item.class() == Class::Session;
         match capability {
-            Capability::Tls => is_secure(url) && !is_session(),
+            Capability::Tls | Capability::CpuBound => is_secure(url) && !is_session(),
             Capability::Session => is_session(),
             _ => false,
         }
@@ -118,7 +118,7 @@ pub(crate) async fn exchange(mut connection: Connection, request: &Request) -> R
 fn ask_for_words(request: &Request, target: &Target) -> Response {
     let entry = Entry::new(EntryKind::Search, "Search this index")
         .with_url(request.url().without_fragment())
-        .with_attribute("gopher_type", target.item.label());
+        .with_value(attribute::GOPHER_TYPE, target.item.label());
     let entries = (!request.is_metadata_only()).then_some(entry);
     Response::new(metadata(request, target), Listing::from_entries(entries))
 }
@@ -128,5 +128,5 @@ fn metadata(request: &Request, target: &Target) -> Metadata {
     let name = target.file_name(request.charset());
     Metadata::new(request.url())
         .with_name(name.or_else(|| Some(request.url().host()?.to_string())))
-        .with_attribute("gopher_type", target.item.label())
+        .with_value(attribute::GOPHER_TYPE, target.item.label())
 }

@@ -1,13 +1,11 @@
 //! Where a menu's item leads.
 
 use anyget_core::{Endpoint, EntryKind, Host, Url};
-use anyget_url::percent;
+use anyget_url::{default_port, percent};
 
 use crate::item::{Class, ItemType};
 use crate::target;
 
-const GOPHER_PORT: u16 = 70;
-const TELNET_PORT: u16 = 23;
 const PHONE_BOOK_PORT: u16 = 105;
 
 /// The fields of a menu line after its text. Those that the server left off are empty.
@@ -43,24 +41,22 @@ impl Link<'_> {
             let path = path.split(|&byte| byte == b' ').next()?;
             let url = format!(
                 "http://{host}:{}{}",
-                port.unwrap_or(80),
+                port.or(default_port("http"))?,
                 percent::encode_invalid_utf8(path)
             );
             return Some((EntryKind::Link, Url::parse(&url).ok()?));
         }
-        let port = port.unwrap_or(GOPHER_PORT);
+        let usual_port = default_port("gopher")?;
+        let port = port.unwrap_or(usual_port);
         // A menu can't say which servers speak TLS. Its own does, by whichever of its names.
-        let is_same_server = port == menu.port() && (host == *menu.host() || port != GOPHER_PORT);
+        let is_same_server = port == menu.port() && (host == *menu.host() || port != usual_port);
         let scheme = if is_same_server {
             menu.scheme()
         } else {
             "gopher"
         };
         let path = target::path(self.item, self.selector);
-        let url = match port {
-            GOPHER_PORT => format!("{scheme}://{host}{path}"),
-            port => format!("{scheme}://{host}:{port}{path}"),
-        };
+        let url = format!("{scheme}://{}{path}", authority(scheme, &host, Some(port)));
         Some((kind, Url::parse(&url).ok()?))
     }
 
@@ -101,16 +97,25 @@ pub(crate) fn session_url(
     };
     // Servers put their menu's folder before a selector, even where it is a name.
     let name = selector.rsplit(|&byte| byte == b'/').next()?;
-    let (user, usual_port) = match name.trim_ascii() {
-        _ if item == ItemType::PHONE_BOOK => (String::new(), PHONE_BOOK_PORT),
-        b"" => (String::new(), TELNET_PORT),
-        user => (percent::encode_component(user) + "@", TELNET_PORT),
+    let (user, port) = match name.trim_ascii() {
+        _ if item == ItemType::PHONE_BOOK => (String::new(), port.or(Some(PHONE_BOOK_PORT))),
+        b"" => (String::new(), port),
+        user => (percent::encode_component(user) + "@", port),
     };
-    let url = match port.unwrap_or(usual_port) {
-        TELNET_PORT => format!("{scheme}://{user}{host}"),
-        port => format!("{scheme}://{user}{host}:{port}"),
-    };
-    Url::parse(&url).ok()
+    // TN3270 has telnet's port.
+    Url::parse(&format!(
+        "{scheme}://{user}{}",
+        authority("telnet", host, port)
+    ))
+    .ok()
+}
+
+/// The host, and the port unless it is the scheme's own.
+fn authority(scheme: &str, host: &Host, port: Option<u16>) -> String {
+    match port.filter(|&port| Some(port) != default_port(scheme)) {
+        Some(port) => format!("{host}:{port}"),
+        None => host.to_string(),
+    }
 }
 
 fn foreign(text: &[u8]) -> Option<(EntryKind, Url)> {

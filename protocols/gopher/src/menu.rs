@@ -1,6 +1,6 @@
 //! The lines of a menu as entries.
 
-use anyget_core::{Charset, Endpoint, Entry, EntryKind};
+use anyget_core::{Charset, Endpoint, Entry, EntryKind, attribute};
 use anyget_text::NameCharsets;
 
 use crate::item::{Class, ItemType};
@@ -60,7 +60,7 @@ impl MenuParser {
                     .then(|| link.item.media_type(link.selector))
                     .flatten(),
             )
-            .with_attribute("gopher_type", item.label())
+            .with_value(attribute::GOPHER_TYPE, item.label())
     }
 
     fn inherited(&mut self, item: ItemType) -> ItemType {

@@ -44,8 +44,8 @@ pub(crate) fn may_start_header(start: &[u8]) -> bool {
 }
 
 /// Reads the data of a failure: a code and whom to write to, then lines of explanation.
-pub(crate) fn error(complaint: &[u8]) -> Error {
-    let text = Charset::detect(complaint).decode(complaint);
+pub(crate) fn error(data: &[u8]) -> Error {
+    let text = Charset::detect(data).decode(data);
     let (first_line, explanation) = text.split_once('\n').unwrap_or((&text, ""));
     let code = first_line
         .split_whitespace()

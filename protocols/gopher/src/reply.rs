@@ -38,7 +38,7 @@ impl Reply {
             };
             return match header.success {
                 true => Ok(reply),
-                false => Err(reply.into_complaint().await),
+                false => Err(reply.into_error().await),
             };
         }
         let mut is_whole = false;
@@ -99,16 +99,16 @@ impl Reply {
         })
     }
 
-    async fn into_complaint(self) -> Error {
+    async fn into_error(self) -> Error {
         let mut text = self.into_content();
-        let mut complaint = Vec::new();
-        // The header has said that it failed, so a failure to hear why changes nothing.
-        while complaint.len() < MAX_REFUSAL
+        let mut explanation = Vec::new();
+        // The header has said that it failed, so a failure to read why changes nothing.
+        while explanation.len() < MAX_REFUSAL
             && let Ok(Some(chunk)) = text.next_chunk().await
         {
-            complaint.extend_from_slice(&chunk);
+            explanation.extend_from_slice(&chunk);
         }
-        plus::error(&complaint)
+        plus::error(&explanation)
     }
 
     fn is_complete(&self) -> bool {

@@ -57,20 +57,20 @@ impl TextDecoder {
     pub(crate) fn push(&mut self, chunk: &[u8]) -> Bytes {
         self.held.extend_from_slice(chunk);
         let end = self.closing_line().unwrap_or(self.held.len());
-        let mut doubt_begins = 0;
+        let mut undecided_from = 0;
         while let Some(dot) = self.next_leading_dot(end) {
             if self.held.get(dot + 1) != Some(&b'.') {
                 self.dots = Dots::Literal;
             } else if self.dots == Dots::Unseen {
                 self.dots = Dots::Doubled;
-                doubt_begins = dot;
+                undecided_from = dot;
             }
         }
-        if end - doubt_begins > MAX_HELD && self.dots == Dots::Doubled {
+        if end - undecided_from > MAX_HELD && self.dots == Dots::Doubled {
             self.dots = Dots::Literal;
         }
         self.release(match self.dots {
-            Dots::Doubled => doubt_begins,
+            Dots::Doubled => undecided_from,
             Dots::Unseen | Dots::Literal => end,
         })
     }
@@ -175,7 +175,7 @@ mod tests {
     }
 
     #[test]
-    fn only_doubtful_text_is_held_back() {
+    fn only_undecided_text_is_held_back() {
         let mut decoder = TextDecoder::new();
         assert_eq!(decoder.push(b"one\r\ntw"), "one\r\ntw");
         assert_eq!(decoder.push(b"o\r\n..three\r\n"), "o\r\n");

@@ -1,14 +1,14 @@
 //! Good replies split, cut and stalled at every byte, and replies without end.
 
 use std::io;
-use std::time::Duration;
 
 use anyget_core::{Body, Connection, Context, ErrorKind, Result};
+use anyget_testkit::{Script, Torture};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, duplex, join, repeat, sink};
 use tokio_test::io::Builder;
 
 use super::{request, summary};
-use crate::closing::PATIENCE;
+use crate::closing::SILENCE_AFTER_DOT;
 use crate::handler::exchange;
 
 /// A path, its reply, the result, and whether the reply shows where it should end.
@@ -50,48 +50,15 @@ async fn fetch(path: &str, reply: impl AsyncRead + Send + Unpin + 'static) -> Re
     )
 }
 
-#[tokio::test]
-async fn a_split_changes_nothing() {
-    for (path, reply, whole, _) in EXCHANGES {
-        for at in 0..reply.len() {
-            let (first, rest) = reply.as_bytes().split_at(at);
-            assert_eq!(
-                fetch(path, first.chain(rest)).await.unwrap(),
-                whole,
-                "{reply:?} at {at}"
-            );
-        }
-    }
-}
-
-#[tokio::test]
-async fn a_cut_is_an_error_where_the_reply_shows_it() {
-    for (path, reply, _, is_framed) in EXCHANGES {
-        for at in 0..reply.len() {
-            let result = fetch(path, &reply.as_bytes()[..at]).await;
-            // A cut just after the first of two dots is the closing line itself.
-            let looks_whole = !is_framed || reply[..at].ends_with("-1\r\n.");
-            assert!(
-                looks_whole || result.is_err(),
-                "{reply:?} at {at}: {result:?}"
-            );
-        }
-    }
-}
-
 #[tokio::test(start_paused = true)]
-async fn a_stall_is_a_timeout() {
-    for (path, reply, ..) in EXCHANGES {
-        for at in 0..reply.len() {
-            let (_server, silence) = duplex(1);
-            let fetching = fetch(path, reply.as_bytes()[..at].chain(silence));
-            let result = tokio::time::timeout(Duration::from_secs(61), fetching).await;
-            assert_eq!(
-                result.unwrap().unwrap_err().kind(),
-                ErrorKind::Timeout,
-                "{reply:?} at {at}"
-            );
-        }
+async fn damage_gives_a_wrong_result_only_where_the_reply_cannot_show_a_cut() {
+    for (path, reply, whole, is_framed) in EXCHANGES {
+        // A cut just after the first of two dots is the closing line itself.
+        let starts_with_dots = reply.starts_with("+-1\r\n..");
+        Torture::expecting(whole.to_owned())
+            .allow_after_cut(move |short| !is_framed || (starts_with_dots && short.is_empty()))
+            .script(&Script::new().send(reply), |server| fetch(path, server))
+            .await;
     }
 }
 
@@ -123,7 +90,7 @@ async fn a_closing_dot_ends_a_reply_that_the_server_leaves_open() {
                 "{reply:?}"
             );
             assert_eq!(
-                start.elapsed() == PATIENCE,
+                start.elapsed() == SILENCE_AFTER_DOT,
                 result != Err(ErrorKind::Timeout)
             );
         }
@@ -134,7 +101,7 @@ async fn a_closing_dot_ends_a_reply_that_the_server_leaves_open() {
 async fn a_raw_menu_ends_at_its_dot_even_if_the_idle_timeout_is_short() {
     let (mut server, client) = duplex(64);
     server.write_all(b"iHi\r\n.\r\n").await.unwrap();
-    let context = Context::new().with_idle_timeout(PATIENCE / 2);
+    let context = Context::new().with_idle_timeout(SILENCE_AFTER_DOT / 2);
     let request = request("/1").with_raw(true);
     let response = exchange(Connection::new(client, &context), &request).await;
     assert_eq!(super::content(response).await.unwrap(), b"iHi\r\n.\r\n");
@@ -144,7 +111,7 @@ async fn a_raw_menu_ends_at_its_dot_even_if_the_idle_timeout_is_short() {
 async fn a_lone_dot_before_a_short_pause_is_text() {
     let reply = Builder::new()
         .read(b"a\n.\n")
-        .wait(PATIENCE / 2)
+        .wait(SILENCE_AFTER_DOT / 2)
         .read(b"b\n")
         .build();
     assert_eq!(fetch("/0a", reply).await.unwrap(), "a\n.\nb\n");
