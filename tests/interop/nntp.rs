@@ -227,3 +227,30 @@ fn tls_comes_first_or_by_starttls() {
         "{trace}"
     );
 }
+
+#[test]
+fn a_group_is_saved_only_if_it_has_a_newer_article() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("held");
+    let (name, group) = (path.to_str().unwrap(), url("INN", "/rec.gardening"));
+    for form in ["--mbox", "--raw", "--json"] {
+        std::fs::write(&path, "as it was").unwrap();
+        let fetch = || anyget([form, "-z", name, "-o", name, &group]).exited(0);
+        assert!(!fetch().contains("warning"));
+        assert_eq!(std::fs::read(&path).unwrap(), b"as it was", "{form}");
+
+        let file = std::fs::File::options().write(true).open(&path).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert!(!fetch().contains("warning"));
+        assert_eq!(
+            std::fs::read(&path).unwrap(),
+            anyget([form, &group]).bytes()
+        );
+    }
+}
+
+#[test]
+fn a_limit_holds_for_the_raw_list_of_groups() {
+    let lines = anyget(["--raw", "--limit", "2", &url("INN", "/*")]).text();
+    assert_eq!(lines.lines().count(), 2);
+}

@@ -1,8 +1,8 @@
 //! The handler.
 
 use anyget_core::{
-    Capability, Context, Endpoint, Error, ErrorKind, Format, Handler, Metadata, Pool, PoolKey,
-    Request, Response, Result, TraceKind, Url, async_trait,
+    Capability, Context, Endpoint, Error, ErrorKind, Exchange, Format, Handler, Metadata, Pool,
+    PoolKey, Pooled, Request, Response, Result, Url, async_trait,
 };
 
 use crate::NntpOptions;
@@ -51,21 +51,13 @@ impl NntpHandler {
         }
         let server = Endpoint::from_url(request.url())?;
         let key = PoolKey::new(&server, request, context);
-        if let Some(session) = self.pool.take(&key) {
-            context.trace(
-                TraceKind::Note,
-                format_args!("reusing the connection to {server}"),
-            );
-            match fetch.run(Lease::new(session, &self.pool, &key)).await {
-                Err(error) if may_be_stale(&error) => {}
-                result => return result,
-            }
-        }
-        let secure = is_secure(request.url());
-        let connection = context.connect_with_tls_if(secure, &server).await?;
-        let upgrade = (request.requires_tls() && !secure).then(|| server.host());
-        let session = Session::open(connection, upgrade, request.login()).await?;
-        fetch.run(Lease::new(session, &self.pool, &key)).await
+        let exchange = NewsExchange {
+            fetch,
+            request,
+            server,
+            context,
+        };
+        self.pool.run(&key, context, &exchange).await
     }
 
     fn hand_over(&self, url: &Url, options: &NntpOptions) -> Result<Response> {
@@ -110,10 +102,36 @@ impl Handler for NntpHandler {
     }
 }
 
-/// Servers dismiss a quiet client with all sorts of codes, so few failures are beyond doubt.
-fn may_be_stale(error: &Error) -> bool {
-    !matches!(
-        error.kind(),
-        ErrorKind::NotFound | ErrorKind::Limit | ErrorKind::Timeout
-    )
+struct NewsExchange<'a> {
+    fetch: Fetch<'a>,
+    request: &'a Request,
+    server: Endpoint,
+    context: &'a Context,
+}
+
+impl Exchange for NewsExchange<'_> {
+    type Connection = Session;
+    type Output = Response;
+
+    async fn dial(&self) -> Result<Session> {
+        let secure = is_secure(self.request.url());
+        let connection = self
+            .context
+            .connect_with_tls_if(secure, &self.server)
+            .await?;
+        let upgrade = (self.request.requires_tls() && !secure).then(|| self.server.host());
+        Session::open(connection, upgrade, self.request.login()).await
+    }
+
+    async fn run(&self, session: Pooled<Session>) -> Result<Response> {
+        self.fetch.run(Lease::new(session)).await
+    }
+
+    /// Servers dismiss an idle client with all sorts of codes, so most failures may mean that.
+    fn may_be_stale(&self, error: &Error) -> bool {
+        !matches!(
+            error.kind(),
+            ErrorKind::NotFound | ErrorKind::Limit | ErrorKind::Timeout
+        )
+    }
 }

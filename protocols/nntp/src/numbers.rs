@@ -41,10 +41,13 @@ impl Span {
     }
 }
 
-/// As a command spells a range.
+/// As a command or a URL spells a range.
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", self.first, self.last)
+        match self.last {
+            u64::MAX => write!(f, "{}-", self.first),
+            last => write!(f, "{}-{last}", self.first),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a listing says of an article, from a line of overview or from the article's header.
 
-use anyget_core::{Charset, Entry, EntryKind, Timestamp};
+use anyget_core::{Charset, Entry, EntryKind, Timestamp, attribute};
 
 use crate::article::MEDIA_TYPE;
 use crate::article::header::{self, Header};
@@ -51,26 +51,24 @@ impl Overview {
     pub(crate) fn entry(&self, charset: Option<Charset>) -> Entry {
         let sample = [&self.subject[..], &self.author, &[]].join(&b'\n');
         let charset = header::charset_of(&sample, charset);
-        let mut entry = Entry::new(EntryKind::Article, header::decode(&self.subject, charset))
+        let author = (!self.author.is_empty()).then(|| header::decode(&self.author, charset));
+        let references: Vec<_> = header::message_ids(&self.references).collect();
+        Entry::new(EntryKind::Article, header::decode(&self.subject, charset))
             .with_name_bytes(&self.subject)
             .with_size(self.size)
             .with_modified(Timestamp::parse(&self.date))
-            .with_media_type(MEDIA_TYPE);
-        // An article that was asked for by its message-id has no number.
-        if self.number > 0 {
-            entry = entry.with_attribute("number", self.number);
-        }
-        if let Some(id) = header::message_ids(&self.message_id).next() {
-            entry = entry.with_attribute("message_id", id);
-        }
-        if !self.author.is_empty() {
-            entry = entry.with_attribute("author", header::decode(&self.author, charset));
-        }
-        let references: Vec<_> = header::message_ids(&self.references).collect();
-        if !references.is_empty() {
-            entry = entry.with_attribute("references", references);
-        }
-        entry
+            .with_media_type(MEDIA_TYPE)
+            // An article that was asked for by its message-id has no number.
+            .with_value(attribute::NUMBER, (self.number > 0).then_some(self.number))
+            .with_value(
+                attribute::MESSAGE_ID,
+                header::message_ids(&self.message_id).next(),
+            )
+            .with_value(attribute::AUTHOR, author)
+            .with_value(
+                attribute::REFERENCES,
+                Some(references).filter(|ids| !ids.is_empty()),
+            )
     }
 }
 

@@ -50,6 +50,11 @@ impl Reply {
         matches!(self.code, 420 | 423 | 430)
     }
 
+    /// Whether, as the reply to `ARTICLE` or `HEAD`, it refuses that article and not all others.
+    pub(crate) fn refuses_one_article(&self) -> bool {
+        self.code >= 400 && !matches!(self.code, 400 | 401 | 412 | 480 | 483 | 500 | 501)
+    }
+
     /// The error for a reply that is not the one hoped for.
     pub(crate) fn error(&self) -> Error {
         let error = match self.code {
@@ -64,6 +69,7 @@ impl Reply {
                 .with_hint("use nntps:, or ask for TLS")
                 .with_remedy(Remedy::RequireTls),
             401 | 502 => Error::new(ErrorKind::AccessDenied, "access denied"),
+            451 => Error::new(ErrorKind::Server, "the server withholds it"),
             403 | 503 => Error::new(ErrorKind::Server, "the server could not do it"),
             500 | 501 => Error::new(ErrorKind::Protocol, "the server does not know the command"),
             _ => Error::new(ErrorKind::Protocol, "the reply was not expected"),
@@ -76,12 +82,12 @@ impl Reply {
         let words = words(&self.text);
         // Providers refuse one connection too many with the codes that otherwise mean "never".
         let lower = words.to_lowercase();
-        let is_crowded = matches!(self.code, 481 | 482 | 502)
+        let has_too_many_clients = matches!(self.code, 481 | 482 | 502)
             && lower.contains("connection")
             && ["too many", "limit", "max"]
                 .iter()
                 .any(|sign| lower.contains(sign));
-        let is_busy = is_crowded || error.is_busy();
+        let is_busy = has_too_many_clients || error.is_busy();
         error
             .with_reply(u32::from(self.code), words)
             .with_busy(is_busy)

@@ -128,7 +128,7 @@ fn meaningful_lines(text: &str) -> impl Iterator<Item = &str> {
 fn read_text(path: &str) -> String {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(MAX_FILE).read_to_end(&mut bytes)) {
-        Ok(_) => Charset::detect(&bytes).decode(&bytes).into_owned(),
+        Ok(_) => String::from_utf8_lossy(&Charset::strip_bom(&bytes)).into_owned(),
         Err(_) => String::new(),
     }
 }

@@ -2,8 +2,7 @@
 
 use super::range;
 use crate::{
-    Body, ByteStream, Capability, Error, ErrorKind, Handler, Metadata, Precision, Request,
-    Response, Result,
+    Body, ByteStream, Capability, Error, ErrorKind, Handler, Metadata, Request, Response, Result,
 };
 
 /// The request as the handler can take it, or why it can't be honoured.
@@ -50,15 +49,7 @@ pub(super) fn response(request: &Request, response: Response) -> Result<Response
 fn is_unchanged(request: &Request, metadata: &Metadata) -> bool {
     let dates = metadata.modified().zip(request.if_modified_since());
     metadata.is_unchanged()
-        || dates.is_some_and(|(modified, since)| {
-            // A rough date stands for the last second that it could mean.
-            let slack = match modified.precision() {
-                Precision::Day => 24 * 60 * 60 - 1,
-                Precision::Minute => 59,
-                _ => 0,
-            };
-            modified.to_unix() + slack <= since.to_unix()
-        })
+        || dates.is_some_and(|(modified, since)| modified.last_second() <= since.to_unix())
 }
 
 fn no_range(what: &str) -> Error {

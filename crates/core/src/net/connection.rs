@@ -123,6 +123,12 @@ impl Connection {
 
     /// A line that the server owes us, traced and without its ending. An end is an error.
     pub async fn read_reply(&mut self) -> Result<Bytes> {
+        Ok(self.read_reply_and_ending().await?.0)
+    }
+
+    /// Like [`read_reply`](Self::read_reply), and whether the line ended in CR LF.
+    #[doc(hidden)]
+    pub async fn read_reply_and_ending(&mut self) -> Result<(Bytes, bool)> {
         let length = self.buffer_line().await?;
         let line = self.buffer.split_to(length).freeze();
         let Some(text) = line.strip_suffix(b"\n") else {
@@ -131,7 +137,7 @@ impl Connection {
         };
         let text = text.strip_suffix(b"\r").unwrap_or(text);
         self.trace(TraceKind::Received, text);
-        Ok(line.slice(..text.len()))
+        Ok((line.slice(..text.len()), line.ends_with(b"\r\n")))
     }
 
     /// Exactly `length` bytes that the server owes us. Memory is taken only as they arrive.

@@ -61,6 +61,17 @@ impl Timestamp {
         found.map(|(month, _)| month)
     }
 
+    /// The last second that it could mean, as Unix time: a date alone stands for its whole day.
+    #[doc(hidden)]
+    pub fn last_second(self) -> i64 {
+        self.to_unix()
+            + match self.precision() {
+                Precision::Day => 24 * 60 * 60 - 1,
+                Precision::Minute => 59,
+                _ => 0,
+            }
+    }
+
     /// Writes it as `strftime` does.
     #[doc(hidden)]
     pub fn strftime(self, format: &str) -> String {

@@ -172,7 +172,8 @@ impl Entry {
         self.url.as_ref()
     }
 
-    /// The size in bytes.
+    /// The size in bytes. An article's is the news server's own count, which may differ from what
+    /// is delivered.
     pub fn size(&self) -> Option<u64> {
         self.size
     }

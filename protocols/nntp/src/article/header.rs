@@ -1,10 +1,8 @@
 //! The header of an article, and the text in its fields.
 
 use anyget_text::Charset;
-use mail_parser::parsers::MessageStream;
 
-/// The longest encoded word that is looked for. RFC 2047 allows 75 bytes; posters send more.
-const MAX_ENCODED_WORD: usize = 2048;
+use super::encoded_word;
 
 /// The lines before the first empty one, as they came.
 #[derive(Debug, Clone, Copy)]
@@ -12,11 +10,16 @@ pub(crate) struct Header<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Header<'a> {
     /// Splits an article, or a MIME part, into its header and its body.
+    ///
+    /// The body starts after the first empty line, or at the first line that is no header.
     pub(crate) fn split(article: &'a [u8]) -> (Self, &'a [u8]) {
         let mut length = 0;
         for line in lines(article) {
             if without_line_end(line).is_empty() {
                 return (Self(&article[..length]), &article[length + line.len()..]);
+            }
+            if !is_header_line(line, length == 0) {
+                return (Self(&article[..length]), &article[length..]);
             }
             length += line.len();
         }
@@ -40,6 +43,21 @@ impl<'a> Header<'a> {
     }
 }
 
+/// Whether a line is a field, the rest of a folded one, or the `From ` line of a mailbox.
+fn is_header_line(line: &[u8], is_first: bool) -> bool {
+    let name_length = line
+        .iter()
+        .take_while(|&&b| b.is_ascii_graphic() && b != b':')
+        .count();
+    match &line[name_length..] {
+        // A URL at the start of a line is text.
+        [b':', b'/', b'/', ..] => false,
+        [b':', ..] => name_length > 0,
+        _ if is_first => line.starts_with(b"From "),
+        _ => matches!(line, [b' ' | b'\t', ..]),
+    }
+}
+
 /// The lines of a text, each with its line end.
 pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
@@ -55,19 +73,13 @@ pub(crate) fn decode(value: &[u8], charset: Charset) -> String {
     let mut text = String::new();
     let mut plain_start = 0;
     for start in memchr::memmem::find_iter(value, b"=?") {
-        if start < plain_start {
-            continue;
+        if start >= plain_start
+            && let Some((words, length)) = encoded_word::decode_run(&value[start..])
+        {
+            text += &charset.decode(&value[plain_start..start]);
+            text += &words;
+            plain_start = start + length;
         }
-        let Some((word, length)) = encoded_word(&value[start..]) else {
-            continue;
-        };
-        let plain = &value[plain_start..start];
-        // Blanks between two encoded words only keep them apart.
-        if plain_start == 0 || !plain.trim_ascii().is_empty() {
-            text.push_str(&charset.decode(plain));
-        }
-        text.push_str(&word);
-        plain_start = start + length;
     }
     text + &charset.decode(&value[plain_start..])
 }
@@ -75,13 +87,6 @@ pub(crate) fn decode(value: &[u8], charset: Charset) -> String {
 /// The charset to read some raw text in: the one that the reader `named`, else the likeliest.
 pub(crate) fn charset_of(text: &[u8], named: Option<Charset>) -> Charset {
     named.unwrap_or_else(|| Charset::detect(text))
-}
-
-/// Decodes the word at the start of `text`, and gives its length.
-fn encoded_word(text: &[u8]) -> Option<(String, usize)> {
-    let mut stream = MessageStream::new(&text[1..text.len().min(MAX_ENCODED_WORD)]);
-    let word = stream.decode_rfc2047()?;
-    Some((word, (1 + stream.offset()).min(text.len())))
 }
 
 /// The message-ids in a field, each in its angle brackets.
@@ -116,6 +121,14 @@ mod tests {
             ),
             (b"=?utf-8?B?w6k=?= =?utf-8?q?t=C3=A9?=", "été"),
             (b"=?EUC-KR?B?x9Gx2w==?=", "한글"),
+            (b"=?utf-8?q?caf=C3?= =?UTF-8?Q?=A9?= noir", "café noir"),
+            (b"=?utf-8?b?4g==?= =?utf-8?q?=82?==?utf-8?b?rA?=", "€"),
+            (b"=?EUC-KR?B?x9Gx?= =?EUC-KR?B?2w==?=", "한글"),
+            (b"=?latin1*fr?q?=E9?= =?utf-8?q?=C3=A9_?= x", "éé  x"),
+            (
+                b"=?iso-2022-jp?B?GyRCJCIbKEI=?= =?iso-2022-jp?B?GyRCJCQbKEI=?=",
+                "あい",
+            ),
             (
                 b"Andr\xe9 =?utf-8?q?M=C3=BCller?= <a@x.example>",
                 "André Müller <a@x.example>",

@@ -65,6 +65,10 @@ impl<'a> Part<'a> {
         label.filter(|label| !label.eq_ignore_ascii_case("us-ascii"))
     }
 
+    pub(super) fn names_charset(&self) -> bool {
+        self.charset_label().is_some()
+    }
+
     pub(super) fn declared_charset(&self) -> Option<Charset> {
         Charset::from_label(self.charset_label()?)
     }

@@ -1,5 +1,6 @@
-//! What is inside an article: its header, its dates, its MIME parts, and how it reads.
+//! What is inside an article: its header, its MIME parts, and how it reads.
 
+mod encoded_word;
 pub(crate) mod header;
 mod mime;
 pub(crate) mod readable;

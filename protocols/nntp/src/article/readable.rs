@@ -91,7 +91,9 @@ impl Page {
     }
 
     fn html(&mut self, part: &Part<'_>) {
-        let html = part.decode(&part.content(), self.charset);
+        let content = part.content();
+        let in_page = || (!part.names_charset()).then(|| Charset::of_html(&content));
+        let html = part.decode(&content, self.charset.or_else(in_page));
         // Only the text is kept, so no link needs the article's own URL.
         let base = Url::parse("news:")
             .ok()
@@ -212,6 +214,29 @@ mod tests {
         let no_boundary = b"Subject: s\nContent-Type: multipart/mixed; boundary=a\n\nwords\n";
         assert_eq!(render(no_boundary), "Subject: s\n\nwords\n");
         assert_eq!(render(b"no header\r\nat all\r\n"), "no header\nat all\n");
+    }
+
+    #[test]
+    fn the_body_starts_at_the_first_line_that_is_no_header() {
+        for body in [
+            "Hello all,\nFrom: me\n\nbye\n",
+            "http://x.example/\n",
+            "one line\n",
+        ] {
+            let article = format!("Subject: s\n folded\nPath: x\n{body}");
+            assert_eq!(
+                render(article.as_bytes()),
+                format!("Subject: s folded\n\n{body}")
+            );
+        }
+        let from_mailbox = b"From ann Fri Nov 19 1982\nSubject: s\n\nhi\n";
+        assert_eq!(render(from_mailbox), "Subject: s\n\nhi\n");
+    }
+
+    #[test]
+    fn html_may_name_its_own_charset() {
+        let article = b"Subject: s\nContent-Type: text/html\n\n<meta charset=koi8-r>\xc4\xd7\xc1";
+        assert_eq!(render(article), "Subject: s\n\nдва\n");
     }
 
     #[test]

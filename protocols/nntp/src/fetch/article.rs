@@ -1,6 +1,8 @@
 //! One article.
 
-use anyget_core::{ByteStream, Bytes, Metadata, Request, Response, Result, Source, async_trait};
+use anyget_core::{
+    ByteStream, Bytes, Metadata, Request, Response, Result, Source, async_trait, attribute,
+};
 use bytes::BytesMut;
 
 use super::{CHUNK_SIZE, mailbox};
@@ -81,7 +83,7 @@ fn describe(request: &Request, which: &Article, header: Header<'_>) -> Metadata 
         .with_media_type(MEDIA_TYPE)
         .with_charset(request.charset())
         .with_modified(entry.modified())
-        .with_attribute("subject", entry.name());
+        .with_value(attribute::SUBJECT, entry.name().to_owned());
     let attributes = entry.attributes().iter();
     attributes.fold(metadata, |metadata, (name, value)| {
         metadata.with_attribute(name.to_owned(), value.clone())

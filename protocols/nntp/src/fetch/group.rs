@@ -2,7 +2,7 @@
 
 use anyget_core::{
     ByteStream, Bytes, Charset, Entry, EntryKind, Listing, MediaType, Metadata, Request, Response,
-    Result, Source, Url, async_trait,
+    Result, Source, Url, async_trait, attribute,
 };
 
 use super::survey;
@@ -21,6 +21,9 @@ pub(super) async fn open(
     wanted: Span,
 ) -> Result<Response> {
     let (metadata, mut span) = select(&mut session, request, name, wanted).await?;
+    if metadata.is_unchanged() && !request.is_raw() {
+        return Ok(Response::new(metadata, Listing::empty()));
+    }
     // Only a listing can say that a limit cut it.
     let limit = match request.is_raw() {
         true => request.limit(),
@@ -56,23 +59,42 @@ pub(super) async fn select(
     wanted: Span,
 ) -> Result<(Metadata, Option<Span>)> {
     let status = session.select(name).await?;
-    let metadata = Metadata::new(request.url())
-        .with_name(header::charset_of(name, None).decode(name).into_owned())
-        .with_total_entries((wanted == Span::ALL).then_some(status.count))
-        .with_attribute("low", status.low)
-        .with_attribute("high", status.high)
-        .with_attribute("count", status.count);
     let span = status.span().and_then(|span| span.overlap(wanted));
-    Ok((metadata, span.filter(|_| !request.is_metadata_only())))
+    // Dating a group takes two more round trips, so it is done only for a condition.
+    let since = request.if_modified_since();
+    let modified = match span.filter(|_| since.is_some()) {
+        Some(span) => survey::latest_date(session, name, span).await?,
+        None => None,
+    };
+    let is_unchanged = since.is_some_and(|since| {
+        span.is_none() || modified.is_some_and(|date| date.last_second() <= since.to_unix())
+    });
+    let mut file_name = header::charset_of(name, None).decode(name).into_owned();
+    // So that two ranges of one group are saved as two files.
+    if wanted != Span::ALL {
+        file_name += &format!("-{wanted}");
+    }
+    let metadata = Metadata::new(request.url())
+        .with_name(file_name)
+        .with_modified(modified)
+        .with_unchanged(is_unchanged)
+        .with_total_entries((wanted == Span::ALL).then_some(status.count))
+        .with_value(attribute::LOW, status.low)
+        .with_value(attribute::HIGH, status.high)
+        .with_value(attribute::COUNT, status.count);
+    Ok((
+        metadata,
+        span.filter(|_| !request.is_metadata_only() && !is_unchanged),
+    ))
 }
 
 /// What the server says of each article, with the bytes in which it says so.
 struct Summaries {
     session: Lease,
-    supply: Supply,
+    origin: Origin,
 }
 
-enum Supply {
+enum Origin {
     Nothing,
     Overview(Span),
     Headers(Pipeline),
@@ -86,27 +108,27 @@ impl Summaries {
         span: Option<Span>,
         known: Option<Numbers>,
     ) -> Result<Self> {
-        let supply = match span {
-            None => Supply::Nothing,
+        let origin = match span {
+            None => Origin::Nothing,
             Some(span) => match survey::overview(&mut session, span).await? {
-                Offer::Block => Supply::Overview(span),
-                Offer::Nothing => Supply::Nothing,
+                Offer::Block => Origin::Overview(span),
+                Offer::Nothing => Origin::Nothing,
                 Offer::Unsupported => {
                     let numbers = match known {
                         Some(numbers) => numbers,
                         None => survey::all(&mut session, group, span).await?,
                     };
-                    Supply::Headers(Pipeline::new(Part::Header, numbers))
+                    Origin::Headers(Pipeline::new(Part::Header, numbers))
                 }
             },
         };
-        Ok(Self { session, supply })
+        Ok(Self { session, origin })
     }
 
     async fn next(&mut self) -> Result<Option<(Overview, Bytes)>> {
-        match &mut self.supply {
-            Supply::Nothing => {}
-            Supply::Overview(span) => {
+        match &mut self.origin {
+            Origin::Nothing => {}
+            Origin::Overview(span) => {
                 while let Some(line) = self.session.line().await? {
                     if let Some(overview) =
                         Overview::parse(&line).filter(|o| span.contains(o.number))
@@ -115,7 +137,7 @@ impl Summaries {
                     }
                 }
             }
-            Supply::Headers(headers) => {
+            Origin::Headers(headers) => {
                 if let Some(number) = headers.next(&mut self.session).await? {
                     let mut header = self.session.header_alone().await?;
                     let overview = Overview::from_header(number, Header(&header));

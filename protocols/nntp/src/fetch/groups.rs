@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyget_core::{
     ByteStream, Bytes, Charset, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata,
-    Remedy, Request, Response, Result, Source, Url, async_trait,
+    Remedy, Request, Response, Result, Source, Url, async_trait, attribute,
 };
 
 use crate::article::header::charset_of;
@@ -45,6 +45,8 @@ pub(super) async fn open(
     let lines = ActiveLines {
         session,
         pattern: pattern.clone(),
+        // The client cuts a listing itself, and must see the entry after the last.
+        limit: request.limit().filter(|_| request.is_raw()),
     };
     if request.is_raw() {
         let metadata = metadata.with_media_type(MediaType::TEXT);
@@ -113,6 +115,8 @@ fn water_marks(line: &[u8]) -> Option<(u64, u64)> {
 struct ActiveLines {
     session: Lease,
     pattern: Pattern,
+    /// How many more are wanted.
+    limit: Option<u64>,
 }
 
 #[async_trait]
@@ -120,11 +124,14 @@ impl Source for ActiveLines {
     type Item = Bytes;
 
     async fn next(&mut self) -> Result<Option<Bytes>> {
-        while let Some(line) = self.session.line().await? {
+        while self.limit != Some(0)
+            && let Some(line) = self.session.line().await?
+        {
             if fields(&line)
                 .next()
                 .is_some_and(|name| self.pattern.matches(name))
             {
+                self.limit = self.limit.map(|limit| limit - 1);
                 return Ok(Some(line));
             }
         }
@@ -147,15 +154,15 @@ impl Entries {
             .with_name_bytes(name)
             .with_url(target::group_url(&self.url, name));
         if let Some(description) = self.descriptions.get(name) {
-            entry = entry.with_attribute("description", decode(description));
+            entry = entry.with_value(attribute::DESCRIPTION, decode(description));
         }
         if let Some((high, low)) = water_marks(line) {
             entry = entry
-                .with_attribute("low", low)
-                .with_attribute("high", high);
+                .with_value(attribute::LOW, low)
+                .with_value(attribute::HIGH, high);
         }
         match fields(line).nth(3) {
-            Some(status) => entry.with_attribute("status", decode(status)),
+            Some(status) => entry.with_value(attribute::GROUP_STATUS, decode(status)),
             None => entry,
         }
     }

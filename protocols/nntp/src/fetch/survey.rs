@@ -1,8 +1,10 @@
 //! Finding out which numbers in the selected group have an article.
 
-use anyget_core::{Error, ErrorKind, Result};
+use anyget_core::{Error, ErrorKind, Result, Timestamp};
 
+use crate::article::header::Header;
 use crate::numbers::{Numbers, Span};
+use crate::overview::Overview;
 use crate::reply::{fields, number};
 use crate::session::pipeline::{Part, Pipeline};
 use crate::session::{Offer, Session};
@@ -12,6 +14,9 @@ const MAX_GAPS: usize = 500_000;
 
 /// How much further back each look goes than the last, while too few articles have turned up.
 const GROWTH: u64 = 8;
+
+/// How many of the last articles date a group. They do not arrive in the order of their dates.
+const DATING_ARTICLES: u64 = 100;
 
 pub(super) struct Newest {
     pub(super) numbers: Numbers,
@@ -51,6 +56,36 @@ pub(super) async fn newest(
     let is_cut = numbers.total() > limit;
     numbers.keep_newest(limit);
     Ok(Newest { numbers, is_cut })
+}
+
+/// The latest date among the last articles in `span`.
+pub(super) async fn latest_date(
+    session: &mut Session,
+    group: &[u8],
+    span: Span,
+) -> Result<Option<Timestamp>> {
+    let numbers = newest(session, group, span, DATING_ARTICLES).await?.numbers;
+    let Some(span) = numbers.span() else {
+        return Ok(None);
+    };
+    let mut latest = None;
+    let mut note = |overview: Overview| {
+        let dates = latest.into_iter().chain(Timestamp::parse(overview.date));
+        latest = dates.max_by_key(|date| date.last_second());
+    };
+    if let Offer::Unsupported = overview(session, span).await? {
+        let mut headers = Pipeline::new(Part::Header, numbers);
+        while let Some(number) = headers.next(session).await? {
+            note(Overview::from_header(
+                number,
+                Header(&session.header_alone().await?),
+            ));
+        }
+    }
+    while let Some(line) = session.line().await? {
+        Overview::parse(&line).map(&mut note);
+    }
+    Ok(latest)
 }
 
 /// Asks for the overview of `span`, by its standard name and then by its old one.

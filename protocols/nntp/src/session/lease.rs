@@ -2,25 +2,16 @@
 
 use std::ops::{Deref, DerefMut};
 
-use anyget_core::{Pool, PoolKey};
+use anyget_core::Pooled;
 
 use super::Session;
 
-/// When it is dropped, the session goes back to the pool if it owes us nothing, and else closes.
-pub(crate) struct Lease {
-    /// `None` only while it is dropped.
-    session: Option<Session>,
-    pool: Pool<Session>,
-    key: PoolKey,
-}
+/// When it is dropped, the session goes back to the pool if no reply is pending, and else closes.
+pub(crate) struct Lease(Option<Pooled<Session>>);
 
 impl Lease {
-    pub(crate) fn new(session: Session, pool: &Pool<Session>, key: &PoolKey) -> Self {
-        Self {
-            session: Some(session),
-            pool: pool.clone(),
-            key: key.clone(),
-        }
+    pub(crate) fn new(session: Pooled<Session>) -> Self {
+        Self(Some(session))
     }
 }
 
@@ -28,20 +19,20 @@ impl Deref for Lease {
     type Target = Session;
 
     fn deref(&self) -> &Session {
-        self.session.as_ref().expect("the lease is not dropped")
+        self.0.as_ref().expect("only a drop takes the session")
     }
 }
 
 impl DerefMut for Lease {
     fn deref_mut(&mut self) -> &mut Session {
-        self.session.as_mut().expect("the lease is not dropped")
+        self.0.as_mut().expect("only a drop takes the session")
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        if let Some(session) = self.session.take().filter(Session::is_idle) {
-            self.pool.put(self.key.clone(), session);
+        if let Some(session) = self.0.take().filter(|session| session.is_idle()) {
+            session.release();
         }
     }
 }

@@ -1,5 +1,6 @@
 //! One connection: its commands, its replies and its blocks of lines.
 
+mod block;
 pub(crate) mod lease;
 mod opening;
 pub(crate) mod pipeline;
@@ -8,8 +9,9 @@ use anyget_core::{Bytes, Connection, Error, ErrorKind, Login, Result};
 
 pub(crate) use opening::check_login;
 
-use crate::article::header::without_line_end;
+use crate::article::header::{Header, without_line_end};
 use crate::reply::{GroupStatus, Reply};
+use block::Block;
 
 /// The most bytes that the header of an article may have.
 pub(crate) const MAX_HEADER: usize = 1 << 20;
@@ -20,9 +22,11 @@ pub(crate) struct Session {
     login: Option<Login>,
     /// How many commands have been sent, or begun, whose status has not been read.
     unanswered: usize,
-    in_block: bool,
+    /// The multi-line reply that is being read.
+    block: Option<Block>,
+    status_had_crlf: bool,
     /// Whether the server said something after which it may hang up or say more.
-    is_in_doubt: bool,
+    is_unfit_for_reuse: bool,
     /// Why the server may have hung up: its refusal of the last command, which we could do without.
     last_refusal: Option<Error>,
     selected: Option<Vec<u8>>,
@@ -42,8 +46,8 @@ impl Session {
     /// Whether the next thing that the server sends will be the reply to a new command.
     fn is_idle(&self) -> bool {
         self.unanswered == 0
-            && !self.in_block
-            && !self.is_in_doubt
+            && self.block.is_none()
+            && !self.is_unfit_for_reuse
             && self.last_refusal.is_none()
             && self.connection.buffered().is_empty()
     }
@@ -106,31 +110,28 @@ impl Session {
 
     /// Makes ready to read the lines after `reply`, or fails if it has not this code.
     pub(crate) fn begin_block(&mut self, reply: &Reply, code: u16) -> Result<()> {
-        self.in_block = reply.code == code;
-        match self.in_block {
-            true => Ok(()),
-            false => Err(self.fail(reply)),
+        if reply.code != code {
+            return Err(self.fail(reply));
         }
+        self.block = Some(Block::new(self.status_had_crlf));
+        Ok(())
     }
 
     /// The block's next line, with its line end and without a dot that was put before it.
     pub(crate) async fn line(&mut self) -> Result<Option<Bytes>> {
-        if !self.in_block {
+        let Some(block) = &mut self.block else {
             return Ok(None);
-        }
+        };
         let line = self.connection.read_line().await?.unwrap_or_default();
-        match line[..] {
-            [b'.', b'\r', b'\n'] | [b'.', b'\n'] => {
-                self.in_block = false;
-                Ok(None)
-            }
-            [b'.', .., b'\n'] => Ok(Some(line.slice(1..))),
-            [.., b'\n'] => Ok(Some(line)),
-            _ => Err(Error::new(
-                ErrorKind::CutShort,
-                "the reply ended before its closing dot",
-            )),
+        if !line.ends_with(b"\n") {
+            let message = "the reply ended before its closing dot";
+            return Err(Error::new(ErrorKind::CutShort, message));
         }
+        let content = block.content(line);
+        if content.is_none() {
+            self.block = None;
+        }
+        Ok(content)
     }
 
     /// Whether a whole line has arrived, so that reading it means no wait.
@@ -144,6 +145,10 @@ impl Session {
         while let Some(line) = self.line().await? {
             header.extend_from_slice(&line);
             if header.len() > MAX_HEADER {
+                // An article may lack the empty line, and then this is its body.
+                if !Header::split(&header).1.is_empty() {
+                    break;
+                }
                 let message = "an article's header is longer than 1 MiB";
                 return Err(Error::new(ErrorKind::Limit, message));
             }
@@ -177,7 +182,7 @@ impl Session {
         };
         exchanging.await.map_err(|error| match error.kind() {
             ErrorKind::CutShort | ErrorKind::Broken => {
-                last_refusal.filter(is_parting_word).unwrap_or(error)
+                last_refusal.filter(may_precede_hang_up).unwrap_or(error)
             }
             _ => error,
         })
@@ -189,19 +194,21 @@ impl Session {
     }
 
     async fn status(&mut self) -> Result<Reply> {
-        let reply = Reply::parse(&self.connection.read_reply().await?)?;
+        let (line, has_crlf) = self.connection.read_reply_and_ending().await?;
+        self.status_had_crlf = has_crlf;
+        let reply = Reply::parse(&line)?;
         self.unanswered -= 1;
         Ok(reply)
     }
 
     fn fail(&mut self, reply: &Reply) -> Error {
         let error = reply.error();
-        self.is_in_doubt |= error.kind() != ErrorKind::NotFound;
+        self.is_unfit_for_reuse |= error.kind() != ErrorKind::NotFound;
         error
     }
 }
 
 /// Whether a server may hang up after such a refusal.
-fn is_parting_word(refusal: &Error) -> bool {
+fn may_precede_hang_up(refusal: &Error) -> bool {
     matches!(refusal.server_code(), Some(400 | 480 | 502))
 }

@@ -24,8 +24,9 @@ impl Session {
             login: None,
             // The greeting.
             unanswered: 1,
-            in_block: false,
-            is_in_doubt: false,
+            block: None,
+            status_had_crlf: true,
+            is_unfit_for_reuse: false,
             last_refusal: None,
             selected: None,
             lacking: Vec::new(),
@@ -34,17 +35,17 @@ impl Session {
         if !matches!(greeting.code, 200 | 201) {
             return Err(greeting.error());
         }
-        let is_put_off = session.become_reader().await?;
+        let must_repeat_mode_reader = session.become_reader().await?;
         if let Some(host) = upgrade {
             session = session.start_tls(host).await?;
         }
-        // Servers show more to those whom they know, so a login is offered before it is asked for.
+        // Some servers hide groups until a login, so it is offered before it is asked for.
         if let Some(login) = login.filter(|login| !login.user().is_empty())
             && session.log_in(&login).await?.is_some()
         {
             session.login = Some(login);
         }
-        if is_put_off {
+        if must_repeat_mode_reader {
             session.become_reader().await?;
         }
         Ok(session)
@@ -75,7 +76,7 @@ impl Session {
 
     /// Logs in (RFC 4643), or gives the reply of a server that takes no login at this point.
     pub(super) async fn log_in(&mut self, login: &Login) -> Result<Option<Reply>> {
-        let was_in_doubt = std::mem::replace(&mut self.is_in_doubt, true);
+        let was_unfit = std::mem::replace(&mut self.is_unfit_for_reuse, true);
         let mut reply = self
             .exchange(&[b"AUTHINFO USER ", login.user()].concat())
             .await?;
@@ -93,7 +94,7 @@ impl Session {
         } else if reply.code != 281 {
             return Err(login_refused(&reply));
         }
-        self.is_in_doubt = was_in_doubt;
+        self.is_unfit_for_reuse = was_unfit;
         Ok(is_unwanted.then_some(reply))
     }
 

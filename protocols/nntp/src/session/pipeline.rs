@@ -46,6 +46,29 @@ pub(crate) struct Pipeline {
     asked: VecDeque<(u64, usize)>,
     asked_bytes: usize,
     has_begun: bool,
+    refused: Option<Refused>,
+}
+
+/// The articles that the server has and would not send.
+struct Refused {
+    first: u64,
+    reply: Reply,
+    count: u64,
+}
+
+impl Refused {
+    fn error(&self) -> Error {
+        let Self {
+            first,
+            reply,
+            count,
+        } = self;
+        let message = match count {
+            1 => format!("the server did not send article {first}"),
+            _ => format!("the server did not send {count} articles, starting with {first}"),
+        };
+        reply.explain(Error::new(reply.error().kind(), message))
+    }
 }
 
 impl Pipeline {
@@ -56,20 +79,42 @@ impl Pipeline {
             asked: VecDeque::new(),
             asked_bytes: 0,
             has_begun: false,
+            refused: None,
         }
     }
 
     /// Begins the block of the next article that exists, and gives its number.
+    ///
+    /// An article that is refused is skipped, and is an error in place of the end.
     pub(crate) async fn next(&mut self, session: &mut Session) -> Result<Option<u64>> {
+        let mut refusal = None;
         for _ in 0..=MAX_GAP {
-            let Some((number, reply)) = self.next_reply(session).await? else {
-                return Ok(None);
+            let next = self.next_reply(session).await;
+            // A server that hangs up after a refusal has said why.
+            let Some((number, reply)) = next.map_err(|error| refusal.take().unwrap_or(error))?
+            else {
+                return self
+                    .refused
+                    .as_ref()
+                    .map_or(Ok(None), |refused| Err(refused.error()));
             };
-            if !reply.is_missing() {
-                return session
-                    .begin_block(&reply, self.part.code())
-                    .map(|()| Some(number));
+            if reply.is_missing() {
+                refusal = None;
+            } else if reply.refuses_one_article() {
+                refusal = Some(session.fail(&reply));
+                let first = Refused {
+                    first: number,
+                    reply,
+                    count: 0,
+                };
+                self.refused.get_or_insert(first).count += 1;
+            } else {
+                session.begin_block(&reply, self.part.code())?;
+                return Ok(Some(number));
             }
+        }
+        if let Some(refusal) = refusal {
+            return Err(refusal);
         }
         let message = format!("the group has a gap of more than {MAX_GAP} articles");
         Err(Error::new(ErrorKind::Limit, message)

@@ -150,7 +150,7 @@ async fn a_mailbox_needs_nothing_but_group_and_article() {
 }
 
 #[tokio::test]
-async fn only_a_refusal_of_the_first_article_fails_the_opening() {
+async fn the_opening_fails_only_if_no_article_comes() {
     let opening = [("GROUP g", "211 2 1 2 g"), ("LISTGROUP g 1-2", "211|1|2|.")];
     let with = |replies| [&opening[..], &[("ARTICLE 1|ARTICLE 2", replies)]].concat();
     let error = open(mbox("g"), &with("502 no|502 no")).await.unwrap_err();
@@ -160,4 +160,45 @@ async fn only_a_refusal_of_the_first_article_fails_the_opening() {
         read(Ok(response)).await.unwrap_err().kind(),
         ErrorKind::Unavailable
     );
+}
+
+#[tokio::test]
+async fn a_refused_article_is_reported_after_all_the_others() {
+    let dialogue = [
+        ("GROUP g", "211 4 1 4 g"),
+        ("LISTGROUP g 1-4", "211|1|2|3|4|."),
+        (
+            "ARTICLE 1|ARTICLE 2|ARTICLE 3|ARTICLE 4",
+            "451 taken down|220|A: 2|.|403 disk|220|A: 4|.",
+        ),
+    ];
+    let mut stream = open(mbox("g"), &dialogue)
+        .await
+        .unwrap()
+        .into_stream()
+        .unwrap();
+    let mut mailbox = String::new();
+    while let Ok(Some(chunk)) = stream.next_chunk().await {
+        mailbox += str::from_utf8(&chunk).unwrap();
+    }
+    let from = "From MAILER-DAEMON Thu Jan  1 00:00:00 1970";
+    assert_eq!(mailbox, format!("{from}\nA: 2\n\n{from}\nA: 4\n\n"));
+    assert_eq!(
+        stream.next_chunk().await.unwrap_err().to_string(),
+        "news://h.example/g: the server did not send 2 articles, starting with 1 (the server said: 451 taken down)"
+    );
+}
+
+#[tokio::test]
+async fn the_name_of_a_mailbox_has_its_range() {
+    for (path, name) in [
+        ("g", "g.mbox"),
+        ("g/1-2", "g-1-2.mbox"),
+        ("g/3-", "g-3-.mbox"),
+    ] {
+        let response = open(mbox(path), &[("GROUP g", "211 0 1 0 g")])
+            .await
+            .unwrap();
+        assert_eq!(response.metadata().name(), Some(name));
+    }
 }

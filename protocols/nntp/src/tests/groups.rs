@@ -1,4 +1,4 @@
-use anyget_core::{EntryKind, Request};
+use anyget_core::{EntryKind, Request, Timestamp};
 
 use super::{Dialogue, mbox, open, read, request};
 
@@ -203,5 +203,36 @@ async fn a_pattern_is_matched_here_if_the_server_will_not() {
     assert_eq!(
         listed(request("").with_raw(true), &[("LIST", all)]).await,
         "a.b 2 1 y|b.a.c 2 1 y|"
+    );
+}
+
+#[tokio::test]
+async fn a_limit_holds_for_raw_groups() {
+    let raw = request("*").with_raw(true).with_limit(2);
+    let dialogue = [("LIST", "215|a 1 1 y|b 1 1 y|c 1 1 y|.")];
+    assert_eq!(listed(raw, &dialogue).await, "a 1 1 y|b 1 1 y|");
+}
+
+#[tokio::test]
+async fn a_group_is_fetched_only_if_an_article_is_newer_than_the_date() {
+    let overview = (
+        "OVER 1-2",
+        "224|1\ta\t\t3 Jan 1999 12:00 GMT|2\tb\t\t1 Jan 1999 12:00 GMT|.",
+    );
+    let dating = [
+        ("GROUP g", "211 2 1 2 g"),
+        ("LISTGROUP g 1-2", "211|1|2|."),
+        overview,
+    ];
+    for request in [request("g"), request("g").with_raw(true), mbox("g")] {
+        let request = request.with_if_modified_since(Timestamp::parse("3 Jan 1999 12:00 GMT"));
+        let response = open(request, &dating).await.unwrap();
+        assert!(response.metadata().is_unchanged());
+        assert_eq!(read(Ok(response)).await.unwrap(), "");
+    }
+    let earlier = request("g").with_if_modified_since(Timestamp::parse("2 Jan 1999 12:00 GMT"));
+    assert_eq!(
+        listed(earlier, &[&dating[..], &[overview]].concat()).await,
+        "a,b"
     );
 }

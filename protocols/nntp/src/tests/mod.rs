@@ -68,7 +68,7 @@ async fn open_on(
     let fetch = Fetch::new(request, mbox)?;
     let session = Session::open(Connection::new(server, context), None, request.login()).await?;
     fetch
-        .run(Lease::new(session, pool, &key(request, context)))
+        .run(Lease::new(pool.lend(&key(request, context), session)))
         .await
 }
 

@@ -1,11 +1,10 @@
 //! Good exchanges split, cut, stalled and dropped at every byte, and replies without end.
 
 use std::io::Cursor;
-use std::time::Duration;
 
 use anyget_core::{Context, ErrorKind, Login, Pool, Request, Result};
+use anyget_testkit::{Script, Torture};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, duplex, join, repeat, sink};
-use tokio::time::timeout;
 
 use super::{key, mbox, open_on, read, request, wire};
 
@@ -17,6 +16,11 @@ fn exchanges() -> Vec<(Request, Vec<u8>, &'static str)> {
             request("g/1").with_login(Login::new("a", "b")),
             "381|281|211 1 1 1 g|220|A: b||..|.",
             "A: b||.|",
+        ),
+        (
+            request("a@x"),
+            "220|A: b||x\n.|..y\n..z|.\n|.",
+            "A: b||x\n.|.y\n..z|.\n|",
         ),
         (
             request("g").with_limit(1),
@@ -63,58 +67,20 @@ async fn fetch(
     .await
 }
 
-#[tokio::test]
-async fn a_split_changes_nothing() {
-    for (request, replies, result) in exchanges() {
-        for at in 0..replies.len() {
-            let split = bytes(&replies[..at]).chain(bytes(&replies[at..]));
-            assert_eq!(fetch(&request, split).await.unwrap(), result, "at {at}");
-        }
-    }
-}
-
-#[tokio::test]
-async fn every_cut_is_an_error() {
-    for (request, replies, result) in exchanges() {
-        for at in 0..replies.len() {
-            let expected = if at == 0 {
-                ErrorKind::EmptyReply
-            } else {
-                ErrorKind::CutShort
-            };
-            let error = fetch(&request, bytes(&replies[..at])).await.unwrap_err();
-            assert_eq!(error.kind(), expected, "{result:?} at {at}");
-        }
-    }
-}
-
 #[tokio::test(start_paused = true)]
-async fn every_stall_is_a_timeout() {
+async fn damage_is_an_error_and_only_a_finished_exchange_keeps_its_connection() {
     for (request, replies, result) in exchanges() {
-        for at in 0..replies.len() {
-            let (_server, silence) = duplex(1);
-            let fetching = fetch(&request, bytes(&replies[..at]).chain(silence));
-            let error = timeout(Duration::from_secs(61), fetching)
-                .await
-                .unwrap()
-                .unwrap_err();
-            assert_eq!(error.kind(), ErrorKind::Timeout, "{result:?} at {at}");
-        }
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn only_a_finished_exchange_leaves_its_connection_in_the_pool() {
-    for (request, replies, result) in exchanges() {
-        for at in 0..=replies.len() {
-            let (context, pool, (_server, silence)) = (Context::new(), Pool::new(), duplex(1));
-            let server = join(bytes(&replies[..at]).chain(silence), sink());
-            let fetching = async { read(open_on(server, &request, &context, &pool).await).await };
-            let is_finished = timeout(Duration::from_secs(1), fetching).await.is_ok();
-            assert_eq!(is_finished, at == replies.len());
-            let is_pooled = pool.take(&key(&request, &context)).is_some();
-            assert_eq!(is_pooled, is_finished, "{result:?} at {at}");
-        }
+        Torture::expecting(result.to_owned())
+            .script(&Script::new().send(replies), async |server| {
+                let (context, pool) = (Context::new(), Pool::new());
+                let outcome = read(open_on(server, &request, &context, &pool).await).await;
+                assert_eq!(
+                    pool.take(&key(&request, &context)).is_some(),
+                    outcome.is_ok()
+                );
+                outcome
+            })
+            .await;
     }
 }
 
@@ -143,7 +109,7 @@ async fn descriptions_that_do_not_fit_are_left_out_but_must_end() {
 #[tokio::test]
 async fn what_the_server_controls_is_bounded() {
     let lines = |count, line: fn(u64) -> String| (1..=count).map(line).collect::<String>();
-    let wide = |_| "x".repeat(100_000) + "\n";
+    let wide = |_| format!("A: {}\n", "x".repeat(100_000));
     let vast = "211 9 1 9999999999 g\n";
     for (request, replies, complaint) in [
         (request("a@x"), String::new(), "line"),
@@ -171,4 +137,24 @@ async fn what_the_server_controls_is_bounded() {
         assert_eq!(error.kind(), ErrorKind::Limit, "{error}");
         assert!(error.message().contains(complaint), "{error}");
     }
+}
+
+#[tokio::test]
+async fn a_server_that_uses_bare_line_feeds_throughout_is_understood() {
+    for replies in [
+        "200\n200\n220\nA: b\n\n..x\r\ny\n.\n",
+        "200\r\n200\r\n220\r\nA: b\n\n..x\ny\n.\r\n",
+    ] {
+        let article = fetch(&request("a@x"), bytes(replies.as_bytes()))
+            .await
+            .unwrap();
+        assert_eq!(article.replace('|', "\n"), "A: b\n\n.x\ny\n");
+    }
+}
+
+#[tokio::test]
+async fn a_long_body_with_no_empty_line_before_it_is_no_header() {
+    let article = format!("A: b|{}", "some words|".repeat(100_000));
+    let replies = wire(&format!("200|200|220|{article}."));
+    assert!(fetch(&request("a@x"), bytes(&replies)).await.unwrap() == article);
 }
