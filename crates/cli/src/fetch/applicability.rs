@@ -99,10 +99,11 @@ const RULES: [Rule; 12] = [
         flag: "-z",
         is_given: |args| args.request.time_cond.is_some(),
         applies: |opened| {
-            let has_date = opened.kind == Kind::Document && opened.metadata.modified().is_some();
+            let is_compared = opened.kind == Kind::Document || opened.is_news();
+            let has_date = is_compared && opened.metadata.modified().is_some();
             has_date || opened.metadata.is_unchanged()
         },
-        applies_to: "a document whose date the server tells",
+        applies_to: "a document or newsgroup whose date the server tells",
     },
     Rule {
         flag: "-u",
