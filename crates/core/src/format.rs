@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{MediaType, Metadata, Result};
+use crate::{Error, MediaType, Metadata, Result};
 
-type Render = dyn Fn(&[u8], &Metadata) -> Result<String> + Send + Sync;
+type Render = dyn Fn(&[u8], &Metadata) -> Result<(String, Option<Error>)> + Send + Sync;
 
 /// Turns content of one media type, such as an article or a MARC record, into text for people.
 #[derive(Clone)]
@@ -22,6 +22,17 @@ impl Format {
         media_type: MediaType,
         render: impl Fn(&[u8], &Metadata) -> Result<String> + Send + Sync + 'static,
     ) -> Self {
+        Self::partial(media_type, move |content, metadata| {
+            Ok((render(content, metadata)?, None))
+        })
+    }
+
+    /// A format that can read past damage. Its function then gives an error beside the text.
+    #[doc(hidden)]
+    pub fn partial(
+        media_type: MediaType,
+        render: impl Fn(&[u8], &Metadata) -> Result<(String, Option<Error>)> + Send + Sync + 'static,
+    ) -> Self {
         Self {
             media_type,
             render: Arc::new(render),
@@ -35,6 +46,17 @@ impl Format {
 
     /// The content as text.
     pub fn render(&self, content: &[u8], metadata: &Metadata) -> Result<String> {
+        let (text, loss) = self.render_partial(content, metadata)?;
+        loss.map_or(Ok(text), Err)
+    }
+
+    /// As much of the content as can be read, and an error if that is not all of it.
+    #[doc(hidden)]
+    pub fn render_partial(
+        &self,
+        content: &[u8],
+        metadata: &Metadata,
+    ) -> Result<(String, Option<Error>)> {
         (self.render)(content, metadata)
     }
 }

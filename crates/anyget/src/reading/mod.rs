@@ -82,7 +82,9 @@ impl Reader<'_> {
         if let Some(format) = format.filter(|_| self.reading.form == Form::Readable) {
             let declared = metadata.charset();
             metadata = metadata.with_charset(charset.or(declared));
-            stream = ByteStream::from_bytes(format.render(&gather(stream).await?, &metadata)?);
+            let (text, loss) = format.render_partial(&gather(stream).await?, &metadata)?;
+            stream = ByteStream::from_stream(futures_util::stream::iter(loss.map(Err)));
+            stream.unread(text.into());
             metadata = metadata.with_media_type(MediaType::TEXT);
             charset = Some(Charset::UTF_8);
         }
