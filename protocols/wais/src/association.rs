@@ -1,8 +1,8 @@
-//! The driver: one packet out, one packet back.
+//! One connection, on which each packet is answered by one packet.
 
 use std::fmt::Display;
 
-use anyget_core::{Connection, Error, ErrorKind, Pool, PoolKey, Result, TraceKind};
+use anyget_core::{Connection, Error, ErrorKind, Pooled, Result, TraceKind};
 use bytes::Bytes;
 
 use crate::wire::{Records, Reply, packet, request};
@@ -15,41 +15,44 @@ const SAFE_MESSAGE_SIZE: u64 = 12_000;
 /// error, an init response, or a close.
 const VERSION_3_STARTS: [u8; 3] = [b'H', 0xb5, 0xbf];
 
-/// A connection to a WAIS server, between requests.
+/// A connection to a WAIS server, which Z39.50 calls an association.
 #[derive(Debug)]
-pub(crate) struct Link {
+pub(crate) struct Association {
     connection: Connection,
     message_size: u64,
+    is_initialized: bool,
     init_refused: bool,
 }
 
-/// How a server took the init.
+/// What the server's answer to the init shows it to be.
 #[derive(Debug)]
-pub(crate) enum Greeting {
-    Wais(Link),
+pub(crate) enum ServerKind {
+    Wais,
     /// It behaved as a Z39.50 version 3 server does, and this is how that failed.
     Version3(Error),
 }
 
-/// Where a link goes when its work is done.
-#[derive(Debug, Clone)]
-pub(crate) struct Home {
-    pub(crate) pool: Pool<Link>,
-    pub(crate) key: PoolKey,
-}
-
-impl Link {
-    /// Sends the init. WAIS can do without one, so a refusal is not yet a failure.
-    pub(crate) async fn start(connection: Connection) -> Result<Greeting> {
-        let mut link = Self {
+impl Association {
+    pub(crate) fn new(connection: Connection) -> Self {
+        Self {
             connection,
             message_size: SAFE_MESSAGE_SIZE,
+            is_initialized: false,
             init_refused: false,
-        };
-        link.trace(TraceKind::Sent, "init");
-        let body = match link.exchange(&request::init()).await {
+        }
+    }
+
+    /// Sends the init, unless that is done. WAIS can do without one, so a refusal is no failure yet.
+    pub(crate) async fn initialize(&mut self) -> Result<ServerKind> {
+        if std::mem::replace(&mut self.is_initialized, true) {
+            return Ok(ServerKind::Wais);
+        }
+        self.trace(TraceKind::Sent, "init");
+        let body = match self.exchange(&request::init()).await {
             Ok(body) => body,
-            Err(error) if link.suggests_version_3(&error) => return Ok(Greeting::Version3(error)),
+            Err(error) if self.suggests_version_3(&error) => {
+                return Ok(ServerKind::Version3(error));
+            }
             Err(error) => return Err(error),
         };
         if let Reply::Init(reply) = Reply::decode(&body)? {
@@ -59,16 +62,16 @@ impl Link {
                 "refused"
             };
             let (name, version) = (reply.name.escape_ascii(), reply.version.escape_ascii());
-            link.trace(
+            self.trace(
                 TraceKind::Received,
                 format_args!("init {verdict} by {name} {version}"),
             );
-            link.init_refused = !reply.accepted;
+            self.init_refused = !reply.accepted;
             if let Some(size) = reply.message_size {
-                link.message_size = size.min(request::OFFERED_SIZE.into());
+                self.message_size = size.min(request::OFFERED_SIZE.into());
             }
         }
-        Ok(Greeting::Wais(link))
+        Ok(ServerKind::Wais)
     }
 
     /// The size that no reply will pass.
@@ -78,7 +81,7 @@ impl Link {
 
     /// Sends a search or retrieval, and gives the reply's bytes and its records. There are no
     /// records if the server did not understand, or could not fit its answer in a message.
-    pub(crate) async fn ask(
+    pub(crate) async fn query(
         &mut self,
         packet: &[u8],
         summary: impl Display,
@@ -103,13 +106,6 @@ impl Link {
             None => self.trace(TraceKind::Received, "an empty packet"),
         }
         Ok((body, records))
-    }
-
-    /// Keeps the link for another request, unless the server has said more than it was asked.
-    pub(crate) fn release(self, home: &Home) {
-        if self.connection.buffered().is_empty() {
-            home.pool.put(home.key.clone(), self);
-        }
     }
 
     async fn exchange(&mut self, request: &[u8]) -> Result<Bytes> {
@@ -154,5 +150,12 @@ impl Link {
 
     fn trace(&self, kind: TraceKind, line: impl Display) {
         self.connection.context().trace(kind, line);
+    }
+}
+
+/// Keeps the connection for another request, unless the server has sent more than was asked for.
+pub(crate) fn release(association: Pooled<Association>) {
+    if association.connection.buffered().is_empty() {
+        association.release();
     }
 }

@@ -1,12 +1,12 @@
 //! The handler of `wais:` URLs.
 
 use anyget_core::{
-    Capability, Connection, Context, Endpoint, ErrorKind, Format, Handler, Metadata, Pool, PoolKey,
-    Redirect, Request, Response, Result, TraceKind, async_trait,
+    Capability, Context, Endpoint, Exchange, Format, Handler, Metadata, Pool, PoolKey, Pooled,
+    Redirect, Request, Response, Result, async_trait,
 };
 use anyget_url::{Url, percent};
 
-use crate::link::{Greeting, Home, Link};
+use crate::association::{Association, ServerKind, release};
 use crate::target::{Target, Wanted};
 use crate::{retrieval, search, source};
 
@@ -15,7 +15,7 @@ use crate::{retrieval, search, source};
 /// If the server speaks Z39.50 version 3 instead, a database or search is redirected to `z39.50s:`.
 #[derive(Clone, Debug, Default)]
 pub struct WaisHandler {
-    pool: Pool<Link>,
+    pool: Pool<Association>,
 }
 
 impl WaisHandler {
@@ -32,21 +32,9 @@ impl Handler for WaisHandler {
     }
 
     async fn open(&self, request: Request, context: &Context) -> Result<Response> {
-        let target = Target::parse(request.url())?;
-        let endpoint = Endpoint::from_url(request.url())?;
-        let home = Home {
-            pool: self.pool.clone(),
-            key: PoolKey::new(&endpoint, &request, context),
-        };
-        if let Some(link) = self.pool.take(&home.key) {
-            match answer(link, home.clone(), &target, &request).await {
-                Err(error) if matches!(error.kind(), ErrorKind::EmptyReply | ErrorKind::Broken) => {
-                    context.trace(TraceKind::Note, "the kept connection has closed");
-                }
-                result => return result,
-            }
-        }
-        open_on(context.connect(&endpoint).await?, home, &target, &request).await
+        let fetch = Fetch::new(&request, context)?;
+        let key = PoolKey::new(&fetch.endpoint, &request, context);
+        self.pool.run(&key, context, &fetch).await
     }
 
     fn supports(&self, url: &Url, capability: Capability) -> bool {
@@ -65,37 +53,51 @@ impl Handler for WaisHandler {
     }
 }
 
-/// Opens the target on a connection on which nothing has been said yet.
-pub(crate) async fn open_on(
-    connection: Connection,
-    home: Home,
-    target: &Target,
-    request: &Request,
-) -> Result<Response> {
-    match Link::start(connection).await? {
-        Greeting::Wais(link) => answer(link, home, target, request).await,
-        Greeting::Version3(error) => {
-            let url = target.as_z3950(request.url()).ok_or(error)?;
-            let redirect =
-                Redirect::hand_over(url).with_hint("the server did not answer as WAIS either");
-            Ok(Response::new(Metadata::new(request.url()), redirect))
-        }
+/// One request, for a new connection or a kept one.
+pub(crate) struct Fetch<'a> {
+    request: &'a Request,
+    context: &'a Context,
+    target: Target,
+    endpoint: Endpoint,
+}
+
+impl<'a> Fetch<'a> {
+    pub(crate) fn new(request: &'a Request, context: &'a Context) -> Result<Self> {
+        Ok(Self {
+            request,
+            context,
+            target: Target::parse(request.url())?,
+            endpoint: Endpoint::from_url(request.url())?,
+        })
     }
 }
 
-async fn answer(
-    mut link: Link,
-    home: Home,
-    target: &Target,
-    request: &Request,
-) -> Result<Response> {
-    let response = match &target.wanted {
-        Wanted::Database => search::database(&mut link, target, request).await?,
-        Wanted::Search(words) => search::hits(&mut link, target, words, request).await?,
-        Wanted::Document(document) => {
-            return retrieval::open(link, home, &target.database, document, request).await;
+impl Exchange for Fetch<'_> {
+    type Connection = Association;
+    type Output = Response;
+
+    async fn dial(&self) -> Result<Association> {
+        Ok(Association::new(
+            self.context.connect(&self.endpoint).await?,
+        ))
+    }
+
+    async fn run(&self, mut association: Pooled<Association>) -> Result<Response> {
+        let (target, request) = (&self.target, self.request);
+        if let ServerKind::Version3(error) = association.initialize().await? {
+            let url = target.as_z3950(request.url()).ok_or(error)?;
+            let redirect =
+                Redirect::hand_over(url).with_hint("the server did not answer as WAIS either");
+            return Ok(Response::new(Metadata::new(request.url()), redirect));
         }
-    };
-    link.release(&home);
-    Ok(response)
+        let response = match &target.wanted {
+            Wanted::Database => search::database(&mut association, target, request).await?,
+            Wanted::Search(words) => search::hits(&mut association, target, words, request).await?,
+            Wanted::Document(document) => {
+                return retrieval::open(association, &target.database, document, request).await;
+            }
+        };
+        release(association);
+        Ok(response)
+    }
 }

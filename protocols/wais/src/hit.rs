@@ -1,6 +1,6 @@
 //! Hits as entries of a listing.
 
-use anyget_core::{Charset, Entry, EntryKind, MediaType, Timestamp};
+use anyget_core::{Charset, Entry, EntryKind, MediaType, Timestamp, attribute};
 use anyget_url::Url;
 
 use crate::wire::Hit;
@@ -17,7 +17,7 @@ const LINKABLE_SCHEMES: [&str; 7] = ["ftp", "gopher", "http", "https", "news", "
 
 impl Hit {
     /// Whether it is the catalog that a server sends in place of no hits at all.
-    pub(crate) fn is_stand_in(&self) -> bool {
+    pub(crate) fn is_no_result_notice(&self) -> bool {
         self.score.unwrap_or(0) == 0
             && self
                 .headline
@@ -38,19 +38,21 @@ impl Hit {
             let has_id = (1..=MAX_ID_LEN).contains(&self.id.len());
             has_id.then(|| target::document_url(database, wais_type, &self.id))
         });
-        let mut entry = Entry::new(kind, name)
+        Entry::new(kind, name)
             .with_name_bytes(&self.headline)
             .with_url(url)
             .with_size(self.length.filter(|&length| length > 0))
             .with_modified(self.date.as_deref().and_then(date))
-            .with_media_type(media_type(wais_type, &self.id));
-        if let Some(score) = self.score.filter(|_| kind == EntryKind::Hit) {
-            entry = entry.with_attribute("score", score);
-        }
-        if let Some(lines) = self.lines.filter(|&lines| lines > 0) {
-            entry = entry.with_attribute("lines", lines);
-        }
-        entry.with_attribute("wais_type", &*text::decode(wais_type, None))
+            .with_media_type(media_type(wais_type, &self.id))
+            .with_value(
+                attribute::SCORE,
+                self.score.filter(|_| kind == EntryKind::Hit),
+            )
+            .with_value(attribute::LINES, self.lines.filter(|&lines| lines > 0))
+            .with_value(
+                attribute::WAIS_TYPE,
+                text::decode(wais_type, None).into_owned(),
+            )
     }
 }
 
@@ -78,8 +80,11 @@ pub(crate) fn media_type(wais_type: &[u8], id: &[u8]) -> Option<MediaType> {
 }
 
 /// Reads `YYMMDD` or `YYYYMMDD`. Since 2000, old servers also count years from 1900 in three digits.
-fn date(digits: &[u8]) -> Option<Timestamp> {
-    let number: u32 = str::from_utf8(digits).ok()?.trim().parse().ok()?;
+/// Any other form is read as a mail header's date.
+fn date(text: &[u8]) -> Option<Timestamp> {
+    let Ok(number) = String::from_utf8_lossy(text).trim().parse::<u32>() else {
+        return Timestamp::parse(text);
+    };
     let year = match u16::try_from(number / 10_000).ok()? {
         year @ ..70 => year + 2000,
         year @ ..200 => year + 1900,

@@ -16,13 +16,13 @@
 //! # Ok::<(), anyget_core::Error>(())
 //! ```
 
+mod association;
 mod doc_id;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzz;
 mod handler;
 mod hit;
-mod link;
 mod retrieval;
 mod search;
 mod source;

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use anyget_core::{
-    ByteRange, ByteStream, Error, ErrorKind, Metadata, Request, Response, Result, Source,
-    async_trait,
+    ByteRange, ByteStream, Error, ErrorKind, Metadata, Pooled, Request, Response, Result, Source,
+    async_trait, attribute,
 };
 use bytes::Bytes;
 
-use crate::link::{Home, Link};
+use crate::association::{Association, release};
 use crate::source::{self, Description};
 use crate::target::Document;
 use crate::wire::{Records, request};
@@ -23,18 +23,17 @@ const SMALLEST_CHUNK: u64 = 256;
 /// How much is asked for at each step of looking for a document's end.
 const PROBE_SIZE: u64 = 4096;
 
-/// Servers read offsets into 32 bits with a sign, and so take a larger one for another.
+/// Servers read offsets into 32 bits with a sign, so a larger one would wrap round.
 const LARGEST_OFFSET: u64 = i32::MAX as u64;
 
 /// Opens a document. Its first chunk is fetched at once, to show that it exists.
 pub(crate) async fn open(
-    link: Link,
-    home: Home,
+    association: Pooled<Association>,
     database: &[u8],
     document: &Document,
     request: &Request,
 ) -> Result<Response> {
-    let mut fetcher = Fetcher::new(link, database, document);
+    let mut fetcher = Fetcher::new(association, database, document);
     let mut size = fetcher.confirm_stated_length().await?;
     let wants_tail = request.range().is_some_and(|range| range.first().is_none());
     if size.is_none() && (wants_tail || request.is_metadata_only()) {
@@ -62,12 +61,12 @@ pub(crate) async fn open(
 
     let rest = position..size.map_or(range.end, |size| size.min(range.end));
     let mut stream = if rest.is_empty() || request.is_metadata_only() {
-        fetcher.link.release(&home);
+        release(fetcher.association);
         ByteStream::empty()
     } else {
         ByteStream::new(Remainder {
             fetcher: Some(fetcher),
-            home,
+            first: Some(text.clone()),
             rest,
             size,
         })
@@ -96,14 +95,14 @@ fn describe(document: &Document, whole: Option<&[u8]>, request: &Request) -> Met
         .and_then(|content| Description::parse(content).url());
     let name = doc_id::file_name(&document.id)
         .map(|name| text::decode(name, request.charset()).into_owned());
-    let metadata = Metadata::new(request.url())
+    Metadata::new(request.url())
         .with_media_type(media_type)
         .with_name(name)
-        .with_attribute("wais_type", &*text::decode(&document.kind, None));
-    match described {
-        Some(url) => metadata.with_attribute("target", url.as_str()),
-        None => metadata,
-    }
+        .with_value(
+            attribute::WAIS_TYPE,
+            text::decode(&document.kind, None).into_owned(),
+        )
+        .with_value(attribute::TARGET, described.map(String::from))
 }
 
 #[derive(Debug)]
@@ -123,6 +122,10 @@ impl Chunk {
         if let Some(failure) = diagnostics.find(|one| !one.is_end_of_document(has_text)) {
             return Err(failure.into());
         }
+        if !has_text && !records.hits.is_empty() {
+            let message = "the server answered the retrieval with hits";
+            return Err(Error::new(ErrorKind::Protocol, message));
+        }
         let end = records.diagnostics.first();
         let text = match records.texts.len() {
             0 => {
@@ -140,19 +143,19 @@ impl Chunk {
 }
 
 struct Fetcher {
-    link: Link,
+    association: Pooled<Association>,
     database: Vec<u8>,
     document: Document,
     chunk_size: u64,
 }
 
 impl Fetcher {
-    fn new(link: Link, database: &[u8], document: &Document) -> Self {
-        let room = link
+    fn new(association: Pooled<Association>, database: &[u8], document: &Document) -> Self {
+        let room = association
             .message_size()
             .saturating_sub(REPLY_OVERHEAD + document.id.len() as u64);
         Self {
-            link,
+            association,
             database: database.to_vec(),
             document: document.clone(),
             chunk_size: room.max(SMALLEST_CHUNK),
@@ -202,36 +205,51 @@ impl Fetcher {
 
     /// As much of the start of `range` as one reply holds.
     async fn chunk(&mut self, range: Range<u64>) -> Result<Chunk> {
+        let (start, likely_length) = (range.start, self.document.likely_length());
+        let (records, end) = self.retrieve(range).await?;
+        let is_end_stated = !records.diagnostics.is_empty();
+        let mut chunk = Chunk::from_records(records)?;
+        let (reached, is_last) = match &mut chunk {
+            Chunk::Text { text, is_last } => {
+                let reached = start + text.len() as u64;
+                // The original clients never ask past a known length, so servers may not expect it.
+                *is_last |= reached < end && Some(reached) == likely_length;
+                (reached, *is_last)
+            }
+            Chunk::Beyond(_) if start == 0 => return Ok(chunk),
+            Chunk::Beyond(_) => (start, true),
+        };
+        if reached > end {
+            let message = "the server sent more text than was asked for";
+            return Err(Error::new(ErrorKind::Protocol, message));
+        }
+        // A length may be out of date, but it takes the server's word to overrule it.
+        match likely_length {
+            Some(length) if is_last && !is_end_stated && reached < length => {
+                Err(ended_early(reached, length))
+            }
+            _ => Ok(chunk),
+        }
+    }
+
+    /// The reply for the start of `range`, and the offset up to which it was asked for.
+    async fn retrieve(&mut self, range: Range<u64>) -> Result<(Records, u64)> {
+        let start = range.start;
+        if start >= LARGEST_OFFSET {
+            let message = "the document is longer than the 2 GiB that WAIS can address";
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
         loop {
-            let asked = self.chunk_size.min(range.end - range.start);
-            let (start, end) = (range.start, range.start + asked);
+            let end = (start + self.chunk_size).min(range.end).min(LARGEST_OFFSET);
             let Document { id, kind, .. } = &self.document;
             let packet = request::retrieve(&self.database, id, kind, start..end);
             let summary = format!("retrieve bytes {start} to {end} as {}", kind.escape_ascii());
-            match self
-                .link
-                .ask(&packet, summary)
-                .await?
-                .1
-                .map(Chunk::from_records)
-                .transpose()?
-            {
-                Some(Chunk::Text { text, .. }) if text.len() as u64 > asked => {
-                    return Err(Error::new(
-                        ErrorKind::Protocol,
-                        "the server sent more text than was asked for",
-                    ));
-                }
-                // The original clients never ask past a known length, so servers may take that ill.
-                Some(Chunk::Text { text, is_last }) => {
-                    let reached = start + text.len() as u64;
-                    let is_last = is_last
-                        || (reached < end && Some(reached) == self.document.likely_length());
-                    return Ok(Chunk::Text { text, is_last });
-                }
-                Some(beyond) => return Ok(beyond),
+            match self.association.query(&packet, summary).await?.1 {
+                Some(records) => return Ok((records, end)),
                 // The reply did not fit the server's buffer, whatever size it had promised.
-                None if asked > SMALLEST_CHUNK => self.chunk_size = SMALLEST_CHUNK.max(asked / 4),
+                None if end - start > SMALLEST_CHUNK => {
+                    self.chunk_size = SMALLEST_CHUNK.max((end - start) / 4)
+                }
                 None => {
                     let message = "the server answered the retrieval with an empty packet";
                     return Err(Error::new(ErrorKind::Server, message));
@@ -239,13 +257,29 @@ impl Fetcher {
             }
         }
     }
+
+    /// Fails if the server gives `text` even for an offset that no document reaches.
+    async fn verify_offsets(&mut self, text: &Bytes) -> Result<()> {
+        let far = LARGEST_OFFSET - text.len() as u64..LARGEST_OFFSET;
+        if self.retrieve(far).await?.0.texts.concat() == *text {
+            let message = "the server sends the same text whatever offset is asked for";
+            return Err(Error::new(ErrorKind::Protocol, message));
+        }
+        Ok(())
+    }
+}
+
+fn ended_early(position: u64, size: u64) -> Error {
+    let message = format!("the document ended after {position} of {size} bytes");
+    Error::new(ErrorKind::CutShort, message)
 }
 
 /// The chunks after the first.
 struct Remainder {
     /// Gone once the last chunk has come.
     fetcher: Option<Fetcher>,
-    home: Home,
+    /// The first chunk, until the second has been compared with it.
+    first: Option<Bytes>,
     rest: Range<u64>,
     size: Option<u64>,
 }
@@ -268,17 +302,15 @@ impl Source for Remainder {
             }
             Err(error) => return Err(error),
         };
+        // A server that ignores offsets would repeat its first chunk for ever.
+        if self.first.take().is_some_and(|first| first == text) && !is_last {
+            fetcher.verify_offsets(&text).await?;
+        }
         self.rest.start += text.len() as u64;
         match self.size {
-            _ if self.rest.is_empty() => fetcher.link.release(&self.home),
-            Some(size) if is_last => {
-                let message = format!(
-                    "the document ended after {} of {size} bytes",
-                    self.rest.start
-                );
-                return Err(Error::new(ErrorKind::CutShort, message));
-            }
-            None if is_last => fetcher.link.release(&self.home),
+            _ if self.rest.is_empty() => release(fetcher.association),
+            Some(size) if is_last => return Err(ended_early(self.rest.start, size)),
+            None if is_last => release(fetcher.association),
             _ => self.fetcher = Some(fetcher),
         }
         Ok(Some(text))

@@ -1,12 +1,13 @@
 //! Searches, and what a database says of itself.
 
 use anyget_core::{
-    ByteStream, Charset, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata, Request,
+    ByteStream, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata, Request,
     Response, Result, encode_words,
 };
+use anyget_text::NameCharsets;
 use bytes::Bytes;
 
-use crate::link::Link;
+use crate::association::Association;
 use crate::target::Target;
 use crate::text;
 use crate::wire::{Hit, Records, request};
@@ -17,12 +18,9 @@ const MAX_HITS: u32 = 10_000;
 /// The most hits that are asked for when a database describes itself. Two are usual.
 const MAX_DESCRIPTIONS: u32 = 40;
 
-/// How much of the headlines is looked at to guess their charset.
-const CHARSET_SAMPLE: usize = 16 * 1024;
-
 /// The hits for `words`, best first.
 pub(crate) async fn hits(
-    link: &mut Link,
+    association: &mut Association,
     target: &Target,
     words: &[u8],
     request: &Request,
@@ -36,7 +34,7 @@ pub(crate) async fn hits(
     let wanted = wanted.and_then(|wanted| u32::try_from(wanted).ok());
     let wanted = wanted.unwrap_or(MAX_HITS).min(MAX_HITS);
     let words = encode_words(words, request.charset())?;
-    let (reply, records) = search(link, target, &words, wanted).await?;
+    let (reply, records) = search(association, target, &words, wanted).await?;
     let records = records.ok_or_else(|| {
         Error::new(
             ErrorKind::Server,
@@ -47,28 +45,35 @@ pub(crate) async fn hits(
     if let Some(diagnostic) = records.diagnostics.first() {
         return Err(diagnostic.into());
     }
-    let entries = entries(&records.hits, EntryKind::Hit, target, request);
-    Ok(respond(
-        request,
-        reply,
-        Listing::from_entries(entries).with_limit(limit),
-    ))
+    let mut entries = entries(&records.hits, EntryKind::Hit, target, request);
+    let (announced, sent) = (records.announced, records.hits.len() as u64);
+    if sent < announced.min(wanted.into()) {
+        let message = format!("the server announced {announced} hits, and sent {sent}");
+        if sent == 0 {
+            return Err(Error::new(ErrorKind::CutShort, message));
+        }
+        entries.push(Entry::new(EntryKind::Error, message));
+    }
+    let listing = Listing::from_entries(entries)
+        .with_cut(sent >= MAX_HITS.into())
+        .with_limit(limit);
+    Ok(respond(request, reply, listing))
 }
 
 /// A search entry, then the description and the catalog, which a search for nothing finds.
 pub(crate) async fn database(
-    link: &mut Link,
+    association: &mut Association,
     target: &Target,
     request: &Request,
 ) -> Result<Response> {
-    let (reply, records) = search(link, target, b"", MAX_DESCRIPTIONS).await?;
+    let (reply, records) = search(association, target, b"", MAX_DESCRIPTIONS).await?;
     let mut records = records.unwrap_or_default();
     if records.hits.is_empty() && records.diagnostics.is_empty() {
         // Only a search for a word tells a database with no description from a missing one.
-        let (_, probe) = search(link, target, b"anyget", 1).await?;
+        let (_, probe) = search(association, target, b"anyget", 1).await?;
         records.diagnostics = probe.unwrap_or_default().diagnostics;
     }
-    // A server that merely dislikes the query still has the database.
+    // A server that only refuses the query still has the database.
     let mut errors = records.diagnostics.iter().map(Error::from);
     if let Some(error) = errors.find(|error| error.kind() != ErrorKind::Server) {
         return Err(error);
@@ -83,36 +88,25 @@ pub(crate) async fn database(
 }
 
 async fn search(
-    link: &mut Link,
+    association: &mut Association,
     target: &Target,
     words: &[u8],
     max_hits: u32,
 ) -> Result<(Bytes, Option<Records>)> {
     let (database, shown) = (target.database.escape_ascii(), words.escape_ascii());
     let summary = format!("search {database} for \"{shown}\", at most {max_hits}");
-    link.ask(&request::search(&target.database, words, max_hits), summary)
+    association
+        .query(&request::search(&target.database, words, max_hits), summary)
         .await
 }
 
 fn entries(hits: &[Hit], kind: EntryKind, target: &Target, request: &Request) -> Vec<Entry> {
     let database = target.database_url(request.url());
-    // A database has one charset, and its headlines together are a better sample than each alone.
-    let foreign = hits
-        .iter()
-        .map(|hit| &hit.headline[..])
-        .filter(|line| str::from_utf8(line).is_err());
-    let sample: Vec<u8> = foreign
-        .flat_map(|line| line.iter().chain(b"\n"))
-        .copied()
-        .take(CHARSET_SAMPLE)
-        .collect();
-    let guess = Charset::detect(&sample);
-    let entry = |hit: &Hit| {
-        let own = str::from_utf8(&hit.headline).map_or(guess, |_| Charset::UTF_8);
-        hit.to_entry(kind, &database, request.charset().unwrap_or(own))
-    };
+    let mut charsets = NameCharsets::new(request.charset());
+    charsets.study(hits.iter().map(|hit| &hit.headline[..]));
+    let entry = |hit: &Hit| hit.to_entry(kind, &database, charsets.of(&hit.headline));
     hits.iter()
-        .filter(|hit| !hit.is_stand_in())
+        .filter(|hit| !hit.is_no_result_notice())
         .map(entry)
         .collect()
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anyget_core::{Format, MediaType, Metadata, Result};
-use anyget_url::{Url, percent};
+use anyget_url::{Url, default_port, percent};
 
 use crate::text;
 
@@ -52,7 +52,7 @@ impl Description {
         let database = percent::encode_segment(self.get("database-name")?);
         let port: u16 = match self.get("tcp-port") {
             Some(digits) => str::from_utf8(digits).ok()?.parse().ok()?,
-            None => 210,
+            None => default_port("wais")?,
         };
         ["ip-name", "ip-address"].into_iter().find_map(|key| {
             let host = str::from_utf8(self.get(key)?).ok()?;

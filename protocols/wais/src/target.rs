@@ -72,7 +72,7 @@ impl Target {
 }
 
 impl Document {
-    /// The length by the URL's word, or else by the id's.
+    /// The length that the URL states, or else the one that the id implies.
     pub(crate) fn likely_length(&self) -> Option<u64> {
         self.stated_length.or_else(|| doc_id::length(&self.id))
     }

@@ -1,7 +1,6 @@
 //! Conversations with a real freeWAIS-sf server, which are kept outside the repository.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyget_core::{Entry, EntryKind, ErrorKind};
@@ -9,23 +8,15 @@ use bytes::Bytes;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::script::{Script, content, entries, get, open};
+use super::script::{Step, content, entries, get, open};
 use crate::doc_id;
 use crate::target::document_url;
 use crate::wire::{Hit, Reply, packet, request};
 
-/// The captures in the order of their names, or none if the folder is absent.
+/// The captures in the order of their names.
 fn captures() -> Vec<Value> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/wais/captures");
-    let Ok(files) = fs::read_dir(&folder) else {
-        // Unlike `eprintln!`, this is not captured.
-        _ = writeln!(
-            std::io::stderr(),
-            "skipped: there is no {}",
-            folder.display()
-        );
-        return Vec::new();
-    };
+    let files = fs::read_dir(folder).expect("../shared/wais/captures is beside the workspace");
     let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
     assert!(!paths.is_empty());
     paths.sort();
@@ -85,6 +76,7 @@ fn check_hit(hit: &Hit, expected: &Value) {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_reply_decodes() {
     for capture in captures() {
         eprintln!("{}", capture["name"]);
@@ -136,6 +128,7 @@ fn every_reply_decodes() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn our_requests_are_the_captured_ones() {
     for capture in captures() {
         for (bytes, step) in steps(&capture, "client") {
@@ -164,7 +157,7 @@ fn our_requests_are_the_captured_ones() {
 }
 
 /// The real server's init, then its `index`th reply as the answer to `request`.
-fn replay(captures: &[Value], name: &str, index: usize, request: Vec<u8>) -> Script {
+fn replay(captures: &[Value], name: &str, index: usize, request: Vec<u8>) -> Vec<Step> {
     let reply = |name: &str, index| {
         let capture = captures
             .iter()
@@ -179,11 +172,9 @@ fn replay(captures: &[Value], name: &str, index: usize, request: Vec<u8>) -> Scr
 }
 
 #[tokio::test]
+#[ignore = "needs ../shared"]
 async fn the_handler_makes_sense_of_real_replies() {
     let captures = captures();
-    if captures.is_empty() {
-        return;
-    }
     let search = async |name| {
         let script = replay(&captures, name, 1, request::search(b"db", b"x", 10_000));
         entries(open(script, get("wais://wais.example/db?x")).await).await

@@ -1,9 +1,13 @@
-use anyget_core::{ErrorKind, MediaType, Metadata, Request, Result};
+use std::slice;
+
+use anyget_core::{ErrorKind, Handler, MediaType, Metadata, Request, Result};
+use anyget_testkit::ScriptedMock;
 
 use super::script::*;
+use crate::WaisHandler;
 use crate::wire::request;
 
-async fn fetch(script: Script, request: Request) -> Result<(Metadata, Vec<u8>)> {
+async fn fetch(script: Vec<Step>, request: Request) -> Result<(Metadata, Vec<u8>)> {
     content(open(script, request).await).await
 }
 
@@ -97,6 +101,7 @@ async fn a_failure_halfway_is_not_the_end() {
         (diagnostic("S2", "disk trouble"), ErrorKind::Unavailable),
         (diagnostic("SH", "members only"), ErrorKind::AccessDenied),
         (text(&sample(301)), ErrorKind::Protocol),
+        (hit("a", 1), ErrorKind::Protocol),
     ];
     for (reply, kind) in cases {
         let script = vec![
@@ -228,27 +233,86 @@ async fn the_size_is_sought_for_metadata_and_for_a_tail() {
     assert_eq!((metadata.offset(), &bytes[..]), (1128, &b"de"[..]));
 }
 
+/// How many connections two fetches take, if the first reads its body only when `reads` says so.
+async fn connections_for(first: &[Step], reads: bool) -> u64 {
+    let second = retrieve(0..300, &[text(b"a"), end()]);
+    let server = ScriptedMock::play("wais", script(&[first, slice::from_ref(&second)].concat()));
+    server.script(script(&[init(300), second]));
+    let (handler, context) = (WaisHandler::new(), context_for(&server));
+    let response = handler.open(get(DOCUMENT), &context).await;
+    match reads {
+        true => drop(content(response).await.unwrap()),
+        false => drop(response.unwrap()),
+    }
+    let response = handler.open(get(DOCUMENT), &context).await;
+    assert_eq!(content(response).await.unwrap().1, b"a");
+    server.connections()
+}
+
 #[tokio::test]
-async fn a_link_is_kept_only_after_the_last_chunk() {
-    let script = [
+async fn a_connection_is_kept_only_after_the_last_chunk() {
+    let steps = [
         init(300),
         retrieve(0..300, &[text(&sample(300))]),
         retrieve(300..600, &[end()]),
     ];
-    let (response, home) = open_io(builder(&script[..2]), get(DOCUMENT)).await;
-    drop(response.unwrap());
-    assert!(home.pool.take(&home.key).is_none());
-
-    let (response, home) = open_io(builder(&script), get(DOCUMENT)).await;
-    content(response).await.unwrap();
-    assert!(home.pool.take(&home.key).is_some());
+    assert_eq!(connections_for(&steps[..2], false).await, 2);
+    assert_eq!(connections_for(&steps, true).await, 1);
 }
 
 #[tokio::test]
-async fn a_link_with_stray_bytes_is_not_kept() {
+async fn a_connection_with_stray_bytes_is_not_kept() {
     let (request, reply) = retrieve(0..300, &[text(b"a"), end()]);
-    let script = [init(300), (request, [&reply[..], b"0000"].concat())];
-    let (response, home) = open_io(builder(&script), get(DOCUMENT)).await;
-    assert_eq!(content(response).await.unwrap().1, b"a");
-    assert!(home.pool.take(&home.key).is_none());
+    let steps = [init(300), (request, [&reply[..], b"0000"].concat())];
+    assert_eq!(connections_for(&steps, true).await, 2);
+}
+
+#[tokio::test]
+async fn only_the_servers_word_ends_a_document_before_its_known_length() {
+    let step = |range, reply: &[Vec<u8>]| {
+        let request = request::retrieve(b"db", b"\x03\x0810 312 f", b"TEXT", range);
+        (request, records(reply))
+    };
+    let ending = async |last: &[Vec<u8>]| {
+        let script = vec![init(308), step(0..300, &[text(b"ab")]), step(2..302, last)];
+        fetch(
+            script,
+            get("wais://wais.example/db/TEXT/%03%0810%20312%20f"),
+        )
+        .await
+    };
+    assert_eq!(ending(&[end()]).await.unwrap().1, b"ab");
+    for last in [vec![], vec![text(b"")]] {
+        let error = ending(&last).await.unwrap_err();
+        assert_eq!(error.message(), "the document ended after 2 of 302 bytes");
+    }
+}
+
+#[tokio::test]
+async fn a_text_record_without_text_is_no_empty_document() {
+    let script = vec![init(300), retrieve(0..300, &[b"\x81\x19\x00".to_vec()])];
+    let error = fetch(script, get(DOCUMENT)).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::NotFound);
+}
+
+#[tokio::test]
+async fn a_server_that_ignores_offsets_is_told_from_a_text_that_repeats() {
+    let same = [text(b"ab")];
+    let start = vec![init(300), retrieve(0..300, &same), retrieve(2..302, &same)];
+    let far = 2_147_483_645..2_147_483_647;
+
+    let script = [start.clone(), vec![retrieve(far.clone(), &same)]].concat();
+    let error = fetch(script, get(DOCUMENT)).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Protocol);
+
+    let rest = vec![retrieve(far, &[end()]), retrieve(4..304, &[end()])];
+    let (_, bytes) = fetch([start, rest].concat(), get(DOCUMENT)).await.unwrap();
+    assert_eq!(bytes, b"abab");
+}
+
+#[tokio::test]
+async fn no_offset_is_asked_for_that_would_wrap_round() {
+    let last = retrieve(2_147_483_645..2_147_483_647, &[text(b"ab")]);
+    let error = fetch(vec![init(300), last], ranged("2147483645-")).await;
+    assert_eq!(error.unwrap_err().kind(), ErrorKind::Limit);
 }

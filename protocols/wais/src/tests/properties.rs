@@ -31,7 +31,7 @@ proptest! {
 
     #[test]
     fn damaged_replies_and_descriptions_cause_no_panic(damage in vec(any::<(Index, u8)>(), 1..5)) {
-        let dated = hit_with(b"b", |hit| hit.bytes(122, "940317").bytes(132, b"\x81\x05\x03URL"));
+        let dated = hit_with(b"b", b"\x7a\x06940317\x81\x04\x06\x81\x05\x03URL");
         let reply = records(&[hit("a", 3), dated, text(b"words"), diagnostic("S1", "no")]);
         let source = br#"(:source :ip-name "a.example" :tcp-port 21 :database-name "d" :k (a b))"#;
         for mut bytes in [reply[25..].to_vec(), source.to_vec()] {

@@ -1,23 +1,20 @@
-//! Replies written out by hand, and a handler run against a script of them.
+//! Replies that are written without the handler's encoder, and the handler run against them.
 
 use std::ops::Range;
 
 use anyget_core::{
-    Connection, Context, Endpoint, Entry, Metadata, Pool, PoolKey, Request, Response, Result,
+    Body, ByteStream, Context, Entry, Handler, Listing, Metadata, Request, Response, Result,
 };
-use tokio_test::io::Builder;
+use anyget_testkit::{Script, ScriptedMock};
 
-use crate::handler::open_on;
-use crate::link::Home;
-use crate::target::Target;
-use crate::wire::element::Writer;
+use crate::WaisHandler;
 use crate::wire::request;
 
 /// The document that [`retrieve`] asks for.
 pub(super) const DOCUMENT: &str = "wais://wais.example/db/TEXT/id";
 
-/// Requests, each with its reply.
-pub(super) type Script = Vec<(Vec<u8>, Vec<u8>)>;
+/// A request and its reply.
+pub(super) type Step = (Vec<u8>, Vec<u8>);
 
 pub(super) fn packet(body: &[u8]) -> Vec<u8> {
     [
@@ -28,7 +25,7 @@ pub(super) fn packet(body: &[u8]) -> Vec<u8> {
 }
 
 /// The init of a server that has room for `chunk` bytes of [`DOCUMENT`] in a reply.
-pub(super) fn init(chunk: u32) -> (Vec<u8>, Vec<u8>) {
+pub(super) fn init(chunk: u32) -> Step {
     let size = (chunk + 1002).to_be_bytes();
     (
         request::init(),
@@ -36,25 +33,42 @@ pub(super) fn init(chunk: u32) -> (Vec<u8>, Vec<u8>) {
     )
 }
 
+/// An element. Its tag is given as it is on the wire, and its length always takes three bytes.
+pub(super) fn element(tag: &[u8], value: impl AsRef<[u8]>) -> Vec<u8> {
+    let (value, length) = (value.as_ref(), value.as_ref().len());
+    let length = [length >> 14 | 0x80, length >> 7 | 0x80, length & 0x7f].map(|it| it as u8);
+    [tag, &length, value].concat()
+}
+
 pub(super) fn records(records: &[Vec<u8>]) -> Vec<u8> {
-    let header = Writer::default().fixed(b"\x00\x0e\x17\x01\0\0\0\0\0\0\0\0\0\x1b\x01\x00");
-    packet(&header.bytes(99, records.concat()).finish())
+    records_announcing(records.len() as u8, records)
 }
 
-/// A hit with a headline and whatever `more` adds.
-pub(super) fn hit_with(headline: &[u8], more: impl FnOnce(Writer) -> Writer) -> Vec<u8> {
-    let fields = Writer::default().bytes(116, "id").bytes(123, headline);
-    Writer::default().bytes(150, more(fields).finish()).finish()
+pub(super) fn records_announcing(count: u8, records: &[Vec<u8>]) -> Vec<u8> {
+    let (start, end) = (b"\x00\x0e\x17\x01\0\0\0\0\0", b"\0\0\0\x1b\x01\x00");
+    packet(
+        &[
+            &start[..],
+            &[count],
+            end,
+            &element(b"\x63", records.concat()),
+        ]
+        .concat(),
+    )
 }
 
-pub(super) fn hit(headline: &str, score: u32) -> Vec<u8> {
-    hit_with(headline.as_bytes(), |hit| hit.number(118, score))
+/// A hit with an id, a headline and any more elements.
+pub(super) fn hit_with(headline: &[u8], more: &[u8]) -> Vec<u8> {
+    let fields = [b"\x74\x02id", &element(b"\x7b", headline)[..], more];
+    element(b"\x81\x16", fields.concat())
+}
+
+pub(super) fn hit(headline: &str, score: u8) -> Vec<u8> {
+    hit_with(headline.as_bytes(), &[0x76, 1, score])
 }
 
 pub(super) fn text(content: &[u8]) -> Vec<u8> {
-    Writer::default()
-        .bytes(153, Writer::default().bytes(127, content).finish())
-        .finish()
+    element(b"\x81\x19", element(b"\x7f", content))
 }
 
 pub(super) fn diagnostic(code: &str, message: &str) -> Vec<u8> {
@@ -73,14 +87,14 @@ pub(super) fn end() -> Vec<u8> {
     diagnostic("SF", "Request out of range")
 }
 
-pub(super) fn retrieve(range: Range<u64>, reply: &[Vec<u8>]) -> (Vec<u8>, Vec<u8>) {
+pub(super) fn retrieve(range: Range<u64>, reply: &[Vec<u8>]) -> Step {
     (
         request::retrieve(b"db", b"id", b"TEXT", range),
         records(reply),
     )
 }
 
-pub(super) fn search(words: &[u8], max_hits: u32, reply: &[Vec<u8>]) -> (Vec<u8>, Vec<u8>) {
+pub(super) fn search(words: &[u8], max_hits: u32, reply: &[Vec<u8>]) -> Step {
     (request::search(b"db", words, max_hits), records(reply))
 }
 
@@ -92,35 +106,41 @@ pub(super) fn get(url: &str) -> Request {
     url.parse().unwrap()
 }
 
-pub(super) fn builder(script: &[(Vec<u8>, Vec<u8>)]) -> Builder {
-    let mut io = Builder::new();
-    for (request, reply) in script {
-        io.write(request);
-        if !reply.is_empty() {
-            io.read(reply);
-        }
-    }
-    io
+pub(super) fn script(steps: &[Step]) -> Script {
+    let add = |script: Script, (request, reply): &Step| script.expect(request).send(reply);
+    steps.iter().fold(Script::new(), add)
 }
 
-/// Opens the request on scripted I/O, and gives the place where its link may be kept.
-pub(super) async fn open_io(mut io: Builder, request: Request) -> (Result<Response>, Home) {
-    let context = Context::new();
-    let endpoint = Endpoint::from_url(request.url()).unwrap();
-    let home = Home {
-        pool: Pool::new(),
-        key: PoolKey::new(&endpoint, &request, &context),
+/// A context in which every host is this server.
+pub(super) fn context_for(server: &ScriptedMock) -> Context {
+    Context::new().with_connect_to(format!("::{}", server.address()).parse().unwrap())
+}
+
+/// Opens the request on a server that plays the steps, and checks that all of them were played.
+/// The body has been read by then, so a failure in it comes from here too.
+pub(super) async fn open(steps: Vec<Step>, request: Request) -> Result<Response> {
+    let server = ScriptedMock::play("wais", script(&steps));
+    let response = async {
+        let (handler, context) = (WaisHandler::new(), context_for(&server));
+        let (metadata, body) = handler.open(request, &context).await?.into_parts();
+        let body = match body {
+            Body::Listing(mut listing) => {
+                let mut entries = Vec::new();
+                while let Some(entry) = listing.next_entry().await? {
+                    entries.push(entry);
+                }
+                (Listing::from_entries(entries).with_cut(listing.is_cut())).into()
+            }
+            Body::Stream(stream) => {
+                ByteStream::from_bytes(stream.into_bytes(usize::MAX).await?).into()
+            }
+            other => other,
+        };
+        Ok(Response::new(metadata, body))
     };
-    let target = Target::parse(request.url()).unwrap();
-    let connection = Connection::new(io.build(), &context);
-    (
-        open_on(connection, home.clone(), &target, &request).await,
-        home,
-    )
-}
-
-pub(super) async fn open(script: Script, request: Request) -> Result<Response> {
-    open_io(builder(&script), request).await.0
+    let response = response.await;
+    assert_eq!(server.transcript().len(), steps.len());
+    response
 }
 
 pub(super) async fn content(response: Result<Response>) -> Result<(Metadata, Vec<u8>)> {

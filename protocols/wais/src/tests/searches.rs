@@ -1,8 +1,8 @@
 use anyget_core::{Body, Charset, Entry, EntryKind, ErrorKind, Result};
 
 use super::script::*;
-use crate::wire::element::Writer;
-use crate::wire::{MAX_RECORDS, request};
+use crate::wire::error::MAX_RECORDS;
+use crate::wire::request;
 
 const SEARCH: &str = "wais://wais.example/db?tide";
 const DATABASE: &str = "wais://wais.example/db";
@@ -12,16 +12,17 @@ async fn find(reply: &[Vec<u8>]) -> Result<Vec<Entry>> {
 }
 
 fn typed(headline: &str, kind: &str) -> Vec<u8> {
-    hit_with(headline.as_bytes(), |hit| {
-        hit.bytes(132, Writer::default().bytes(133, kind).finish())
-    })
+    let types = element(b"\x81\x04", element(b"\x81\x05", kind));
+    hit_with(headline.as_bytes(), &types)
 }
 
 #[tokio::test]
 async fn a_hit_has_a_tidy_name_and_its_documents_url() {
-    let reply = [hit_with(b" Tide   tables\r\n", |hit| {
-        hit.number(118, 1200).number(120, 77).bytes(999, "?")
-    })];
+    // A score, a length, and an element with the unknown tag 999.
+    let reply = [hit_with(
+        b" Tide   tables\r\n",
+        b"\x76\x02\x04\xb0\x78\x01\x4d\x87\x67\x01?",
+    )];
     let [entry] = &find(&reply).await.unwrap()[..] else {
         panic!("not one hit")
     };
@@ -34,7 +35,7 @@ async fn a_hit_has_a_tidy_name_and_its_documents_url() {
 }
 
 #[tokio::test]
-async fn only_the_stand_in_for_no_result_is_hidden() {
+async fn only_the_notice_of_no_result_is_hidden() {
     let headline = "Search produced no result. Here's the Catalog for database: db";
     let found = find(&[hit(headline, 0), hit(headline, 5), hit("faint", 0)])
         .await
@@ -52,12 +53,13 @@ async fn dates_are_read_in_each_spelling() {
         ("010203", Some("2001-02-03")),
         ("1260105", Some("2026-01-05")),
         ("19931231", Some("1993-12-31")),
+        ("17 Mar 1994", Some("1994-03-17")),
         ("0", None),
         ("941341", None),
         ("soon", None),
     ];
     for (digits, date) in cases {
-        let found = find(&[hit_with(b"a", |hit| hit.bytes(122, digits))])
+        let found = find(&[hit_with(b"a", &element(b"\x7a", digits))])
             .await
             .unwrap();
         assert_eq!(
@@ -122,7 +124,7 @@ async fn a_limit_asks_for_one_more_to_tell_whether_it_cut() {
 async fn a_named_charset_serves_both_ways() {
     let script = vec![
         init(300),
-        search(b"caf\x82", 10_000, &[hit_with(b"Caf\x82", |hit| hit)]),
+        search(b"caf\x82", 10_000, &[hit_with(b"Caf\x82", b"")]),
     ];
     let request = get("wais://wais.example/db?café").with_charset(Charset::CP437);
     let found = entries(open(script, request).await).await.unwrap();
@@ -262,7 +264,7 @@ async fn the_records_of_a_reply_are_bounded() {
 
 #[tokio::test]
 async fn the_parts_of_a_hit_are_bounded() {
-    let with_id = |length| hit_with(&[b'a'; 5000], |hit| hit.bytes(116, vec![0; length]));
+    let with_id = |length| hit_with(&[b'a'; 5000], &element(b"\x74", vec![0; length]));
     let found = find(&[with_id(8192), with_id(8193), with_id(0)])
         .await
         .unwrap();
@@ -273,4 +275,25 @@ async fn the_parts_of_a_hit_are_bounded() {
             .map(|hit| hit.url().is_some())
             .eq([true, false, false])
     );
+}
+
+#[tokio::test]
+async fn hits_that_are_announced_and_not_sent_are_reported() {
+    let find = async |hits: &[Vec<u8>]| {
+        let step = (search(b"tide", 10_000, &[]).0, records_announcing(3, hits));
+        entries(open(vec![init(300), step], get(SEARCH)).await).await
+    };
+    assert_eq!(find(&[]).await.unwrap_err().kind(), ErrorKind::CutShort);
+    let found = find(&[hit("a", 1)]).await.unwrap();
+    assert_eq!(
+        (found[1].kind(), found[1].name()),
+        (EntryKind::Error, "the server announced 3 hits, and sent 1")
+    );
+}
+
+#[tokio::test]
+async fn as_many_hits_as_can_be_asked_for_make_a_cut_listing() {
+    let step = search(b"tide", 10_000, &vec![b"\x81\x16\x00".to_vec(); 10_000]);
+    let response = open(vec![init(300), step], get(SEARCH)).await;
+    assert!(response.unwrap().into_listing().unwrap().is_cut());
 }

@@ -1,76 +1,66 @@
 //! Good exchanges, cut, split and stalled at every byte of every reply.
 
-use std::time::Duration;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use anyget_core::{Body, ErrorKind, Result};
-use tokio_test::io::Builder;
+use anyget_core::{
+    Body, Connection, Context, Endpoint, ErrorKind, Exchange, Pool, PoolKey, Result,
+};
+use anyget_testkit::Torture;
+use tokio::io::DuplexStream;
 
 use super::script::*;
+use crate::association::Association;
+use crate::handler::Fetch;
 
 /// The names of the hits, the bytes of the document, or `None` for a hand-over.
-async fn outcome(io: Builder, url: &str) -> Result<Option<Vec<u8>>> {
-    Ok(match open_io(io, get(url)).await.0?.into_body() {
+async fn outcome(server: DuplexStream, url: &str) -> Result<Option<Vec<u8>>> {
+    let (request, context) = (get(url), Context::new());
+    let key = PoolKey::new(&Endpoint::from_url(request.url())?, &request, &context);
+    let association = Pool::new().lend(&key, Association::new(Connection::new(server, &context)));
+    let response = Fetch::new(&request, &context)?.run(association).await?;
+    Ok(match response.into_body() {
         Body::Stream(stream) => Some(stream.into_bytes(usize::MAX).await?),
-        Body::Listing(hits) => Some(
-            hits.into_entries()
-                .await?
-                .iter()
-                .flat_map(|hit| hit.name().bytes())
-                .collect(),
-        ),
+        Body::Listing(hits) => {
+            let hits = hits.into_entries().await?;
+            Some(hits.iter().flat_map(|hit| hit.name().bytes()).collect())
+        }
         _ => None,
     })
 }
 
-async fn torture(script: Script, url: &str, expected: &[u8]) {
-    for (step, (request, reply)) in script.iter().enumerate() {
-        for at in 0..reply.len() {
-            let (head, tail) = reply.split_at(at);
-            let start =
-                || builder(&[&script[..step], &[(request.clone(), head.to_vec())]].concat());
-
-            match outcome(start(), url).await {
-                Ok(result) => assert_eq!((step, at, result), (0, 0, None)),
-                // The third exchange is in the middle of a document.
-                Err(error) if at == 0 && step < 2 => {
-                    assert_eq!(error.kind(), ErrorKind::EmptyReply)
-                }
-                Err(error) => assert_eq!(error.kind(), ErrorKind::CutShort),
-            }
-
-            let mut stalled = start();
-            stalled.wait(Duration::from_secs(3600));
-            assert_eq!(
-                outcome(stalled, url).await.unwrap_err().kind(),
-                ErrorKind::Timeout
-            );
-
-            let mut split = start();
-            split.wait(Duration::from_secs(1)).read(tail);
-            for (request, reply) in &script[step + 1..] {
-                split.write(request).read(reply);
-            }
-            assert_eq!(outcome(split, url).await.unwrap().unwrap(), expected);
-        }
-    }
+async fn check(steps: &[Step], url: &str, expected: &[u8]) {
+    let client = |server| async move {
+        outcome(server, url).await.inspect_err(|error| {
+            use ErrorKind::{CutShort, EmptyReply, Timeout};
+            assert!(matches!(error.kind(), EmptyReply | CutShort | Timeout));
+        })
+    };
+    // A server that closes before its first byte may speak version 3.
+    let hand_overs = AtomicU32::new(0);
+    Torture::expecting(Some(expected.to_vec()))
+        .allow_after_cut(move |result| {
+            result.is_none() && hand_overs.fetch_add(1, Ordering::Relaxed) == 0
+        })
+        .script(&script(steps), client)
+        .await;
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_search() {
-    let script = vec![
+    let steps = [
         init(300),
         search(b"tide", 10_000, &[hit("high", 9), hit("low", 2)]),
     ];
-    torture(script, "wais://wais.example/db?tide", b"highlow").await;
+    check(&steps, "wais://wais.example/db?tide", b"highlow").await;
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_document() {
     let whole = sample(320);
-    let script = vec![
+    let steps = [
         init(300),
         retrieve(0..300, &[text(&whole[..300])]),
         retrieve(300..600, &[text(&whole[300..]), end()]),
     ];
-    torture(script, DOCUMENT, &whole).await;
+    check(&steps, DOCUMENT, &whole).await;
 }

@@ -3,8 +3,8 @@
 use anyget_core::{Error, ErrorKind};
 use bytes::Bytes;
 
-use super::WireError;
 use super::element::{Reader, number};
+use super::error::WireError;
 
 /// Follows a diagnostic, and is not counted in its length.
 const END_OF_RECORD: u8 = 0x1d;
@@ -22,7 +22,7 @@ impl Diagnostic {
     pub(super) fn decode(reader: &mut Reader<'_>, body: &Bytes) -> Result<Self, WireError> {
         reader.byte()?;
         let length = number(reader.take(2)?)?;
-        let [class, condition, message @ .., _stands_for_a_record] = reader.take(length)? else {
+        let [class, condition, message @ .., _is_surrogate] = reader.take(length)? else {
             return Err(WireError::Overrun);
         };
         if reader.peek() == Some(END_OF_RECORD) {
@@ -51,7 +51,7 @@ impl Diagnostic {
         const NO_DATABASE: [&str; 3] = ["not available", "unknown database", "no such database"];
         match &self.code {
             &OUT_OF_RANGE => (ErrorKind::NotFound, "no such document"),
-            b"S2" => (ErrorKind::Unavailable, "the server has a passing fault"),
+            b"S2" => (ErrorKind::Unavailable, "the server has a temporary fault"),
             b"S3" => (ErrorKind::Server, "the server can't do this kind of search"),
             b"S5" => (
                 ErrorKind::Server,

@@ -1,6 +1,6 @@
 //! Elements: a tag, a length and a value, the first two as compressed integers.
 
-use super::WireError;
+use super::error::WireError;
 
 /// The top bit of a compressed integer's byte says that another follows.
 const MORE: u8 = 0x80;

@@ -4,52 +4,10 @@
 
 mod diagnostic;
 pub(crate) mod element;
+pub(crate) mod error;
 pub(crate) mod packet;
 mod reply;
 pub(crate) mod request;
 mod tag;
 
-pub(crate) use diagnostic::Diagnostic;
-pub(crate) use reply::{Hit, MAX_RECORDS, Records, Reply};
-
-use anyget_core::{Error, ErrorKind};
-
-/// Why bytes from a server could not be read.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum WireError {
-    NotWais,
-    Encoded,
-    PacketTooLarge(u64),
-    TooManyRecords,
-    Overrun,
-    NumberTooLarge,
-    UnknownMessage(u8),
-}
-
-impl From<WireError> for Error {
-    fn from(error: WireError) -> Self {
-        let kind = match error {
-            WireError::PacketTooLarge(_) | WireError::TooManyRecords => ErrorKind::Limit,
-            _ => ErrorKind::Protocol,
-        };
-        let message = match error {
-            WireError::NotWais => "the reply is not WAIS; check the host and port".into(),
-            WireError::Encoded => {
-                "the WAIS reply is compressed or encoded, which was not asked for".into()
-            }
-            WireError::PacketTooLarge(length) => format!(
-                "the server announced a WAIS message of {length} bytes; the limit is {} MiB",
-                packet::MAX_BODY >> 20
-            ),
-            WireError::TooManyRecords => {
-                format!("the WAIS reply holds more than the limit of {MAX_RECORDS} records")
-            }
-            WireError::Overrun => "a field of the WAIS reply runs past its end".into(),
-            WireError::NumberTooLarge => "a number in the WAIS reply is too large".into(),
-            WireError::UnknownMessage(kind) => {
-                format!("the WAIS reply has the unknown message type {kind}")
-            }
-        };
-        Error::new(kind, message)
-    }
-}
+pub(crate) use reply::{Hit, Records, Reply};

@@ -1,11 +1,8 @@
 //! The 25 bytes of ASCII that come before every message.
 
-use super::WireError;
+use super::error::{MAX_BODY, WireError};
 
 pub(crate) const HEADER_LEN: usize = 25;
-
-/// The largest message that is read.
-pub(crate) const MAX_BODY: usize = 16 << 20;
 
 const LENGTH_DIGITS: usize = 10;
 const COMPRESSION_AND_ENCODING: std::ops::Range<usize> = 22..24;

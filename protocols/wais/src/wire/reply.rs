@@ -4,11 +4,10 @@ use std::fmt;
 
 use bytes::Bytes;
 
+use super::diagnostic::Diagnostic;
 use super::element::{Reader, number};
-use super::{Diagnostic, WireError, tag};
-
-/// The most hits, texts and diagnostics that one reply may hold.
-pub(crate) const MAX_RECORDS: usize = 20_000;
+use super::error::{MAX_RECORDS, WireError};
+use super::tag;
 
 /// The most types that are kept for one hit.
 const MAX_TYPES: usize = 16;
@@ -18,10 +17,6 @@ const MAX_LABEL_LEN: usize = 4096;
 
 const INIT_RESPONSE: u8 = 21;
 const SEARCH_RESPONSE: u8 = 23;
-
-/// Status, result count, records returned and next position. Servers fill them in so loosely (a
-/// good retrieval has the status of a failed search) that only the records can be trusted.
-const SEARCH_FIXED_LEN: u64 = 10;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Reply {
@@ -42,6 +37,8 @@ pub(crate) struct InitReply {
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Records {
+    /// How many records the header says that there are. In a search, diagnostics count too.
+    pub(crate) announced: u64,
     pub(crate) hits: Vec<Hit>,
     pub(crate) texts: Vec<Bytes>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -70,8 +67,15 @@ impl Reply {
         match header.byte()? {
             INIT_RESPONSE => InitReply::decode(header, body).map(Self::Init),
             SEARCH_RESPONSE => {
-                header.take(SEARCH_FIXED_LEN)?;
-                let mut records = Records::default();
+                // Servers fill in the status, the result count and the next position too loosely
+                // to go by: a good retrieval has the status of a failed search.
+                let _status_and_result_count = header.take(4)?;
+                let announced = number(header.take(3)?)?;
+                let _next_position = header.take(3)?;
+                let mut records = Records {
+                    announced,
+                    ..Records::default()
+                };
                 // Z39.50-1988 puts diagnostics beside the user information; WAIS puts them in it.
                 for mut part in [header, message] {
                     while let Some((tag, value)) = records.next_element(&mut part, body)? {
@@ -112,7 +116,7 @@ impl Records {
                 tag::HIT | tag::SHORT_HIT | tag::LONG_HIT => {
                     self.hits.push(Hit::decode(value, body)?)
                 }
-                tag::TEXT_RECORD => self.texts.push(decode_text(value, body)?),
+                tag::TEXT_RECORD => self.texts.extend(decode_text(value, body)?),
                 _ => {}
             }
         }
@@ -170,14 +174,14 @@ fn decode_types(list: &[u8], body: &Bytes) -> Result<Vec<Bytes>, WireError> {
     Ok(types)
 }
 
-fn decode_text(record: &[u8], body: &Bytes) -> Result<Bytes, WireError> {
+fn decode_text(record: &[u8], body: &Bytes) -> Result<Option<Bytes>, WireError> {
     let mut reader = Reader::new(record);
     while let Some((tag, value)) = reader.element()? {
         if tag == tag::DOCUMENT_TEXT {
-            return Ok(body.slice_ref(value));
+            return Ok(Some(body.slice_ref(value)));
         }
     }
-    Ok(Bytes::new())
+    Ok(None)
 }
 
 /// A summary for the trace.
