@@ -76,6 +76,27 @@ fn raw_records_are_the_bytes_that_yaz_client_saves() {
 }
 
 #[test]
+fn raw_marcxml_is_one_collection_that_yaz_marcdump_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let dump = |format: &str, records: &[u8]| {
+        let path = folder.path().join(format);
+        fs::write(&path, records).unwrap();
+        let mut command = Command::new("yaz-marcdump");
+        let text = lab::run(command.args(["-i", format]).arg(path)).text();
+        let titles = text.lines().filter(|line| line.starts_with("245"));
+        titles.map(String::from).collect::<Vec<_>>()
+    };
+    let expected = dump("marc", &lab::anyget(["--raw", &search("5")]).bytes());
+    assert_eq!(expected.len(), 5);
+    for form in [";rs=xml", "?rs=marcxml", "?esn=marcxml&rs=xml"] {
+        let database = lab::url("YAZ", &format!("/Default{form}"));
+        let xml = lab::anyget(["--raw", "--search", "5", &database]).text();
+        assert!(xml.ends_with("</record>\n</collection>\n"), "{xml}");
+        assert_eq!(dump("marcxml", xml.as_bytes()), expected);
+    }
+}
+
+#[test]
 fn a_known_record_comes_in_each_syntax() {
     assert_eq!(
         lab::anyget([known("1;esn=F;rs=sutrs")]).text(),
@@ -114,6 +135,7 @@ fn failures_are_put_in_words() {
             78,
             "the database is unavailable (the server said: 109 nosuch)",
         ),
+        (search("2&rs=vinyl"), 3, "unimarc, xml, marcxml"),
         (known("abc"), 78, "6 records have this id"),
         (search("2&record=3"), 78, "there is no record 3"),
         (

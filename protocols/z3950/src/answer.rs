@@ -2,14 +2,16 @@
 
 use anyget_core::{
     ByteStream, Bytes, Charset, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata,
-    Request, Response, Result, Source, async_trait,
+    Request, Response, Result, Source, async_trait, attribute,
 };
 use anyget_url::Url;
 
 use crate::association::Association;
-use crate::record::{Record, decode};
+use crate::raw::RawRecords;
+use crate::record::Record;
 use crate::results::Results;
 use crate::target::{self, Target};
+use crate::text;
 
 /// A search entry. Z39.50 has no way to ask for more that servers commonly support.
 pub(crate) async fn database(
@@ -18,19 +20,17 @@ pub(crate) async fn database(
     request: &Request,
 ) -> Response {
     association.close().await;
-    let mut metadata = Metadata::new(request.url());
-    if !association.implementation().is_empty() {
-        metadata = metadata.with_attribute("server", association.implementation());
-    }
+    let server = Some(association.implementation().to_owned()).filter(|name| !name.is_empty());
+    let metadata = Metadata::new(request.url()).with_value(attribute::SERVER, server);
     let name = target.databases.join(&b'+');
-    let prompt = Entry::new(EntryKind::Search, decode(&name, request.charset()))
+    let prompt = Entry::new(EntryKind::Search, text::decode(&name, request.charset()))
         .with_name_bytes(&name)
         .with_url(target.database_url(request.url()));
     let entries = (!request.is_metadata_only()).then_some(prompt);
     Response::new(metadata, Listing::from_entries(entries))
 }
 
-/// The hits as a listing, or raw as their records one after another.
+/// The hits as a listing, or raw as one file of their records.
 pub(crate) async fn hits(
     association: Association,
     total: u64,
@@ -50,15 +50,15 @@ pub(crate) async fn hits(
     let results = Results::open(association, &target.form, 1, count).await?;
     let metadata = Metadata::new(request.url())
         .with_total_entries(total)
-        .with_attribute("count", total);
+        .with_value(attribute::COUNT, total);
     if request.is_raw() {
-        let first = results.peek().and_then(|item| item.as_ref().ok());
-        let media_type = first.map_or(MediaType::BINARY, |record| {
-            record.syntax.family().media_type()
-        });
+        let media_type = match count {
+            0 => MediaType::BINARY,
+            _ => results.family().media_type(),
+        };
         return Ok(Response::new(
             metadata.with_media_type(media_type),
-            ByteStream::new(RawRecords(results)),
+            ByteStream::new(RawRecords::new(results, count, request.charset())),
         ));
     }
     let hits = Hits {
@@ -89,20 +89,14 @@ pub(crate) async fn record(
         || format!("record-{position}"),
         |id| id.replace(['/', '\\'], "-"),
     );
-    let mut metadata = Metadata::new(request.url())
+    let metadata = Metadata::new(request.url())
         .with_media_type(family.media_type())
         .with_size(record.content.len() as u64)
         .with_name(format!("{stem}.{}", family.extension()))
-        .with_attribute("syntax", record.syntax.to_string());
-    for (name, value) in [
-        ("title", summary.title),
-        ("author", summary.author),
-        ("record_id", summary.id),
-    ] {
-        if let Some(value) = value {
-            metadata = metadata.with_attribute(name, value);
-        }
-    }
+        .with_value(attribute::SYNTAX, record.syntax.to_string())
+        .with_value(attribute::TITLE, summary.title)
+        .with_value(attribute::AUTHOR, summary.author)
+        .with_value(attribute::RECORD_ID, summary.id);
     let content = if request.is_metadata_only() {
         Bytes::new()
     } else {
@@ -123,16 +117,12 @@ impl Hits {
         let title = summary
             .title
             .unwrap_or_else(|| format!("record {position}"));
-        let mut entry = Entry::new(EntryKind::Hit, title)
+        Entry::new(EntryKind::Hit, title)
             .with_url(target::hit_url(&self.search, position))
             .with_size(record.content.len() as u64)
-            .with_media_type(record.syntax.family().media_type());
-        for (name, value) in [("author", summary.author), ("record_id", summary.id)] {
-            if let Some(value) = value {
-                entry = entry.with_attribute(name, value);
-            }
-        }
-        entry
+            .with_media_type(record.syntax.family().media_type())
+            .with_value(attribute::AUTHOR, summary.author)
+            .with_value(attribute::RECORD_ID, summary.id)
     }
 }
 
@@ -148,21 +138,7 @@ impl Source for Hits {
                     Entry::new(EntryKind::Error, format!("record {position}: {diagnostic}"))
                 }
             };
-            entry.with_attribute("number", u64::from(position))
+            entry.with_value(attribute::NUMBER, u64::from(position))
         }))
-    }
-}
-
-struct RawRecords(Results);
-
-#[async_trait]
-impl Source for RawRecords {
-    type Item = Bytes;
-
-    async fn next(&mut self) -> Result<Option<Bytes>> {
-        match self.0.next().await? {
-            Some((_, item)) => Ok(Some(item?.content)),
-            None => Ok(None),
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! The driver: one connection from its init to its close, which Z39.50 calls an association.
+//! One connection from its init to its close, which Z39.50 calls an association.
 
 use std::fmt::Display;
 
@@ -38,7 +38,7 @@ impl Association {
             this.trace(TraceKind::Received, "init refused");
             let password = login.as_ref().and_then(Login::password).unwrap_or_default();
             let error = match init.diagnostic {
-                Some(diagnostic) => diagnostic.hiding(password).into(),
+                Some(diagnostic) => diagnostic.without_password(password).into(),
                 None => Error::new(ErrorKind::Login, "the server refused the session"),
             };
             return Err(match (error.kind(), login) {
@@ -98,7 +98,7 @@ impl Association {
         Ok(batch)
     }
 
-    /// Says goodbye, once. The work is done by now, so it neither waits for the answer nor fails.
+    /// Sends the close, once. The work is done by now, so it neither waits for the answer nor fails.
     pub(crate) async fn close(&mut self) {
         if std::mem::take(&mut self.expects_close) {
             self.trace(TraceKind::Sent, "close");

@@ -3,6 +3,7 @@
 use anyget_core::{Bytes, Metadata, Url};
 
 use crate::ber::Framer;
+use crate::collection::Collection;
 use crate::pdu::reply;
 use crate::query::Query;
 use crate::record::Record;
@@ -39,4 +40,11 @@ pub fn record(data: &[u8]) {
     let url = Url::parse("z39.50r://library.example/books?1").expect("a URL");
     let _ = crate::marc::format().render(data, &Metadata::new(&url));
     let _ = Query::parse(data);
+
+    // Whatever goes into a collection leaves it one document.
+    let mut collection = Collection::default();
+    if let Some(start) = collection.add(&String::from_utf8_lossy(data)) {
+        let whole = start + collection.end();
+        assert!(Collection::default().add(&whole).is_some(), "{whole}");
+    }
 }

@@ -41,7 +41,11 @@ impl Handler for Z3950Handler {
 
     fn search_url(&self, url: &Url, words: &str) -> Option<Url> {
         let url = url.with_scheme("z39.50s").ok()?;
-        Some(Target::parse(&url).ok()?.search_url(&url, words.as_bytes()))
+        match Target::parse(&url) {
+            Ok(target) => Some(target.search_url(&url, words.as_bytes())),
+            // Opening it will say what is wrong with it, which `None` can't.
+            Err(_) => Some(url),
+        }
     }
 
     fn formats(&self) -> Vec<Format> {

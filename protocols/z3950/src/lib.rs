@@ -23,6 +23,7 @@
 mod answer;
 mod association;
 mod ber;
+mod collection;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzz;
@@ -30,12 +31,14 @@ mod handler;
 mod marc;
 mod pdu;
 mod query;
+mod raw;
 mod record;
 mod results;
 mod syntax;
 mod target;
 #[cfg(test)]
 mod tests;
+mod text;
 mod xml;
 
 pub use handler::Z3950Handler;

@@ -1,12 +1,10 @@
 //! A record, and what a listing says of it.
 
-use std::borrow::Cow;
-
 use anyget_core::{Bytes, Charset};
 
 use crate::marc::Marc;
 use crate::syntax::{Family, Syntax};
-use crate::xml;
+use crate::{text, xml};
 
 /// How much of a record that is not MARC is searched for its title.
 const MAX_SUMMARY_SOURCE: usize = 256 * 1024;
@@ -26,27 +24,22 @@ pub(crate) struct Summary {
 
 impl Record {
     pub(crate) fn summary(&self, charset: Option<Charset>) -> Summary {
-        let text = || {
-            decode(
-                &self.content[..self.content.len().min(MAX_SUMMARY_SOURCE)],
-                charset,
-            )
-        };
+        let start = &self.content[..self.content.len().min(MAX_SUMMARY_SOURCE)];
         match self.syntax.family() {
-            Family::Marc => Marc::parse(&self.content, charset)
+            Family::Marc => Marc::first(&self.content, charset)
                 .map(Summary::from)
                 .unwrap_or_default(),
             Family::Xml | Family::Html => {
-                let text = text();
-                let summary = Summary::from(xml::as_marc(&text));
+                let facts = xml::Facts::read(&xml::decode(start, charset));
+                let summary = Summary::from(facts.marc);
                 Summary {
-                    title: summary.title.or_else(|| xml::text_of(&text, "title")),
-                    author: summary.author.or_else(|| xml::text_of(&text, "creator")),
+                    title: summary.title.or(facts.title),
+                    author: summary.author.or(facts.creator),
                     id: summary.id,
                 }
             }
             Family::Text => Summary {
-                title: text_title(&text()),
+                title: text_title(&text::decode(start, charset)),
                 ..Summary::default()
             },
             Family::Json | Family::Other => Summary::default(),
@@ -78,11 +71,4 @@ fn text_title(text: &str) -> Option<String> {
         .map(|(_, title)| title.trim_start())
         .or_else(|| lines.next())
         .map(str::to_owned)
-}
-
-/// A server's text, in the caller's charset or in the likeliest one.
-pub(crate) fn decode(bytes: &[u8], charset: Option<Charset>) -> Cow<'_, str> {
-    charset
-        .unwrap_or_else(|| Charset::detect(bytes))
-        .decode(bytes)
 }

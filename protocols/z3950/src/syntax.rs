@@ -10,33 +10,48 @@ use crate::marc;
 /// The branch of 1.2.840.10003 that holds the record syntaxes.
 const RECORD_SYNTAXES: u32 = 5;
 
+/// Z39.50 has no syntax for MARCXML: servers offer it as an element set of XML, by this name.
+const MARCXML: &str = "marcxml";
+
 /// Where two names share an identifier, the first is the one that is shown.
-const NAMES: [(&str, &[u32]); 21] = [
+const NAMES: &[(&str, &[u32])] = &[
     ("usmarc", &[10]),
     ("marc21", &[10]),
     ("marc", &[10]),
     ("unimarc", &[1]),
-    ("intermarc", &[2]),
-    ("ukmarc", &[11]),
-    ("normarc", &[12]),
-    ("librismarc", &[13]),
-    ("danmarc", &[14]),
-    ("finmarc", &[15]),
-    ("mab", &[16]),
-    ("canmarc", &[17]),
-    ("ibermarc", &[21]),
-    ("rusmarc", &[28]),
+    ("xml", &[109, 10]),
+    (MARCXML, &[109, 10]),
+    ("text-xml", &[109, 10]),
+    ("application-xml", &[109, 11]),
     ("sutrs", &[101]),
     ("opac", &[102]),
     ("grs-1", &[105]),
     ("html", &[109, 3]),
-    ("xml", &[109, 10]),
-    ("application-xml", &[109, 11]),
     ("json", &[1000, 81, 3]),
+    ("mab", &[16]),
+    ("ausmarc", &[20]),
+    ("canmarc", &[17]),
+    ("danmarc", &[14]),
+    ("finmarc", &[15]),
+    ("hunmarc", &[29]),
+    ("ibermarc", &[21]),
+    ("intermarc", &[2]),
+    ("jpmarc", &[24]),
+    ("librismarc", &[13]),
+    ("malmarc", &[23]),
+    ("normarc", &[12]),
+    ("picamarc", &[19]),
+    ("rusmarc", &[28]),
+    ("swemarc", &[25]),
+    ("ukmarc", &[11]),
 ];
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Syntax(pub(crate) Oid);
+pub(crate) struct Syntax {
+    pub(crate) oid: Oid,
+    /// The element set that the syntax's name implies.
+    pub(crate) element_set: Option<&'static str>,
+}
 
 /// How the records of a syntax are read.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -52,7 +67,7 @@ pub(crate) enum Family {
 impl Syntax {
     /// What is asked for when the URL names no syntax.
     pub(crate) fn usmarc() -> Self {
-        Self(Oid::z3950(&[RECORD_SYNTAXES, 10]))
+        Oid::z3950(&[RECORD_SYNTAXES, 10]).into()
     }
 
     /// What is then tried, in turn, while the server refuses.
@@ -65,11 +80,20 @@ impl Syntax {
 
     /// Reads a name, in any letter case, or a dotted identifier.
     pub(crate) fn parse(name: &str) -> Option<Self> {
-        let known = NAMES
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let oid = known.map(|(_, arcs)| Oid::z3950(&[&[RECORD_SYNTAXES], *arcs].concat()));
-        oid.or_else(|| Oid::parse(name)).map(Self)
+        // People write both `grs1` and `grs-1`, and both `marcxml` and `marc-xml`.
+        let bare = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
+        let Some(&(name, arcs)) = NAMES.iter().find(|(known, _)| bare(known) == bare(name)) else {
+            return Oid::parse(name).map(Self::from);
+        };
+        Some(Self {
+            oid: Oid::z3950(&[&[RECORD_SYNTAXES], arcs].concat()),
+            element_set: (name == MARCXML).then_some(MARCXML),
+        })
+    }
+
+    /// Every name that [`parse`](Self::parse) knows.
+    pub(crate) fn names() -> Vec<&'static str> {
+        NAMES.iter().map(|&(name, _)| name).collect()
     }
 
     pub(crate) fn family(&self) -> Family {
@@ -85,15 +109,23 @@ impl Syntax {
     }
 
     fn arcs(&self) -> Option<&[u32]> {
-        self.0.z3950_arcs()?.strip_prefix(&[RECORD_SYNTAXES])
+        self.oid.z3950_arcs()?.strip_prefix(&[RECORD_SYNTAXES])
+    }
+}
+
+impl From<Oid> for Syntax {
+    fn from(oid: Oid) -> Self {
+        let element_set = None;
+        Self { oid, element_set }
     }
 }
 
 impl fmt::Display for Syntax {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match NAMES.iter().find(|(_, arcs)| self.arcs() == Some(arcs)) {
-            Some((name, _)) => f.write_str(name),
-            None => self.0.fmt(f),
+        let known = NAMES.iter().find(|(_, arcs)| self.arcs() == Some(arcs));
+        match self.element_set.or(known.map(|&(name, _)| name)) {
+            Some(name) => f.write_str(name),
+            None => self.oid.fmt(f),
         }
     }
 }

@@ -8,6 +8,9 @@ use crate::syntax::Syntax;
 
 const DEFAULT_DATABASE: &str = "Default";
 
+/// RFC 2056 separates parameters by `;`, and forms on the web by `&`. Either will do anywhere.
+const SEPARATORS: [char; 2] = [';', '&'];
+
 #[derive(Debug, PartialEq)]
 pub(crate) struct Target {
     pub(crate) databases: Vec<Vec<u8>>,
@@ -115,6 +118,8 @@ pub(crate) fn parse_query(words: &[u8], charset: Option<Charset>) -> Result<Quer
 fn read_search(parameters: &str, form: &mut Form) -> Result<Wanted> {
     let (mut words, mut position) = (Vec::new(), None);
     for parameter in parameters.split('&') {
+        let (parameter, rest) = split_at_form(parameter);
+        form.read_all(rest)?;
         match parameter.split_once('=') {
             Some(("query", text)) => {
                 words = percent::decode(&text.replace('+', " "))
@@ -139,7 +144,9 @@ fn read_search(parameters: &str, form: &mut Form) -> Result<Wanted> {
 
 /// `ID[;esn=…][;rs=…]`
 fn read_known(query: &str, form: &mut Form) -> Result<Wanted> {
-    let (id, parameters) = query.split_once(';').unwrap_or((query, ""));
+    let (id, parameters) = split_at_form(query);
+    let (id, others) = id.split_once(';').unwrap_or((id, ""));
+    form.read_all(others)?;
     form.read_all(parameters)?;
     match id {
         "" => Ok(Wanted::Database),
@@ -149,10 +156,28 @@ fn read_known(query: &str, form: &mut Form) -> Result<Wanted> {
     }
 }
 
+/// Splits before the first `rs=` or `esn=` that starts the text or follows a separator. An id or
+/// the words of a query may hold separators of their own.
+fn split_at_form(text: &str) -> (&str, &str) {
+    let starts_form = |rest: &str| {
+        let has_key = |key: &str| {
+            let start = rest.get(..key.len());
+            start.is_some_and(|start| start.eq_ignore_ascii_case(key))
+        };
+        has_key("rs=") || has_key("esn=")
+    };
+    if starts_form(text) {
+        return ("", text);
+    }
+    let mut separators = text.match_indices(SEPARATORS).map(|(at, _)| at);
+    let found = separators.find(|at| starts_form(&text[at + 1..]));
+    text.split_at(found.unwrap_or(text.len()))
+}
+
 impl Form {
     fn read_all(&mut self, parameters: &str) -> Result<()> {
         for parameter in parameters
-            .split(';')
+            .split(SEPARATORS)
             .filter(|parameter| !parameter.is_empty())
         {
             let (key, value) = parameter.split_once('=').unwrap_or((parameter, ""));
@@ -190,8 +215,9 @@ impl Form {
 
 fn syntax(name: &str) -> Result<Syntax> {
     Syntax::parse(name).ok_or_else(|| {
+        let names = Syntax::names().join(", ");
         bad(format!("\"{name}\" is not a record syntax"))
-            .with_hint("write usmarc, unimarc, xml, sutrs or a dotted identifier")
+            .with_hint(format!("write a dotted identifier, or one of {names}"))
     })
 }
 

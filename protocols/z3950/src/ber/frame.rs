@@ -1,12 +1,8 @@
 //! Finds where a message ends. Servers use indefinite lengths, so that takes a walk through it.
 
-use super::{BerError, CLASS_BITS, CONSTRUCTED, LONG_TAG, MORE, Tag, take_base_128};
-
-/// The largest message that is read.
-pub(crate) const MAX_MESSAGE: usize = 16 << 20;
-
-/// How many constructed elements may lie inside one another.
-pub(crate) const MAX_DEPTH: usize = 64;
+use super::base128::{MORE, take_base_128};
+use super::error::{BerError, MAX_DEPTH, MAX_MESSAGE};
+use super::tag::{CLASS_BITS, CONSTRUCTED, LONG_TAG, Tag};
 
 const OVERRUN: BerError = BerError::Malformed("an element runs past the one that holds it");
 

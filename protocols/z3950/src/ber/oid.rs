@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{BerError, push_base_128, take_base_128};
+use super::base128::{push_base_128, take_base_128};
+use super::error::BerError;
 
 /// Where the identifiers registered for Z39.50 start.
 const Z3950: [u32; 4] = [1, 2, 840, 10003];

@@ -1,12 +1,14 @@
 //! Reads elements in place, without building a tree.
 
-use super::frame::Header;
-use super::{BerError, Framer, Oid, Tag};
+use super::error::BerError;
+use super::frame::{Framer, Header};
+use super::oid::Oid;
+use super::tag::Tag;
 
 const END_MARKER_LEN: usize = 2;
 
 /// An element whose whole structure has been checked, so that walking it can't fail or go deeper
-/// than [`MAX_DEPTH`](super::MAX_DEPTH).
+/// than [`MAX_DEPTH`](super::error::MAX_DEPTH).
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Element<'a> {
     pub(crate) tag: Tag,

@@ -1,6 +1,8 @@
 //! Writes elements, always with definite lengths.
 
-use super::{CONSTRUCTED, LONG_TAG, MORE, Oid, Tag, push_base_128};
+use super::base128::{MORE, push_base_128};
+use super::oid::Oid;
+use super::tag::{CONSTRUCTED, LONG_TAG, Tag};
 
 #[derive(Debug, Default)]
 pub(crate) struct Writer(Vec<u8>);

@@ -26,7 +26,8 @@ impl Set {
     /// The set that the last byte of an escape sequence names.
     pub(super) fn named(letter: u8) -> Self {
         match letter {
-            b'B' | b's' => Self::Ascii,
+            b'B' | b's' | b'@' => Self::Ascii,
+            b'P' => Self::Iso5426,
             b'E' => Self::Ansel,
             b'g' => Self::GreekSymbols,
             b'b' => Self::Subscripts,
@@ -40,6 +41,19 @@ impl Set {
             b'1' => Self::EastAsian,
             _ => Self::Unknown,
         }
+    }
+
+    /// The set that UNIMARC's field 100 gives these two digits.
+    pub(super) fn coded(code: &[u8]) -> Option<Self> {
+        Some(match code {
+            b"01" => Self::Ascii,
+            b"02" => Self::Cyrillic,
+            b"03" => Self::Iso5426,
+            b"04" => Self::ExtendedCyrillic,
+            b"05" => Self::Greek,
+            b"06" | b"07" | b"08" | b"09" | b"11" => Self::Unknown,
+            _ => return None,
+        })
     }
 
     /// The character at `code`, which is a byte without its top bit.

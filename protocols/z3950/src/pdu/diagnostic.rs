@@ -6,7 +6,7 @@ use anyget_core::{Error, ErrorKind};
 
 use super::bib1;
 use crate::ber::{Element, Tag};
-use crate::record::decode;
+use crate::text;
 
 /// How far inside an element a diagnostic is looked for. That of a refused init lies deepest, at 11.
 const MAX_SEARCH_DEPTH: usize = 12;
@@ -54,7 +54,7 @@ impl Diagnostic {
         Some(Self {
             condition: condition.try_into().ok(),
             is_bib_1: set.z3950_arcs() == Some(&[DIAGNOSTIC_SETS, BIB_1]),
-            addition: decode(addition.trim_ascii(), None).into(),
+            addition: text::label(addition.trim_ascii()),
         })
     }
 
@@ -63,15 +63,25 @@ impl Diagnostic {
         matches!(self.bib_1(), Some(106 | 227 | 238 | 239 | 1069 | 1070))
     }
 
+    /// Whether the records might be had without an element set. Servers don't agree on a code.
+    pub(crate) fn may_refuse_element_set(&self) -> bool {
+        self.refuses_syntax() || matches!(self.bib_1(), Some(14 | 24..=26 | 1066))
+    }
+
     /// Whether the records might be had a few at a time.
     pub(crate) fn refuses_amount(&self) -> bool {
         matches!(self.bib_1(), Some(12 | 16 | 17 | 31))
     }
 
+    /// Whether the record might be had if it is asked for alone, when it may be larger.
+    pub(crate) fn exceeds_preferred_size(&self) -> bool {
+        self.bib_1() == Some(16)
+    }
+
     /// The same without a password, which some servers repeat when they refuse it.
-    pub(crate) fn hiding(mut self, password: &[u8]) -> Self {
+    pub(crate) fn without_password(mut self, password: &[u8]) -> Self {
         if !password.is_empty() {
-            self.addition = self.addition.replace(&*decode(password, None), "***");
+            self.addition = self.addition.replace(&*text::decode(password, None), "***");
         }
         self
     }

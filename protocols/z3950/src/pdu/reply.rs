@@ -2,10 +2,12 @@
 
 use anyget_core::{Error, ErrorKind, Result};
 
-use super::{CLOSE, CLOSE_REASON, Diagnostic, PROTOCOL_VERSION};
+use super::diagnostic::Diagnostic;
+use super::tag::{CLOSE, CLOSE_REASON, PROTOCOL_VERSION};
 use crate::ber::{BerError, Element, Tag};
-use crate::record::{Record, decode};
+use crate::record::Record;
 use crate::syntax::Syntax;
+use crate::text;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Init {
@@ -16,7 +18,7 @@ pub(crate) struct Init {
     pub(crate) diagnostic: Option<Diagnostic>,
 }
 
-/// A record, or the reason that stands in its place.
+/// A record, or the diagnostic that the server sent in its place.
 pub(crate) type Item = std::result::Result<Record, Diagnostic>;
 
 /// Some records, or the reason why there are none.
@@ -40,7 +42,7 @@ pub(crate) fn init(message: &[u8]) -> Result<Init> {
         speaks_version_3: reply
             .child(PROTOCOL_VERSION)
             .is_some_and(|versions| versions.bit(2)),
-        implementation: String::from_utf8_lossy(&implementation.join(&b' ')).into(),
+        implementation: text::label(&implementation.join(&b' ')),
         diagnostic: Diagnostic::find(reply),
     })
 }
@@ -127,7 +129,7 @@ fn closed(close: Element<'_>) -> Error {
         .map(Element::octets)
         .unwrap_or_default();
     Error::new(kind, format!("the server ended the session{reason}"))
-        .with_reply(None, decode(&words, None))
+        .with_reply(None, text::label(&words))
 }
 
 /// The diagnostic that concerns a whole request, or the first of several.
@@ -170,7 +172,7 @@ fn external(external: Element<'_>, asked: &Syntax) -> Result<Record, BerError> {
         (None, None) => return Err(BerError::Missing("record's content")),
     };
     Ok(Record {
-        syntax: syntax.map_or_else(|| asked.clone(), Syntax),
+        syntax: syntax.unwrap_or_else(|| asked.oid.clone()).into(),
         content: content.into(),
     })
 }

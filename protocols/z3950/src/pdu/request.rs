@@ -2,7 +2,7 @@
 
 use anyget_core::Login;
 
-use super::{CLOSE, CLOSE_REASON, PROTOCOL_VERSION};
+use super::tag::{CLOSE, CLOSE_REASON, PROTOCOL_VERSION};
 use crate::ber::{MAX_MESSAGE, Tag, Writer};
 use crate::query::Query;
 use crate::syntax::Syntax;
@@ -94,7 +94,7 @@ pub(crate) fn present(
         if let Some(name) = element_set {
             out.nest(SIMPLE_COMPOSITION, |out| out.octets(GENERIC_NAME, name));
         }
-        out.oid(PREFERRED_SYNTAX, &syntax.0);
+        out.oid(PREFERRED_SYNTAX, &syntax.oid);
     })
 }
 

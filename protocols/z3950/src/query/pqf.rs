@@ -1,7 +1,7 @@
 //! Prefix Query Format, the notation for type-1 queries that YAZ made common.
 
 use super::lexer::{Token, tokens};
-use super::{Attribute, AttributeValue, Node, Operator, Proximity, Query, Term};
+use super::tree::{Attribute, AttributeValue, Node, Operator, Proximity, Query, Term};
 use crate::ber::Oid;
 
 /// How deep operators may nest. With the elements around them, this keeps a request within the

@@ -1,7 +1,9 @@
 use super::script::{hex, nested};
-use crate::ber::{BerError, Element, Framer, MAX_DEPTH, MAX_MESSAGE, Oid};
+use crate::ber::{BerError, Element, Framer, MAX_MESSAGE, Oid};
 use crate::pdu::request;
 use crate::syntax::Syntax;
+
+const MAX_DEPTH: usize = 64;
 
 fn frame(bytes: &[u8]) -> Result<Option<usize>, BerError> {
     Framer::default().advance(bytes)

@@ -1,10 +1,9 @@
-use anyget_core::{Connection, Context, EntryKind, ErrorKind, Login};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use anyget_core::{EntryKind, ErrorKind, Login};
 
 use super::script::*;
-use crate::handler::Plan;
 use crate::pdu::request;
 use crate::query::Query;
+use crate::syntax::Syntax;
 
 fn books(titles: &[&str]) -> Vec<u8> {
     records(
@@ -275,21 +274,9 @@ async fn a_refused_login_does_not_show_the_password() {
 
 #[tokio::test]
 async fn a_version_2_server_gets_no_close() {
-    let (client, mut server) = tokio::io::duplex(1024);
-    server
-        .write_all(&hex("b5 07  83 02 06c0  8c 01 01"))
-        .await
-        .unwrap();
-    let request = get("z39.50s://library.example/db");
-    let connection = Connection::new(client, &Context::new());
-    Plan::new(&request)
-        .unwrap()
-        .run(connection, &request)
-        .await
-        .unwrap();
-    let mut received = Vec::new();
-    server.read_to_end(&mut received).await.unwrap();
-    assert_eq!(received, init().0);
+    let init = (init().0, hex("b5 07  83 02 06c0  8c 01 01"));
+    let response = open(&[init], get("z39.50s://library.example/db")).await;
+    assert_eq!(names(response).await.unwrap(), ["db"]);
 }
 
 #[tokio::test]
@@ -323,4 +310,58 @@ async fn a_listing_of_nothing_but_refusals_is_an_error() {
         open(&script, get(SEARCH)).await.unwrap_err().kind(),
         ErrorKind::AccessDenied
     );
+}
+
+#[tokio::test]
+async fn a_record_too_large_for_a_batch_is_asked_for_alone() {
+    let (a, c) = (usmarc(&book("a")), usmarc(&book("c")));
+    let script = [
+        init(),
+        search(3),
+        present(1, 3, "usmarc", records(&[a, surrogate(16), c.clone()])),
+        present(2, 2, "usmarc", records(&[surrogate(16), c])),
+        present(2, 1, "usmarc", books(&["b"])),
+        present(3, 1, "usmarc", books(&["c"])),
+        close(),
+    ];
+    let names = names(open(&script, get(SEARCH)).await).await;
+    assert_eq!(names.unwrap(), ["a", "b", "c"]);
+}
+
+#[tokio::test]
+async fn marcxml_is_xml_in_the_element_set_of_that_name_if_the_server_has_it() {
+    let present_in = |element_set: &[u8], reply| {
+        let xml = Syntax::parse("xml").unwrap();
+        (request::present(1, 1, &xml, Some(element_set)), reply)
+    };
+    let found = || records(&[xml("<title>a</title>")]);
+    let without = present(1, 1, "xml", found());
+    let cases = [
+        ("", vec![present_in(b"marcxml", found())]),
+        ("", vec![present_in(b"marcxml", refusal(25)), without]),
+        ("&esn=B", vec![present_in(b"B", found())]),
+    ];
+    for (more, presents) in cases {
+        let script = [vec![init(), search(1)], presents, vec![close()]].concat();
+        let response = open(&script, get(&format!("{SEARCH}&rs=marcxml{more}"))).await;
+        assert_eq!(names(response).await.unwrap(), ["a"]);
+    }
+}
+
+#[tokio::test]
+async fn another_kind_of_record_than_the_url_names_is_a_refusal() {
+    let script = [
+        init(),
+        search(1),
+        present(1, 1, "xml", books(&["a"])),
+        present(1, 1, "sutrs", records(&[sutrs("b")])),
+        close(),
+    ];
+    let error = open(&script[..3], get(&format!("{SEARCH}&rs=xml"))).await;
+    assert_eq!(
+        error.unwrap_err().message(),
+        "the server sent usmarc in place of xml"
+    );
+    let response = open(&script, get(&format!("{SEARCH}&rs=xml+sutrs"))).await;
+    assert_eq!(names(response).await.unwrap(), ["b"]);
 }

@@ -1,8 +1,10 @@
 mod ber;
+mod damage;
 mod dialogues;
 mod mock;
 mod properties;
 mod queries;
+mod raw;
 mod records;
 mod script;
 mod targets;

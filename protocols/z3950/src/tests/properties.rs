@@ -36,7 +36,7 @@ proptest! {
     #[test]
     fn marc_fields_read_back(texts in vec("[a-zéß中 ]{0,40}", 0..20)) {
         let fields: Vec<_> = texts.iter().map(|text| ("009", text.as_bytes())).collect();
-        let record = Marc::parse(&marc('a', &fields), None).unwrap();
+        let record = Marc::first(&marc('a', &fields), None).unwrap();
         prop_assert_eq!(record.fields.into_iter().map(|field| field.head).collect::<Vec<_>>(), texts);
     }
 
@@ -52,6 +52,7 @@ proptest! {
         let samples = [
             marc(' ', &[("001", b"7"), ("245", b"10$a\xe2e\x1b(Sabc\x1b(3abc\x1b)4\xc1\x1b(2ab&#x41;")]),
             br#"<datafield tag="245"><subfield code="a">&#65;&amp;</subfield><title>t"#.to_vec(),
+            br#"<?xml version="1.0"?><collection xmlns:m="a"><m:r><![CDATA[b]]></m:r></collection>"#.to_vec(),
             br#"@prox 0 1 1 2 k 2 @attr gils 1=4 "a\x41" @term numeric 5"#.to_vec(),
         ];
         for sample in samples {

@@ -12,7 +12,7 @@ fn render(content: &[u8]) -> Result<String> {
 
 fn title(coding: char, bytes: &[u8]) -> String {
     let record = marc(coding, &[("245", &[b"10$a", bytes].concat())]);
-    Marc::parse(&record, None).unwrap().title().unwrap()
+    Marc::first(&record, None).unwrap().title().unwrap()
 }
 
 fn summary(syntax: &str, content: impl AsRef<[u8]>) -> Summary {
@@ -34,7 +34,7 @@ fn records_read_as_a_line_for_each_field() {
 
 #[test]
 fn marc_8_becomes_composed_unicode() {
-    let cases: [(&[u8], &str); 9] = [
+    let cases: [(&[u8], &str); 10] = [
         (b"Dvo\xe9r\xe2ak, \xa1\xe2od\xe2z", "Dvořák, Łódź"),
         (b"Vi\xf2\xe3et \xf0ca", "Việt ça"),
         (b"\xebt\xecs", "t\u{361}s"),
@@ -44,6 +44,7 @@ fn marc_8_becomes_composed_unicode() {
         (b"\x88The \x89end &#x263A; &#x; x", "The end ☺ &#x; x"),
         (b"a\xaf", "a\u{fffd}"),
         (b"e\xe2", "é"),
+        (b"Soci\x1bt\xe2e", "Soci\u{fffd}té"),
     ];
     for (bytes, text) in cases {
         assert_eq!(title(' ', bytes), text);
@@ -57,7 +58,7 @@ fn the_bytes_outweigh_a_wrong_label_and_the_caller_outweighs_both() {
     assert_eq!(title('a', b"Caf\xe2e"), "Café");
     let latin_1 = marc(' ', &[("245", b"10$aCaf\xe9")]);
     assert_eq!(
-        Marc::parse(&latin_1, Some(Charset::WINDOWS_1252))
+        Marc::first(&latin_1, Some(Charset::WINDOWS_1252))
             .unwrap()
             .title()
             .unwrap(),
@@ -80,6 +81,79 @@ fn unimarc_has_its_own_tags_and_accents() {
         (summary.title.unwrap(), summary.author.unwrap()),
         ("Les misérables".into(), "Hugo Victor".into())
     );
+}
+
+#[test]
+fn unimarc_names_its_charset_in_field_100() {
+    let cases: [(&str, &[u8], &str); 10] = [
+        ("0103    ", b"\x88Les \x89mis\xc2erables", "Les misérables"),
+        ("03      ", b"\xc2et\xc2e", "été"),
+        ("0102    ", b"\xed\xc9\xd2 1", "Мир 1"),
+        ("0204    ", b"mIR \xc4", "Мир ё"),
+        ("0105    ", b"\xa2\xe1\xe2", "άβ"),
+        (
+            "010302  ",
+            b"\x1bnmIR\x0f \xc2e \x1b}\xc9\x1b~\xc2e",
+            "Мир é иé",
+        ),
+        ("0189    ", b"\xcc\xe8\xf0", "Мир"),
+        ("79      ", b"\x8c\xa8\xe0", "Мир"),
+        ("0199    ", b"\xed\xc9\xd2", "Мир"),
+        ("50      ", "\u{88}Le \u{89}thé".as_bytes(), "Le thé"),
+    ];
+    for (sets, bytes, title) in cases {
+        let codes = format!("  $a19940101d1994    m  y0frey{sets}ba");
+        let fields = [
+            ("001", &b"id7"[..]),
+            ("100", codes.as_bytes()),
+            ("200", &[b"1 $a", bytes].concat()),
+        ];
+        let summary = summary("unimarc", marc(' ', &fields));
+        assert_eq!(summary.title.as_deref(), Some(title), "{sets}");
+        assert_eq!(summary.id.as_deref(), Some("id7"));
+    }
+}
+
+#[test]
+fn words_in_a_charset_that_is_not_named_are_not_taken_for_accents() {
+    let text = "Основы гидравлического расчета инженерных сетей";
+    let bytes = Charset::from_label("windows-1251").unwrap().encode(text);
+    assert_eq!(title(' ', &bytes), text);
+}
+
+#[test]
+fn non_sort_marks_are_dropped_in_every_encoding() {
+    for text in ["\u{88}The \u{89}end", "\u{98}The \u{9c}end"] {
+        assert_eq!(title('a', text.as_bytes()), "The end");
+    }
+    let latin_1 = marc(' ', &[("245", b"10$a\x88Le \x89th\xe9")]);
+    let record = Marc::first(&latin_1, Some(Charset::WINDOWS_1252)).unwrap();
+    assert_eq!(record.title().unwrap(), "Le thé");
+    let xml = summary("xml", "<title>&#x88;The &#137;end</title>");
+    assert_eq!(xml.title.unwrap(), "The end");
+}
+
+#[test]
+fn xml_is_read_as_xml() {
+    let cases: [(&[u8], &str); 5] = [
+        (
+            b"<a><!-- <title>no</title> --><title b='>'>yes</title></a>",
+            "yes",
+        ),
+        (b"<title><![CDATA[a <b> &amp;]]> c</title>", "a <b> &amp; c"),
+        (
+            b"<a><title/><title>On <i>Salt</i> & sea</title></a>",
+            "On Salt & sea",
+        ),
+        (
+            b"<?xml version='1.0' encoding='ISO-8859-2'?><title>\xb3</title>",
+            "ł",
+        ),
+        (b"<HTML><meta a=b><TITLE>Caf&eacute;</title><p>text", "Café"),
+    ];
+    for (record, title) in cases {
+        assert_eq!(summary("xml", record).title.as_deref(), Some(title));
+    }
 }
 
 #[test]
@@ -106,7 +180,7 @@ fn a_cut_or_oversized_record_is_an_error() {
     let two_fields = marc(' ', &[("001", b"77"), ("245", b"10$aTides")]);
     assert!(render(&two_fields[..50]).is_err());
     assert!(render(b"not MARC").is_err());
-    assert!(render(&marc(' ', &vec![("500", &b""[..]); 10_001])).is_err());
+    assert!(render(&marc(' ', &vec![("500", &b""[..]); 20_001])).is_err());
 }
 
 #[test]
@@ -146,8 +220,8 @@ fn only_so_much_of_a_record_is_read() {
             "a".repeat(length)
         )
     };
-    assert!(render(with_note(1_000_000).as_bytes()).is_ok());
-    assert!(render(with_note(1 << 20).as_bytes()).is_err());
+    assert!(render(with_note(2_000_000).as_bytes()).is_ok());
+    assert!(render(with_note(2 << 20).as_bytes()).is_err());
     let title_after = |filler: String| summary("xml", filler + "<title>t</title>").title;
     assert!(title_after("<b/>".repeat(9999)).is_some());
     assert!(title_after("<b/>".repeat(10_000)).is_none());

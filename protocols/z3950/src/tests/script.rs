@@ -1,9 +1,11 @@
-//! Replies written out by hand, and a handler run against a script of them.
+//! Replies as literal bytes, and the handler run against a script of them.
 
-use anyget_core::{Connection, Context, Entry, Metadata, Request, Response, Result};
-use tokio_test::io::Builder;
+use anyget_core::{
+    Body, ByteStream, Context, Entry, Handler, Listing, Metadata, Request, Response, Result,
+};
+use anyget_testkit::{Script, ScriptedMock};
 
-use crate::handler::Plan;
+use crate::Z3950Handler;
 use crate::pdu::request;
 use crate::query::Query;
 use crate::syntax::Syntax;
@@ -69,9 +71,21 @@ pub(super) fn book(title: &str) -> Vec<u8> {
 }
 
 pub(super) fn usmarc(record: &[u8]) -> Vec<u8> {
+    octets("06 07 2a8648ce13050a", record)
+}
+
+pub(super) fn xml(record: impl AsRef<[u8]>) -> Vec<u8> {
+    octets("06 08 2a8648ce13056d0a", record)
+}
+
+pub(super) fn json(record: &str) -> Vec<u8> {
+    octets("06 0a 2a8648ce130587685103", record)
+}
+
+fn octets(syntax: &str, record: impl AsRef<[u8]>) -> Vec<u8> {
     nested(
         "30 a1 a1 28",
-        &[hex("06 07 2a8648ce13050a"), sized("81", record)].concat(),
+        &[hex(syntax), sized("81", record.as_ref())].concat(),
     )
 }
 
@@ -140,25 +154,38 @@ pub(super) fn get(url: &str) -> Request {
     url.parse().unwrap()
 }
 
-pub(super) fn extend(io: &mut Builder, script: &[Step]) {
-    for (request, reply) in script {
-        io.write(request);
-        if !reply.is_empty() {
-            io.read(reply);
-        }
-    }
+pub(super) fn script(steps: &[Step]) -> Script {
+    let add = |script: Script, (request, reply): &Step| script.expect(request).send(reply);
+    steps.iter().fold(Script::new(), add)
 }
 
-pub(super) async fn open_io(mut io: Builder, request: Request) -> Result<Response> {
-    Plan::new(&request)?
-        .run(Connection::new(io.build(), &Context::new()), &request)
-        .await
+/// Opens the request on a server that plays the steps, and checks that all of them were played.
+/// The body has been read by then, so a failure in it comes from here too.
+pub(super) async fn open(steps: &[Step], request: Request) -> Result<Response> {
+    let server = ScriptedMock::play("z39.50s", script(steps).stall());
+    let response = async {
+        let (metadata, body) = open_at(&server, request).await?.into_parts();
+        Ok(match body {
+            Body::Listing(listing) => {
+                let is_cut = listing.is_cut();
+                let entries = listing.into_entries().await?;
+                Response::new(metadata, Listing::from_entries(entries).with_cut(is_cut))
+            }
+            Body::Stream(stream) => {
+                let bytes = stream.into_bytes(usize::MAX).await?;
+                Response::new(metadata, ByteStream::from_bytes(bytes))
+            }
+            other => panic!("{other:?}"),
+        })
+    };
+    let response = response.await;
+    assert_eq!(server.assert_closed().transcript().len(), steps.len());
+    response
 }
 
-pub(super) async fn open(script: &[Step], request: Request) -> Result<Response> {
-    let mut io = Builder::new();
-    extend(&mut io, script);
-    open_io(io, request).await
+pub(super) async fn open_at(server: &ScriptedMock, request: Request) -> Result<Response> {
+    let context = Context::new().with_connect_to(format!("::{}", server.address()).parse()?);
+    Z3950Handler::new().open(request, &context).await
 }
 
 pub(super) async fn content(response: Result<Response>) -> Result<(Metadata, Vec<u8>)> {

@@ -95,3 +95,33 @@ fn a_search_keeps_the_databases_and_the_form() {
         Some(url("/db/search?query=a%26b"))
     );
 }
+
+#[test]
+fn a_search_keeps_the_form_however_it_is_written() {
+    for rest in [
+        "/db;rs=marcxml;esn=B",
+        "/db?rs=MARC-XML&esn=B",
+        "/db?esn=B;rs=marcxml",
+        "/db?7&rs=marcxml&esn=B",
+        "/db/search?rs=marcxml&esn=B",
+        "/db/search?query=old;rs=marcxml;esn=B",
+    ] {
+        assert_eq!(
+            Z3950Handler::new().search_url(&url(rest), "a"),
+            Some(url("/db/search?query=a&esn=B&rs=marcxml")),
+            "{rest}"
+        );
+    }
+}
+
+#[test]
+fn an_unknown_syntax_is_answered_with_the_names_in_a_search_too() {
+    let search = Z3950Handler::new().search_url(&url("/db?rs=vinyl"), "a");
+    let error = Plan::new(&search.unwrap().into()).unwrap_err();
+    assert_eq!(error.message(), "\"vinyl\" is not a record syntax");
+    let hint = error.hint().unwrap();
+    assert!(
+        hint.contains("usmarc, marc21, marc, unimarc, xml, marcxml") && hint.ends_with("ukmarc"),
+        "{hint}"
+    );
+}
