@@ -265,3 +265,17 @@ fn a_menu_is_laid_out_alike_for_a_terminal_a_pipe_and_a_file() {
         )
     );
 }
+
+#[test]
+fn marc_that_is_cut_short_is_shown_as_far_as_it_goes_and_fails() {
+    let record = "00046nam  2200037   4500245000800000\x1e10\x1faEbb\x1e\x1d";
+    let http = HttpMock::start();
+    http.file("/a.mrc", format!("{record}{}", &record[..42]));
+    let ran = anyget(["--text", &http.url("/a.mrc")]);
+    ran.assert_failed(8, "field 245 of MARC record 2");
+    let leader = "LDR 00046nam  2200037   4500";
+    assert_eq!(
+        String::from_utf8_lossy(&ran.stdout),
+        format!("{leader}\n245 10 $a Ebb\n\n{leader}\n245 10 $a E\n(missing or cut short: 245)\n")
+    );
+}
