@@ -1,13 +1,19 @@
-//! Matching one `text=prefix-,start,end,-suffix` in one pass.
+//! Matching every `text=prefix-,start,end,-suffix` of a URL in one pass.
 //!
-//! Each term is a Knuth-Morris-Pratt automaton, and hands what it matches to the next term.
-
-use std::collections::VecDeque;
+//! One automaton finds all the terms. Where a word ends with a directive's last term, the recent
+//! letters show whether its other terms stand before that one.
 
 use anyget_url::TextDirective;
 
+use super::automaton::{Automaton, Directives, Role, State};
 use super::fold::fold_term;
 use super::place::Place;
+
+/// Further directives are ignored.
+const MAX_DIRECTIVES: usize = Directives::BITS as usize;
+
+/// The most letters between two terms: a blank and a block's edge.
+const MAX_GAP: usize = 2;
 
 /// Stands for the edge of a block. No term holds it, so no term crosses one.
 pub(super) const BLOCK_EDGE: char = '\n';
@@ -32,194 +38,245 @@ pub(super) struct Letter {
     pub(super) previous_end: u64,
 }
 
-/// The source bytes matched so far.
-#[derive(Clone, Copy, Debug)]
-struct Span {
-    start: u64,
-    end: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Role {
-    Prefix,
-    Start,
-    End,
-    Suffix,
+impl Letter {
+    fn is_gap(&self) -> bool {
+        matches!(self.value, ' ' | BLOCK_EDGE)
+    }
 }
 
 #[derive(Debug)]
-struct Term {
-    role: Role,
-    letters: Vec<char>,
-    /// For each count of letters matched, how many of them still match after a mismatch.
-    fallback: Vec<usize>,
-    /// The least edges that a match needs before and after it.
-    opens_at: Edge,
-    closes_at: Edge,
-    /// One item for each letter now matched: what a match that began there would carry on, or
-    /// `None` if none may begin there.
-    matching: VecDeque<Option<Span>>,
-    /// A match that the next letter's edge will confirm or refute.
-    unconfirmed: Option<Span>,
-    /// What the terms before have matched, while this one may still follow it.
-    handed: Option<Span>,
+struct Directive {
+    /// How many letters its term of each role has. 0 if it has no such term.
+    lengths: [usize; 4],
+    /// The first match of its start, with the prefix or suffix that belongs to that.
+    start: Option<Start>,
+    found: Option<Place>,
 }
 
-impl Term {
-    fn new(role: Role, letters: Vec<char>) -> Self {
-        let mut fallback = vec![0; letters.len() + 1];
-        for (at, letter) in letters.iter().enumerate().skip(1) {
-            let mut count = fallback[at];
-            while count > 0 && letters[count] != *letter {
-                count = fallback[count];
-            }
-            fallback[at + 1] = count + usize::from(letters[count] == *letter);
-        }
-        Self {
-            role,
-            letters,
-            fallback,
-            opens_at: Edge::Word,
-            closes_at: Edge::Word,
-            matching: VecDeque::new(),
-            unconfirmed: None,
-            handed: None,
-        }
-    }
-
-    /// The match that ended just before `letter`, if it may end there.
-    #[inline]
-    fn confirm(&mut self, letter: Letter) -> Option<Span> {
-        let mut span = self.unconfirmed.take()?;
-        if self.role != Role::Suffix {
-            span.end = letter.previous_end;
-        }
-        (letter.edge >= self.closes_at).then_some(span)
-    }
-
-    #[inline]
-    fn advance(&mut self, letter: Letter, is_first: bool) {
-        let handed = self.handed;
-        // The end may come any time after the start. Other terms allow only blanks between.
-        if self.role != Role::End && !matches!(letter.value, ' ' | BLOCK_EDGE) {
-            self.handed = None;
-        }
-        let mut count = self.matching.len();
-        while count > 0 && self.letters.get(count) != Some(&letter.value) {
-            count = self.fallback[count];
-        }
-        if count < self.matching.len() {
-            self.matching.drain(..self.matching.len() - count);
-        }
-        if self.letters[count] != letter.value {
-            return;
-        }
-        let here = Span {
-            start: letter.start,
-            end: letter.start,
-        };
-        self.matching.push_back(match self.role {
-            _ if letter.edge < self.opens_at => None,
-            _ if is_first => Some(here),
-            Role::Start => handed.map(|_| here),
-            _ => handed,
-        });
-        if self.matching.len() == self.letters.len() {
-            self.unconfirmed = self.matching[0];
-        }
-    }
-
-    fn is_idle(&self) -> bool {
-        self.matching.is_empty() && (self.handed.is_none() || self.role == Role::End)
-    }
-
-    /// The starts of the matches that may yet come through this term.
-    fn open_starts(&self) -> impl Iterator<Item = u64> {
-        let handed = self.handed.filter(|_| self.role != Role::Start);
-        let spans = [handed, self.unconfirmed].into_iter();
-        let spans = spans.chain(self.matching.iter().copied()).flatten();
-        spans.map(|span| span.start)
-    }
+#[derive(Clone, Copy, Debug)]
+struct Start {
+    /// Where it starts in the source.
+    offset: u64,
+    /// The positions, among the letters kept, of its first letter and of the one after its last.
+    first: usize,
+    after: usize,
 }
 
-/// The search for one directive's first match.
+/// The search for the first match of each directive.
 #[derive(Debug)]
 pub(super) struct Matcher {
-    terms: Vec<Term>,
-    /// The first letters of the two terms that can begin anywhere: the first term, and the end.
-    openers: [char; 2],
-    /// Whether only a word that begins with one of those can change anything. That is mostly so.
+    automaton: Automaton,
+    directives: Vec<Directive>,
+    ranges: Directives,
+    with_suffix: Directives,
+    seeking_start: Directives,
+    seeking_end: Directives,
+    /// A ring of the recent letters, each with the state before it. Its length is a power of two.
+    recent: Vec<(Letter, State)>,
+    /// How many letters have been kept. Those that can't be part of a match are not.
+    position: usize,
+    state: State,
+    /// Whether no match is under way, so that only the start of a word can change anything.
     is_idle: bool,
-    is_range: bool,
-    pub(super) found: Option<Place>,
 }
 
 impl Matcher {
-    /// `None` if a term has nothing to match, being all blanks or accents.
-    pub(super) fn new(directive: &TextDirective) -> Option<Self> {
-        let written = [
-            (Role::Prefix, directive.prefix()),
-            (Role::Start, Some(directive.start())),
-            (Role::End, directive.end()),
-            (Role::Suffix, directive.suffix()),
-        ];
-        let mut terms: Vec<Term> = Vec::new();
-        for (role, text) in written {
-            let Some(text) = text else { continue };
-            let mut term = Term::new(role, Some(fold_term(text)).filter(|l| !l.is_empty())?);
-            // Context may meet the match in the middle of a word.
-            if let Some(previous) = terms.last_mut().filter(|_| role != Role::End) {
-                previous.closes_at = Edge::Character;
-                term.opens_at = Edge::Character;
-            }
-            terms.push(term);
-        }
-        let end = terms.iter().find(|term| term.role == Role::End);
-        Some(Self {
-            openers: [&terms[0], end.unwrap_or(&terms[0])].map(|term| term.letters[0]),
-            is_idle: true,
-            terms,
-            is_range: directive.end().is_some(),
+    /// `None` if no directive has anything to match, each having a term of blanks or accents.
+    pub(super) fn new(directives: &[TextDirective]) -> Option<Self> {
+        const ROLES: [Role; 4] = [Role::Prefix, Role::Start, Role::End, Role::Suffix];
+        let fold = |directive: &TextDirective| {
+            let written = [
+                directive.prefix(),
+                Some(directive.start()),
+                directive.end(),
+                directive.suffix(),
+            ];
+            let terms = written.map(|term| term.map(fold_term));
+            (!terms.contains(&Some(Vec::new()))).then(|| terms.map(Option::unwrap_or_default))
+        };
+        let folded: Vec<_> = directives
+            .iter()
+            .filter_map(fold)
+            .take(MAX_DIRECTIVES)
+            .collect();
+        let longest = folded.iter().map(|terms| terms.concat().len()).max()?;
+        let terms = folded.iter().enumerate().flat_map(|(index, terms)| {
+            terms
+                .iter()
+                .zip(ROLES)
+                .map(move |(term, role)| (&term[..], role, index))
+        });
+        let terms = terms.filter(|(letters, ..)| !letters.is_empty());
+        let having = |role| {
+            let own = terms.clone().filter(|term| term.1 == role);
+            own.fold(0, |set: Directives, (.., index)| set | 1 << index)
+        };
+        let unused = Letter {
+            value: '\0',
+            edge: Edge::None,
+            start: 0,
+            previous_end: 0,
+        };
+        let directive = |terms: &[Vec<char>; 4]| Directive {
+            lengths: terms.each_ref().map(Vec::len),
+            start: None,
             found: None,
+        };
+        Some(Self {
+            directives: folded.iter().map(directive).collect(),
+            ranges: having(Role::End),
+            with_suffix: having(Role::Suffix),
+            seeking_start: having(Role::Start),
+            seeking_end: 0,
+            automaton: Automaton::new(terms),
+            recent: vec![(unused, State::EMPTY); (longest + 2 * MAX_GAP + 2).next_power_of_two()],
+            position: 0,
+            state: State::EMPTY,
+            is_idle: true,
         })
     }
 
     #[inline]
     pub(super) fn push(&mut self, letter: Letter) {
-        let may_open = letter.edge == Edge::Word && self.openers.contains(&letter.value);
-        if (may_open || !self.is_idle) && self.found.is_none() {
-            self.advance(letter);
+        if self.is_idle && letter.edge != Edge::Word {
+            return;
         }
+        let state = self.automaton.next(self.state, letter.value);
+        if !self.is_idle || state != State::EMPTY {
+            self.keep(letter, state);
+        }
+    }
+
+    /// The earliest match. Of two that start together, the first in the URL.
+    pub(super) fn best(&self) -> Option<Place> {
+        self.winner()?.1.found
+    }
+
+    /// The best match, unless a directive that is still matching could beat it.
+    pub(super) fn settled(&self) -> Option<Place> {
+        let (winner_index, winner) = self.winner()?;
+        let best = winner.start?;
+        let may_win = |(index, other): (usize, &Directive)| match other.start {
+            Some(start) => (start.offset, index) < (best.offset, winner_index),
+            None => {
+                // How far back a match of it that is under way can have begun.
+                let mut reach = self.automaton.length(self.state);
+                if (self.with_suffix & !self.ranges) >> index & 1 == 1 {
+                    reach += other.lengths[Role::Start as usize] + MAX_GAP;
+                }
+                !self.is_idle && self.position - best.first <= reach
+            }
+        };
+        winner
+            .found
+            .filter(|_| !self.directives.iter().enumerate().any(may_win))
+    }
+
+    fn winner(&self) -> Option<(usize, &Directive)> {
+        let all = self.directives.iter().enumerate();
+        let found = all.filter(|(_, directive)| directive.found.is_some());
+        found.min_by_key(|(_, directive)| directive.found.map(|place| place.start))
     }
 
     #[inline(never)]
-    fn advance(&mut self, letter: Letter) {
-        let mut confirmed = None;
-        for (index, term) in self.terms.iter_mut().enumerate() {
-            // A range keeps its first start: any end that suits a later one suits it too.
-            if confirmed.is_some() && (term.role != Role::End || term.handed.is_none()) {
-                term.handed = confirmed;
-            }
-            confirmed = term.confirm(letter);
-            term.advance(letter, index == 0);
+    fn keep(&mut self, letter: Letter, state: State) {
+        let slot = self.position & (self.recent.len() - 1);
+        self.recent[slot] = (letter, self.state);
+        if letter.edge == Edge::Word {
+            let ends = |role| self.automaton.ends(self.state, role);
+            let suffixes = ends(Role::Suffix);
+            let bare_starts = ends(Role::Start) & (self.ranges | !self.with_suffix);
+            let starts = self.seeking_start & (bare_starts | (suffixes & !self.ranges));
+            let ends = self.seeking_end & (suffixes | (ends(Role::End) & !self.with_suffix));
+            members(starts).for_each(|index| _ = self.match_start(index));
+            members(ends).for_each(|index| _ = self.match_end(index));
         }
-        self.is_idle = self.terms.iter().all(Term::is_idle);
-        if let Some(Span { start, end }) = confirmed {
-            self.found = Some(Place {
-                start,
-                end,
-                is_range: self.is_range,
-                is_text: true,
-            });
+        self.position += 1;
+        self.state = state;
+        self.is_idle = state == State::EMPTY && !letter.is_gap();
+    }
+
+    fn match_start(&mut self, index: usize) -> Option<()> {
+        let is_range = self.ranges >> index & 1 == 1;
+        let after = match is_range {
+            true => self.position,
+            false => self.before_suffix(index)?,
+        };
+        let first = self.term_before(after, index, Role::Start)?;
+        let opening = match self.directives[index].lengths[Role::Prefix as usize] {
+            0 => first,
+            _ => self.term_before(self.before_gap(first)?, index, Role::Prefix)?,
+        };
+        (self.letter(opening).edge == Edge::Word).then_some(())?;
+        let offset = self.letter(first).start;
+        self.directives[index].start = Some(Start {
+            offset,
+            first,
+            after,
+        });
+        self.seeking_start &= !(1 << index);
+        match is_range {
+            true => self.seeking_end |= 1 << index,
+            false => self.found(index, offset, after, false),
+        }
+        Some(())
+    }
+
+    /// A range keeps its first start: any end that suits a later one suits it too.
+    fn match_end(&mut self, index: usize) -> Option<()> {
+        let start = self.directives[index].start?;
+        let after = self.before_suffix(index)?;
+        let first = self.term_before(after, index, Role::End)?;
+        (first >= start.after && self.letter(first).edge == Edge::Word).then_some(())?;
+        self.seeking_end &= !(1 << index);
+        self.found(index, start.offset, after, true);
+        Some(())
+    }
+
+    fn found(&mut self, index: usize, start: u64, after: usize, is_range: bool) {
+        let end = self.letter(after).previous_end;
+        self.directives[index].found = Some(Place {
+            start,
+            end,
+            is_range,
+            is_text: true,
+        });
+    }
+
+    /// Where the matched text must end, if the directive's last term ends here.
+    fn before_suffix(&self, index: usize) -> Option<usize> {
+        match self.directives[index].lengths[Role::Suffix as usize] {
+            0 => Some(self.position),
+            length => self.before_gap(self.position - length),
         }
     }
 
-    /// Whether a match that is under way began before `offset`.
-    pub(super) fn may_match_before(&self, offset: u64) -> bool {
-        let terms = self.terms.iter().filter(|term| term.role != Role::Prefix);
-        self.found.is_none()
-            && terms
-                .flat_map(Term::open_starts)
-                .any(|start| start < offset)
+    /// Where a term must end to be the context of the one at `first`.
+    ///
+    /// Context may meet the match in the middle of a word, but not of a character.
+    fn before_gap(&self, first: usize) -> Option<usize> {
+        let earlier = (0..first).rev().take(MAX_GAP);
+        let gap = earlier.take_while(|&position| self.letter(position).is_gap());
+        (self.letter(first).edge != Edge::None).then(|| first - gap.count())
     }
+
+    /// The position of a term's first letter, if the term ends before the letter at `after`.
+    fn term_before(&self, after: usize, index: usize, role: Role) -> Option<usize> {
+        let state = self.recent[after & (self.recent.len() - 1)].1;
+        let ends_there = self.automaton.ends(state, role) >> index & 1 == 1;
+        ends_there.then(|| after - self.directives[index].lengths[role as usize])
+    }
+
+    fn letter(&self, position: usize) -> Letter {
+        self.recent[position & (self.recent.len() - 1)].0
+    }
+}
+
+/// The index of each directive of a set.
+fn members(mut set: Directives) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(index)
+    })
 }

@@ -1,5 +1,6 @@
 //! Finding the place that a URL's fragment names.
 
+mod automaton;
 mod counter;
 mod directive;
 mod fold;

@@ -1,4 +1,4 @@
-//! `#:~:text=`: turning a document's text into folded letters, and choosing among the matches.
+//! `#:~:text=`: turning a document's text into folded letters.
 
 use std::ops::Range;
 
@@ -11,9 +11,6 @@ use super::words::Class;
 use crate::html::{Element, Tag, Visitor};
 use crate::piece::Piece;
 
-/// Each directive costs time at every letter of the document, so later ones are ignored.
-const MAX_DIRECTIVES: usize = 64;
-
 #[derive(Debug)]
 pub(super) struct TextSearch {
     folder: Folder,
@@ -24,16 +21,16 @@ pub(super) struct TextSearch {
 impl TextSearch {
     /// `None` if there is nothing to look for.
     pub(super) fn new(directives: &[TextDirective]) -> Option<Self> {
-        let matchers = directives.iter().filter_map(Matcher::new);
-        let matchers: Vec<_> = matchers.take(MAX_DIRECTIVES).collect();
-        (!matchers.is_empty()).then(|| Self {
+        Some(Self {
+            letters: Letters {
+                matcher: Matcher::new(directives)?,
+                previous: Class::Other,
+                previous_end: 0,
+                bridge: Vec::new(),
+                gap: Some(BLOCK_EDGE),
+            },
             folder: Folder::default(),
             ascii_classes: Box::new(std::array::from_fn(|c| Class::of(char::from(c as u8)))),
-            letters: Letters {
-                matchers,
-                gap: Some(BLOCK_EDGE),
-                ..Letters::default()
-            },
         })
     }
 
@@ -52,24 +49,12 @@ impl TextSearch {
 
     /// The best match, unless a directive that is still matching would beat it.
     pub(super) fn settled(&self) -> Option<Place> {
-        let (winner, place) = self.best()?;
-        let mut matchers = self.letters.matchers.iter().enumerate();
-        let may_win = |(index, matcher): (usize, &Matcher)| {
-            matcher.may_match_before(place.start + u64::from(index < winner))
-        };
-        (!matchers.any(may_win)).then_some(place)
+        self.letters.matcher.settled()
     }
 
     pub(super) fn finish(mut self) -> Option<Place> {
         self.letters.gap(BLOCK_EDGE);
-        self.best().map(|(_, place)| place)
-    }
-
-    /// The earliest match. Of two that start together, the first in the URL.
-    fn best(&self) -> Option<(usize, Place)> {
-        let matchers = self.letters.matchers.iter().enumerate();
-        let found = matchers.filter_map(|(index, matcher)| Some((index, matcher.found?)));
-        found.min_by_key(|(_, place)| place.start)
+        self.letters.matcher.best()
     }
 }
 
@@ -92,10 +77,10 @@ impl Visitor for TextSearch {
     }
 }
 
-/// Marks the edges of words, collapses blanks, and hands each letter to the matchers.
-#[derive(Debug, Default)]
+/// Marks the edges of words, collapses blanks, and hands each letter to the matcher.
+#[derive(Debug)]
 struct Letters {
-    matchers: Vec<Matcher>,
+    matcher: Matcher,
     /// The class of the last character, not counting the one in `bridge`.
     previous: Class,
     previous_end: u64,
@@ -142,7 +127,7 @@ impl Letters {
             letter.value = value;
             match is_bridge {
                 true => self.bridge.push(letter),
-                false => hand_on(&mut self.matchers, letter),
+                false => self.matcher.push(letter),
             }
             letter.edge = Edge::None;
         }
@@ -165,7 +150,7 @@ impl Letters {
             start: self.previous_end,
             previous_end: self.previous_end,
         };
-        hand_on(&mut self.matchers, letter);
+        self.matcher.push(letter);
         self.previous = Class::Other;
         self.gap = Some(value);
     }
@@ -180,14 +165,7 @@ impl Letters {
             self.previous = Class::Other;
         }
         for letter in self.bridge.drain(..) {
-            hand_on(&mut self.matchers, letter);
+            self.matcher.push(letter);
         }
-    }
-}
-
-#[inline]
-fn hand_on(matchers: &mut [Matcher], letter: Letter) {
-    for matcher in matchers {
-        matcher.push(letter);
     }
 }

@@ -76,16 +76,24 @@ proptest! {
     #[test]
     fn text_fragments_agree_with_a_slow_search(
         text in joined(&["a", "a", "b", "a ", "b ", "1", ".", "' ", "_", ";"], 40),
-        terms in prop::array::uniform4(joined(&["a", "a", "b", "a b", "1", "."], 3)),
-        [has_prefix, has_end, has_suffix] in any::<[bool; 3]>(),
+        directives in prop::collection::vec(
+            (prop::array::uniform4(joined(&["a", "a", "b", "a b", "1", "."], 3)), any::<[bool; 3]>()),
+            1..5,
+        ),
     ) {
-        let [prefix, start, end, suffix] = terms.each_ref().map(String::as_str);
-        let terms = [has_prefix.then_some(prefix), Some(start), has_end.then_some(end), has_suffix.then_some(suffix)];
-        let written = [terms[0].map(|t| format!("{t}-")), terms[1].map(Into::into), terms[2].map(Into::into), terms[3].map(|t| format!("-{t}"))];
-        let fragment = format!(":~:text={}", written.into_iter().flatten().collect::<Vec<_>>().join(","));
+        let directives = directives.iter().map(|(terms, [has_prefix, has_end, has_suffix])| {
+            let [prefix, start, end, suffix] = terms.each_ref().map(String::as_str);
+            [has_prefix.then_some(prefix), Some(start), has_end.then_some(end), has_suffix.then_some(suffix)]
+        });
+        let written = directives.clone().map(|terms| {
+            let written = [terms[0].map(|t| format!("{t}-")), terms[1].map(Into::into), terms[2].map(Into::into), terms[3].map(|t| format!("-{t}"))];
+            written.into_iter().flatten().collect::<Vec<_>>().join(",")
+        });
+        let fragment = format!(":~:text={}", written.collect::<Vec<_>>().join("&text="));
         let place = locate(&fragment, Syntax::Plain, Charset::UTF_8, text.as_bytes());
         let found = place.map(|place| (place.start as usize, place.end as usize));
-        prop_assert_eq!(found, slow_search(&text, terms));
+        let matches = directives.filter_map(|terms| slow_search(&text, terms));
+        prop_assert_eq!(found, matches.min_by_key(|(start, _)| *start));
     }
 
     #[test]

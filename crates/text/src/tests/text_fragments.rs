@@ -188,3 +188,13 @@ fn a_repetitive_text_and_term_are_read_once() {
     let place = finder(&format!(":~:text={term}b"), Syntax::Plain).feed(text.as_bytes());
     assert_eq!(place.unwrap().start(), 980_000);
 }
+
+#[test]
+fn the_first_64_directives_are_all_tried() {
+    let directives: Vec<_> = (0..65)
+        .map(|n| format!("text=the-,cat%20sat,-on%20{n}"))
+        .collect();
+    let fragment = format!(":~:{}", directives.join("&"));
+    let text = "the cat sat on it ".repeat(1000) + "the cat sat on 64, the cat sat on 63.";
+    assert_eq!(cut(&fragment, Syntax::Plain, &text), Some("cat sat on 63."));
+}
