@@ -21,17 +21,17 @@ pub(crate) const MAX_DOCUMENT_LENGTH: usize = 16 * MIB;
 /// What any connection may hold without asking, so that ordinary pages never wait for large ones.
 const FREE_BYTES: usize = 256 * 1024;
 
-/// The bytes of the sources that are being adapted. That takes a core, and ten times their size.
-const ADAPTING_BYTES: usize = MAX_DOCUMENT_LENGTH + MIN_ADAPTING_BYTES;
-/// A small page counts as this much, since links and indents can make a large one of it.
-const MIN_ADAPTING_BYTES: usize = 8 * MIB;
+/// Adapting takes a core and several times a page's size. So two small pages are adapted at a
+/// time, and beside them two large ones, or one of more than half the greatest length.
+const TURNS: usize = 2;
 
 #[derive(Debug)]
 pub(crate) struct Budget {
     reading: Arc<Semaphore>,
     /// Lets one page be read to its end when half-read ones have taken all the rest.
     overdraft: Arc<Semaphore>,
-    adapting: Arc<Semaphore>,
+    adapting_small: Arc<Semaphore>,
+    adapting_large: Arc<Semaphore>,
     sending: Arc<Semaphore>,
 }
 
@@ -55,7 +55,8 @@ impl Budget {
         Self {
             reading: semaphore(bytes),
             overdraft: semaphore(1),
-            adapting: semaphore(ADAPTING_BYTES),
+            adapting_small: semaphore(TURNS),
+            adapting_large: semaphore(TURNS),
             sending: semaphore(bytes),
         }
     }
@@ -96,7 +97,16 @@ impl Budget {
         source: Bytes,
         adapt: impl FnOnce(Bytes) -> Result<Vec<u8>> + Send + 'static,
     ) -> Result<(ByteStream, u64)> {
-        let turn = acquire(&self.adapting, source.len().max(MIN_ADAPTING_BYTES)).await;
+        let turn = match source.len() {
+            ..=FREE_BYTES => acquire(&self.adapting_small, 1).await,
+            length => {
+                acquire(
+                    &self.adapting_large,
+                    length.div_ceil(MAX_DOCUMENT_LENGTH / TURNS),
+                )
+                .await
+            }
+        };
         let sending = Arc::clone(&self.sending);
         let adapting = tokio::task::spawn_blocking(move || {
             let _turn = turn;
