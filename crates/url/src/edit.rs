@@ -48,6 +48,9 @@ impl Url {
     /// A copy with another fragment, or none. Escapes stay, and what needs one is encoded.
     #[must_use]
     pub fn with_fragment(&self, fragment: Option<&str>) -> Self {
+        if fragment == self.fragment() {
+            return self.clone();
+        }
         Parts {
             fragment,
             ..self.parts()
@@ -74,6 +77,9 @@ impl Url {
     }
 
     pub(crate) fn with_login(&self, user: Option<&str>, password: Option<&str>) -> Self {
+        if (user, password) == (self.user(), self.password()) {
+            return self.clone();
+        }
         let parts = self.parts();
         let authority = parts.authority.map(|authority| Authority {
             user,

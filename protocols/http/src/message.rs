@@ -1,6 +1,6 @@
 //! From a request to the message that is sent.
 
-use anyget_core::{ByteRange, Error, ErrorKind, Login, Request, Result, Url};
+use anyget_core::{ByteRange, Error, ErrorKind, Login, Request, Result};
 use hyper::header::{
     ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, HOST, HeaderName, HeaderValue, IF_MODIFIED_SINCE,
     IF_NONE_MATCH, RANGE, TRANSFER_ENCODING, USER_AGENT,
@@ -34,7 +34,7 @@ pub(crate) struct Message {
 
 impl Message {
     pub(crate) fn new(request: &Request, options: &HttpOptions) -> Result<Self> {
-        let bare = without_login_and_fragment(request.url());
+        let bare = request.url().without_userinfo().without_fragment();
         let url = reqwest::Url::parse(bare.as_str()).map_err(unfit_url)?;
         let is_foreign = !matches!(url.scheme(), "http" | "https");
         let (method, range) = match request.is_metadata_only() {
@@ -157,13 +157,6 @@ pub(crate) fn authorization(login: &Login) -> Option<HeaderValue> {
 /// For a value that we made, and so know to be valid.
 fn ascii(value: String) -> Option<HeaderValue> {
     HeaderValue::try_from(value).ok()
-}
-
-fn without_login_and_fragment(url: &Url) -> Url {
-    match url.user().or(url.password()).or(url.fragment()) {
-        Some(_) => url.without_userinfo().without_fragment(),
-        None => url.clone(),
-    }
 }
 
 pub(crate) fn unfit_url(reason: impl std::fmt::Display) -> Error {

@@ -1,6 +1,7 @@
 //! The idle connections of every pool together, since descriptors belong to the whole process.
 
 use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use tokio::time::Instant;
@@ -18,9 +19,6 @@ pub(super) trait IdleConnections: Send + Sync {
 /// Some connections are held by a chain of tasks, each of which needs a turn to close them.
 const TURNS_TO_CLOSE: usize = 4;
 
-/// The share under the lowest limit that a process can work with, which is 16.
-const ALWAYS_WITHIN_SHARE: usize = 4;
-
 static POOLS: Mutex<Vec<Weak<dyn IdleConnections>>> = Mutex::new(Vec::new());
 
 pub(super) fn register(pool: Weak<dyn IdleConnections>) {
@@ -31,9 +29,12 @@ pub(super) fn register(pool: Weak<dyn IdleConnections>) {
 
 /// Closes the connections that have been idle longest, until they are within their share.
 pub(super) fn keep_within_share() {
-    // This runs after each request, and the limit takes a system call to read.
-    if pools().iter().map(|pool| pool.count()).sum::<usize>() > ALWAYS_WITHIN_SHARE {
-        close_all_but(descriptors::max_idle_connections());
+    // This runs after each request, so the limit is asked for again only when it seems passed.
+    static SHARE: AtomicUsize = AtomicUsize::new(0);
+    if pools().iter().map(|pool| pool.count()).sum::<usize>() > SHARE.load(Relaxed) {
+        let share = descriptors::max_idle_connections();
+        SHARE.store(share, Relaxed);
+        close_all_but(share);
     }
 }
 

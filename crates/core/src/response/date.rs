@@ -39,9 +39,10 @@ impl Timestamp {
         let text = String::from_utf8_lossy(text.as_ref()).to_ascii_lowercase();
         let mut parts = Parts::default();
         // Netscape's servers put `; length=N` after the date.
-        for word in text.split([' ', '\t', ',', '(', ')', ';']) {
-            parts.take(word);
-        }
+        let words = text.split([' ', '\t', ',', '(', ')', ';']);
+        words
+            .filter(|word| !word.is_empty())
+            .for_each(|word| parts.take(word));
         let date = Date::new(parts.year?, parts.month?, parts.day?).ok()?;
         match (parts.time.map(|time| date.to_datetime(time)), parts.offset) {
             (None, _) => Self::checked(date.into(), Precision::Day, false),
@@ -91,7 +92,10 @@ struct Parts {
 
 impl Parts {
     fn take(&mut self, word: &str) {
-        if let Some(offset) = zone(word) {
+        if word.starts_with(['+', '-', 'g'])
+            && let Some(offset) = zone(word)
+        {
+            // Its sign or colon must not be taken for that of a date or time.
             self.offset.get_or_insert(offset);
         } else if word == "dst" {
             // As in `MET DST`.
@@ -142,12 +146,13 @@ fn time(word: &str) -> Option<Time> {
 }
 
 fn zone(word: &str) -> Option<Offset> {
-    if let Some(&(_, hours)) = ZONES.iter().find(|(names, _)| names.contains(&word)) {
+    let signed = word.strip_prefix("gmt").unwrap_or(word);
+    if !signed.starts_with(['+', '-']) {
+        let &(_, hours) = ZONES.iter().find(|(names, _)| names.contains(&word))?;
         return Offset::from_hours(hours).ok();
     }
-    let signed = word.trim_start_matches("gmt").replacen(':', "", 1);
-    let is_offset = signed.len() == 5 && signed.starts_with(['+', '-']);
-    let hhmm: i32 = signed.parse().ok().filter(|_| is_offset)?;
+    let signed = signed.replacen(':', "", 1);
+    let hhmm: i32 = signed.parse().ok().filter(|_| signed.len() == 5)?;
     Offset::from_seconds(hhmm / 100 * 3600 + hhmm % 100 * 60).ok()
 }
 
