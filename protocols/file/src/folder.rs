@@ -102,7 +102,7 @@ impl Folder {
         {
             entry = entry.with_value(
                 attribute::TARGET,
-                String::from(self.charsets.decode(target.as_os_str().as_encoded_bytes())),
+                self.charsets.decode(target.as_os_str().as_encoded_bytes()),
             );
         }
         #[cfg(unix)]

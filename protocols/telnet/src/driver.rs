@@ -15,7 +15,7 @@ use anyget_core::{
 };
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-use crate::machine::{Event, Exchange, Identity, Machine};
+use crate::machine::{Event, Identity, Machine, Traced};
 use crate::wire::TooLong;
 
 /// How many bytes are read, or queued by the caller, at a time.
@@ -120,10 +120,10 @@ impl State {
 
     fn trace(&mut self) {
         let context = self.connection.context();
-        for exchange in self.machine.exchanges.drain(..) {
-            match exchange {
-                Exchange::Received(command) => context.trace(TraceKind::Received, command),
-                Exchange::Sent(command) => context.trace(TraceKind::Sent, command),
+        for traced in self.machine.traced.drain(..) {
+            match traced {
+                Traced::Received(command) => context.trace(TraceKind::Received, command),
+                Traced::Sent(command) => context.trace(TraceKind::Sent, command),
             }
         }
     }
@@ -157,8 +157,8 @@ impl Source for Reader {
 
     async fn next(&mut self) -> Result<Option<SessionEvent>> {
         loop {
-            let heard = self.state.lock().machine.events.pop_front();
-            match heard {
+            let event = self.state.lock().machine.events.pop_front();
+            match event {
                 Some(Event::Data(data)) => return Ok(Some(SessionEvent::Data(data.into()))),
                 Some(Event::Echo(echo)) => return Ok(Some(SessionEvent::RemoteEcho(echo))),
                 None if self.receive().await? => {}

@@ -10,7 +10,7 @@ use crate::wire::{Command, Decoder, Frame, TooLong, push_escaped};
 /// The window reported until the caller names one. Some BBSes wait for a size, and few like zero.
 const CLASSIC_WINDOW: (u16, u16) = (80, 24);
 
-/// What the server did that the caller must hear of.
+/// What the caller is told of.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     Data(Vec<u8>),
@@ -20,7 +20,7 @@ pub(crate) enum Event {
 
 /// A command that crossed the wire, for the trace.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Exchange {
+pub(crate) enum Traced {
     Received(Command),
     Sent(Command),
 }
@@ -43,7 +43,7 @@ pub(crate) struct Machine {
     /// Bytes that are ready for the wire.
     pub(crate) outgoing: Vec<u8>,
     pub(crate) events: VecDeque<Event>,
-    pub(crate) exchanges: Vec<Exchange>,
+    pub(crate) traced: Vec<Traced>,
 }
 
 impl Machine {
@@ -57,7 +57,7 @@ impl Machine {
             sent_cr: false,
             outgoing: Vec::new(),
             events: VecDeque::new(),
-            exchanges: Vec::new(),
+            traced: Vec::new(),
         }
     }
 
@@ -118,7 +118,7 @@ impl Machine {
     }
 
     fn receive_command(&mut self, command: Command) {
-        self.exchanges.push(Exchange::Received(command.clone()));
+        self.traced.push(Traced::Received(command.clone()));
         match command {
             Command::Negotiate(verb, option) => self.negotiate(verb, option),
             Command::Subnegotiate(option, body) => self.subnegotiate(option, &body),
@@ -160,6 +160,6 @@ impl Machine {
 
     fn send_command(&mut self, command: Command) {
         command.encode(&mut self.outgoing);
-        self.exchanges.push(Exchange::Sent(command));
+        self.traced.push(Traced::Sent(command));
     }
 }
