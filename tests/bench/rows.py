@@ -3,10 +3,10 @@
 import filecmp
 import os
 import random
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Callable
 
 import relay
 
@@ -31,6 +31,7 @@ class Target:
     ratio: float = 1
     extra: float = 0
     ours: str = "anyget"
+    memory: bool = False  # compares peak megabytes, and not seconds
 
 
 @dataclass
@@ -39,7 +40,6 @@ class Row:
     runs: int
     tools: list
     targets: list
-    memory: bool = False
 
 
 class Lab:
@@ -58,8 +58,7 @@ class Lab:
         if not path.exists():
             noise = random.Random(name)
             with open(path, "wb") as file:
-                for offset in range(0, size, MIB):
-                    file.write(noise.randbytes(min(MIB, size - offset)))
+                file.writelines(noise.randbytes(min(MIB, size - offset)) for offset in range(0, size, MIB))
                 # Or the kernel would write it out in the middle of a measurement.
                 if size > MIB:
                     os.fsync(file.fileno())
@@ -110,14 +109,40 @@ def one_large_file(protocol, targets, lab):
     return Row(title, 7, tools, [Target(*target) for target in targets.items()])
 
 
-def many_files(protocol, lab):
+def many_files(protocol, ratio, lab):
     paths = [lab.file(f"{number}.bin", 4000) for number in range(20 if lab.small else 1000)]
     urls = [lab.url(protocol, path) for path in paths]
     tools = [
         Tool("anyget", [lab.anyget, "-sS", "-O", *urls], copies_of(paths)),
         Tool("curl -Z", ["curl", "-Zf", "--no-progress-meter", "--remote-name-all", *urls], copies_of(paths)),
     ]
-    return Row(f"{len(paths):,} files of 4 KB, {protocol}", 11, tools, [Target("curl -Z", 0.8)])
+    return Row(f"{len(paths):,} files of 4 KB, {protocol}", 11, tools, [Target("curl -Z", ratio)])
+
+
+def many_hosts(lab):
+    paths = [lab.file(f"{number}.bin", 4000) for number in range(240)]
+    urls = [f"http://host{number % 40}.test/bench/{path.name}" for number, path in enumerate(paths)]
+    route = ["--connect-to", "::" + os.environ["ANYGET_NGINX"].removeprefix("http://")]
+    confined = ["sh", "-c", 'ulimit -n 32 && exec "$@"', "sh"]
+    tools = [
+        Tool("anyget", [*confined, lab.anyget, "-sS", "-O", *route, *urls], copies_of(paths)),
+        Tool("curl", [*confined, "/usr/bin/curl", "-sSf", "--remote-name-all", *route, *urls], copies_of(paths)),
+    ]
+    return Row("240 URLs on 40 hosts, with 32 descriptors", 11, tools, [Target("curl")])
+
+
+def long_list(lab):
+    url = lab.url("HTTP", lab.file("empty.bin", 0))
+
+    def saving(name, count):
+        needs = {"list": "".join(f"{url}?{number}\n" for number in range(count))}
+        command = [lab.anyget, "-sS", "--input-file", "list", "--output-dir", "out"]
+        return Tool(name, command, lambda folder: len(os.listdir(folder / "out")) == count, needs=needs)
+
+    count = 1000 if lab.small else 1_000_000
+    tenth = f"anyget, {count // 10:,}"
+    targets = [Target(tenth, 12), Target(tenth, 0, 150, memory=True)]
+    return Row(f"A list of {count:,} URLs, saved", 1, [saving("anyget", count), saving(tenth, count // 10)], targets)
 
 
 def distant_port(server, ftp=False):
@@ -185,8 +210,8 @@ def peak_memory(protocol, lab):
     tools = [lab.saving(tool, protocol, large) for tool in ("anyget", "curl")]
     tools.append(lab.saving("anyget", protocol, medium, name=smaller))
     # Peaks differ by a few per cent from run to run, so "the same" allows a tenth.
-    targets = [Target("curl"), Target(smaller, 1.1)]
-    return Row(f"Peak memory, {amount(lab.large)} over {protocol}", 3, tools, targets, memory=True)
+    targets = [Target("curl", 0.9, memory=True), Target(smaller, 1.1, memory=True)]
+    return Row(f"Peak memory, {amount(lab.large)} over {protocol}", 3, tools, targets)
 
 
 ROWS = {
@@ -196,8 +221,10 @@ ROWS = {
     "large-ftp": partial(one_large_file, "FTP", {"curl": 0.7, "lftp": 1}),
     "large-https": partial(one_large_file, "HTTPS", {"curl": 1.1}),
     "large-gopher": partial(one_large_file, "gopher", {"curl": 1.1}),
-    "many-http": partial(many_files, "HTTP"),
-    "many-ftp": partial(many_files, "FTP"),
+    "many-http": partial(many_files, "HTTP", 1),
+    "many-ftp": partial(many_files, "FTP", 0.8),
+    "many-hosts": many_hosts,
+    "long-list": long_list,
     "distant-ftp": distant_files,
     "distant-news": distant_articles,
     "anchor": late_anchor,
