@@ -61,13 +61,19 @@ impl Url {
     /// A copy with no fragment.
     #[must_use]
     pub fn without_fragment(&self) -> Self {
-        self.with_fragment(None)
+        match self.fragment() {
+            Some(_) => self.with_fragment(None),
+            None => self.clone(),
+        }
     }
 
     /// A copy with the same user, but no password.
     #[must_use]
     pub fn without_password(&self) -> Self {
-        self.with_login(self.user(), None)
+        match self.password() {
+            Some(_) => self.with_login(self.user(), None),
+            None => self.clone(),
+        }
     }
 
     /// A copy with neither user nor password.

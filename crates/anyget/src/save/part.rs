@@ -1,5 +1,7 @@
 //! `NAME.part`, which one run at a time may write, and the validators beside it.
 
+use std::borrow::Cow;
+use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions, Permissions, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -30,22 +32,22 @@ impl Paths {
     pub(super) fn beside(path: &Path) -> Self {
         let stem = Self::stem(path);
         let [part, validators] = SUFFIXES.map(|suffix| {
-            let mut path = stem.clone().into_os_string();
-            path.push(suffix);
+            let mut path = OsString::with_capacity(stem.as_os_str().len() + suffix.len());
+            path.extend([stem.as_os_str(), suffix.as_ref()]);
             path.into()
         });
         Self { part, validators }
     }
 
     /// What the suffixes are added to: the path itself, unless its name is very long.
-    pub(super) fn stem(path: &Path) -> PathBuf {
+    pub(super) fn stem(path: &Path) -> Cow<'_, Path> {
         let name = path.file_name().unwrap_or_default();
         if name.len() + VALIDATORS_SUFFIX.len() <= MAX_FILE_NAME {
-            return path.with_file_name(name);
+            return path.into();
         }
         let (text, hash) = (name.to_string_lossy(), fnv1a(name.as_encoded_bytes()));
         let kept = &text[..text.floor_char_boundary(LONG_NAME_KEPT)];
-        path.with_file_name(format!("{kept}-{hash:016x}"))
+        path.with_file_name(format!("{kept}-{hash:016x}")).into()
     }
 
     pub(super) fn any_exists(&self) -> bool {

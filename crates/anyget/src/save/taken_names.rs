@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::env;
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use super::part::{FileId, Paths, SUFFIXES};
@@ -35,13 +35,14 @@ impl TakenNames {
 
     /// Takes a name, unless another download has it, or one would be the other's part.
     pub(super) fn take(&mut self, path: &Path) -> bool {
-        let Paths { part, validators } = Paths::beside(path);
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let owner = SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix));
-        let owner = owner.map(|name| path.with_file_name(name));
-        let mut clashing = [part, validators].into_iter().chain(owner);
-        !clashing.any(|path| self.taken.contains(&self.key(&path)))
-            && self.taken.insert(self.key(path))
+        let (folder, name) = self.split(path);
+        let key = |name: &[u8], suffix: &str| self.key_in(folder, name, suffix);
+        let clashes = |suffix: &&str| {
+            let owner = name.strip_suffix(suffix.as_bytes());
+            self.taken.contains(&key(&name, suffix))
+                || owner.is_some_and(|owner| self.taken.contains(&key(owner, "")))
+        };
+        !SUFFIXES.iter().any(clashes) && self.taken.insert(key(&name, ""))
     }
 
     pub(super) fn release(&mut self, path: &Path) {
@@ -97,13 +98,27 @@ impl TakenNames {
         }
     }
 
-    /// Names that would share a part have one key.
     fn key(&self, path: &Path) -> u64 {
-        let path = self.current_folder.join(Paths::stem(path));
-        match IGNORES_CASE {
-            true => self.hash(Path::new(&path.to_string_lossy().to_lowercase())),
-            false => self.hash(path),
+        let (folder, name) = self.split(path);
+        self.key_in(folder, &name, "")
+    }
+
+    /// The hash of a path's folder, and its name. Names that would share a part are the same here.
+    fn split(&self, path: &Path) -> (u64, Vec<u8>) {
+        let mut path = self.current_folder.join(Paths::stem(path));
+        if IGNORES_CASE {
+            path = path.to_string_lossy().to_lowercase().into();
         }
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        (self.hash(path.parent()), name.to_owned())
+    }
+
+    fn key_in(&self, folder: u64, name: &[u8], suffix: &str) -> u64 {
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write_u64(folder);
+        hasher.write(name);
+        hasher.write(suffix.as_bytes());
+        hasher.finish()
     }
 
     fn hash(&self, value: impl Hash) -> u64 {

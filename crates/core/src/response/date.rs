@@ -36,13 +36,13 @@ impl Timestamp {
     /// assert_eq!(parsed("Fri Nov 19 16:14:55 1982"), "1982-11-19T16:14:55");
     /// ```
     pub fn parse(text: impl AsRef<[u8]>) -> Option<Self> {
-        let text = String::from_utf8_lossy(text.as_ref()).to_ascii_lowercase();
         let mut parts = Parts::default();
         // Netscape's servers put `; length=N` after the date.
-        let words = text.split([' ', '\t', ',', '(', ')', ';']);
-        words
-            .filter(|word| !word.is_empty())
-            .for_each(|word| parts.take(word));
+        let is_separator = |byte: &u8| matches!(byte, b' ' | b'\t' | b',' | b'(' | b')' | b';');
+        let text = text.as_ref().to_ascii_lowercase();
+        for word in text.split(is_separator).filter(|word| !word.is_empty()) {
+            parts.take(str::from_utf8(word).unwrap_or_default());
+        }
         let date = Date::new(parts.year?, parts.month?, parts.day?).ok()?;
         match (parts.time.map(|time| date.to_datetime(time)), parts.offset) {
             (None, _) => Self::checked(date.into(), Precision::Day, false),
@@ -92,34 +92,30 @@ struct Parts {
 
 impl Parts {
     fn take(&mut self, word: &str) {
-        if word.starts_with(['+', '-', 'g'])
-            && let Some(offset) = zone(word)
-        {
-            // Its sign or colon must not be taken for that of a date or time.
-            self.offset.get_or_insert(offset);
-        } else if word == "dst" {
+        if word == "dst" {
             // As in `MET DST`.
             self.offset = self
                 .offset
                 .and_then(|o| Offset::from_seconds(o.seconds() + 3600).ok());
-        } else if let Some((first, rest)) = word.split_once('-') {
-            self.take_unhyphenated(first);
-            rest.split('-')
-                .for_each(|word| self.take_unhyphenated(word));
-        } else {
+        } else if !word.bytes().any(|byte| matches!(byte, b'+' | b'-')) {
             self.take_unhyphenated(word);
+        } else if let Some(offset) = numeric_zone(word) {
+            self.offset.get_or_insert(offset);
+        } else {
+            word.split('-')
+                .for_each(|word| self.take_unhyphenated(word));
         }
     }
 
     fn take_unhyphenated(&mut self, word: &str) {
-        if word.contains(':') {
+        if word.bytes().any(|byte| byte == b':') {
             self.time = self.time.or_else(|| time(word));
         } else if let Ok(number) = word.parse() {
             self.take_number(number, word.len());
         } else if let Some(month) = Timestamp::english_month(word.as_bytes()) {
             self.month.get_or_insert(month.cast_signed());
         } else {
-            self.offset = self.offset.or_else(|| zone(word));
+            self.offset = self.offset.or_else(|| named_zone(word));
         }
     }
 
@@ -145,14 +141,15 @@ fn time(word: &str) -> Option<Time> {
     Time::new(hour, minute, if second == 60 { 59 } else { second }, 0).ok()
 }
 
-fn zone(word: &str) -> Option<Offset> {
-    let signed = word.strip_prefix("gmt").unwrap_or(word);
-    if !signed.starts_with(['+', '-']) {
-        let &(_, hours) = ZONES.iter().find(|(names, _)| names.contains(&word))?;
-        return Offset::from_hours(hours).ok();
-    }
-    let signed = signed.replacen(':', "", 1);
-    let hhmm: i32 = signed.parse().ok().filter(|_| signed.len() == 5)?;
+fn named_zone(word: &str) -> Option<Offset> {
+    let &(_, hours) = ZONES.iter().find(|(names, _)| names.contains(&word))?;
+    Offset::from_hours(hours).ok()
+}
+
+fn numeric_zone(word: &str) -> Option<Offset> {
+    let signed = word.trim_start_matches("gmt").replacen(':', "", 1);
+    let is_offset = signed.len() == 5 && signed.starts_with(['+', '-']);
+    let hhmm: i32 = signed.parse().ok().filter(|_| is_offset)?;
     Offset::from_seconds(hhmm / 100 * 3600 + hhmm % 100 * 60).ok()
 }
 
