@@ -45,6 +45,7 @@ impl Message {
         let login = request.login();
         let offers_codings = options.compression && range.is_none() && !is_foreign;
         let since = request.if_modified_since();
+        let etag = request.if_none_match().map(str::to_owned);
         let ours = [
             (HOST, HeaderValue::from_str(url.authority()).ok()),
             (USER_AGENT, options.user_agent.clone().or(Some(OUR_NAME))),
@@ -52,6 +53,7 @@ impl Message {
             (AUTHORIZATION, login.as_ref().and_then(authorization)),
             (ACCEPT_ENCODING, offers_codings.then_some(coding::OFFER)),
             (IF_MODIFIED_SINCE, since.map(date::format).and_then(ascii)),
+            (IF_NONE_MATCH, etag.and_then(ascii)),
         ];
         let mut message = Self {
             method,

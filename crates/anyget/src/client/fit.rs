@@ -49,6 +49,7 @@ pub(super) fn response(request: &Request, response: Response) -> Result<Response
 fn is_unchanged(request: &Request, metadata: &Metadata) -> bool {
     let dates = metadata.modified().zip(request.if_modified_since());
     metadata.is_unchanged()
+        || (request.if_none_match()).is_some_and(|etag| metadata.etag() == Some(etag))
         || dates.is_some_and(|(modified, since)| modified.last_second() <= since.to_unix())
 }
 

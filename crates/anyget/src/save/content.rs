@@ -4,16 +4,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyget_core::{
-    Body, ByteStream, Entry, Error, ErrorKind, Listing, Metadata, Response, Result, Source,
-    async_trait,
+    Body, ByteStream, Entry, Error, ErrorKind, Listing, Metadata, Redirect, Response, Result,
+    Source, async_trait,
 };
 
+use super::event::Outcome;
 use super::options::SaveOptions;
 
 #[derive(Debug)]
 pub(super) struct Content {
     pub(super) metadata: Metadata,
     pub(super) stream: ByteStream,
+    pub(super) redirect: Option<Box<Redirect>>,
     /// Present if the URL opened a listing, whatever it has been made into since. At the end it
     /// tells whether a limit left entries out.
     listing_is_cut: Option<Arc<AtomicBool>>,
@@ -32,19 +34,30 @@ impl Content {
         }
         if let Some(convert) = &options.conversion
             && !metadata.is_unchanged()
+            && !matches!(response.body(), Body::Redirect(_))
         {
             response = convert(response).await?;
         }
-        let stream = match response.into_body() {
-            Body::Stream(stream) => stream,
-            Body::Listing(listing) => options.listing_format.stream(listing),
+        let (stream, redirect) = match response.into_body() {
+            Body::Stream(stream) => (stream, None),
+            Body::Listing(listing) => (options.listing_format.stream(listing), None),
+            Body::Redirect(redirect) => (ByteStream::empty(), Some(Box::new(redirect))),
             _ => return Err(session_error()),
         };
         Ok(Self {
             metadata,
             stream,
+            redirect,
             listing_is_cut,
         })
+    }
+
+    /// The outcome, if there is nothing to write.
+    pub(super) fn unwritten(&self) -> Option<Outcome> {
+        match self.redirect {
+            Some(_) => Some(Outcome::Redirected),
+            None => self.metadata.is_unchanged().then_some(Outcome::Unchanged),
+        }
     }
 
     pub(super) fn is_listing(&self) -> bool {

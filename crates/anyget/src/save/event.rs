@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyget_core::{Error, Metadata, Result};
+use anyget_core::{Error, Metadata, Redirect, Result};
 
 /// A step of one download, as told to [`SaveOptions::with_progress`](super::SaveOptions::with_progress).
 #[derive(Clone, Copy, Debug)]
@@ -99,8 +99,11 @@ pub enum Outcome {
     Resumed,
     /// The file to resume had nothing missing.
     AlreadyWhole,
-    /// The resource is no newer than the request's date, so nothing was written.
+    /// The resource is no newer than the request's date, or has its ETag, so nothing was written.
     Unchanged,
+    /// The server named [another URL](Saved::redirect), which the options said not to follow.
+    /// Nothing was written.
+    Redirected,
 }
 
 /// A download that succeeded.
@@ -112,6 +115,7 @@ pub struct Saved {
     pub(super) outcome: Outcome,
     pub(super) is_listing: bool,
     pub(super) is_cut: bool,
+    pub(super) redirect: Option<Box<Redirect>>,
     pub(super) metadata: Metadata,
 }
 
@@ -126,7 +130,7 @@ impl Saved {
         &self.wanted_path
     }
 
-    /// The file's size in bytes, or 0 if the resource was [unchanged](Outcome::Unchanged).
+    /// The file's size in bytes, or 0 if nothing was written.
     pub fn size(&self) -> u64 {
         self.size
     }
@@ -144,6 +148,11 @@ impl Saved {
     /// Whether it is a listing from which the request's limit left entries out.
     pub fn is_cut(&self) -> bool {
         self.is_cut
+    }
+
+    /// Where the server sent us, if the outcome is [`Outcome::Redirected`].
+    pub fn redirect(&self) -> Option<&Redirect> {
+        self.redirect.as_deref()
     }
 
     /// What the server told of the resource.

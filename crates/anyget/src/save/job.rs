@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyget_core::{Capability, Error, ErrorKind, Request, Result};
+use anyget_core::{Capability, Error, ErrorKind, Request, Response, Result};
 
 use super::content::{Content, session_error};
 use super::destination::{Destination, Place, file_behind};
@@ -32,6 +32,14 @@ impl Shared {
             options,
             device_lock: tokio::sync::Mutex::new(()),
             names: Mutex::new(TakenNames::new()),
+        }
+    }
+
+    pub(super) async fn open(&self, request: Request) -> Result<Response> {
+        match self.options.follows_redirects {
+            true => self.client.open(request).await,
+            // Boxed, so that the usual download does not carry this one's state.
+            false => Box::pin(self.client.open_once(request)).await,
         }
     }
 
@@ -121,7 +129,7 @@ impl Job {
 
     pub(super) fn saved(&self, size: u64, outcome: Outcome, content: Content) -> Saved {
         let path = match outcome {
-            Outcome::Unchanged => self.target.wanted(),
+            Outcome::Unchanged | Outcome::Redirected => self.target.wanted(),
             _ => self.target.path(),
         };
         Saved {
@@ -131,6 +139,7 @@ impl Job {
             outcome,
             is_listing: content.is_listing(),
             is_cut: content.is_cut(),
+            redirect: content.redirect,
             metadata: content.metadata,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyget_core::{Response, Result};
 use futures_util::future::BoxFuture;
@@ -12,6 +13,8 @@ use crate::ListingFormat;
 
 const DEFAULT_PARALLEL_MAX: usize = 24;
 const DEFAULT_PARALLEL_MAX_HOST: usize = 6;
+/// A year. The clock can't count much further ahead.
+const MAX_WAIT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 type Listener = dyn Fn(usize, Event<'_>) + Send + Sync;
 type Conversion = dyn Fn(Response) -> BoxFuture<'static, Result<Response>> + Send + Sync;
@@ -26,7 +29,9 @@ pub struct SaveOptions {
     pub(super) create_dirs: bool,
     pub(super) remote_time: bool,
     pub(super) listing_format: ListingFormat,
+    pub(super) follows_redirects: bool,
     pub(super) retry: Retry,
+    pub(super) wait: Duration,
     pub(super) parallel_max: usize,
     pub(super) parallel_max_host: usize,
     pub(super) listener: Option<Arc<Listener>>,
@@ -43,7 +48,9 @@ impl SaveOptions {
             create_dirs: false,
             remote_time: false,
             listing_format: ListingFormat::default(),
+            follows_redirects: true,
             retry: Retry::new(0),
+            wait: Duration::ZERO,
             parallel_max: DEFAULT_PARALLEL_MAX,
             parallel_max_host: DEFAULT_PARALLEL_MAX_HOST,
             listener: None,
@@ -89,6 +96,20 @@ impl SaveOptions {
     pub fn with_listing_format(mut self, format: ListingFormat) -> Self {
         self.listing_format = format;
         self
+    }
+
+    /// With `false`, a redirect ends the download as [`Outcome::Redirected`](super::Outcome).
+    #[must_use]
+    pub fn with_follow_redirects(mut self, follow: bool) -> Self {
+        self.follows_redirects = follow;
+        self
+    }
+
+    /// Runs one download at a time for each host, and leaves this much time between them.
+    #[must_use]
+    pub fn with_wait(self, wait: Duration) -> Self {
+        let wait = wait.min(MAX_WAIT);
+        Self { wait, ..self }
     }
 
     /// Tries again after a failure that may pass, continuing where that is safe.
@@ -157,7 +178,9 @@ impl fmt::Debug for SaveOptions {
             .field("create_dirs", &self.create_dirs)
             .field("remote_time", &self.remote_time)
             .field("listing_format", &self.listing_format)
+            .field("follows_redirects", &self.follows_redirects)
             .field("retry", &self.retry)
+            .field("wait", &self.wait)
             .field("parallel_max", &self.parallel_max)
             .field("parallel_max_host", &self.parallel_max_host)
             .finish_non_exhaustive()

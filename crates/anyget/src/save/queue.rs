@@ -84,7 +84,7 @@ impl Queue {
         Self {
             shared: Arc::new(Shared::new(client.clone(), options.clone())),
             unnamed: Vec::new(),
-            schedule: Schedule::new(max_running, options.parallel_max_host),
+            schedule: Schedule::new(max_running, options.parallel_max_host, options.wait),
             running: FuturesUnordered::new(),
             timer: None,
             pushed: 0,
@@ -165,7 +165,9 @@ impl Queue {
             Ok(_) => scheduled,
             Err(error) => self.reschedule(scheduled, error).err()?,
         };
-        let job = self.schedule.finish(scheduled, result.is_ok());
+        let job = self
+            .schedule
+            .finish(scheduled, result.is_ok(), Instant::now());
         job.report(Event::Finished { result: &result });
         self.finished += 1;
         Some(Finished {
@@ -207,7 +209,7 @@ impl Queue {
         };
         scheduled.job.retry = Some(retry);
         options.report(index, Event::Retrying { error, wait });
-        self.schedule.retry_at(scheduled, now + wait);
+        self.schedule.retry(scheduled, now, wait);
         Ok(())
     }
 }

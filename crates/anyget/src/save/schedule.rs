@@ -31,17 +31,18 @@ pub(super) struct Schedule<J> {
     hosts: HashMap<Arc<Origin>, Host<J>>,
     /// The hosts that can start a job now, by the order of that job.
     startable: BTreeMap<usize, Arc<Origin>>,
-    /// By the end of the wait, and the job's order.
-    delayed: BTreeMap<(Instant, usize), (Scheduled<J>, Delay)>,
+    /// By the end of the wait, and the order of the job that began it.
+    delays: BTreeMap<(Instant, usize), Delay<J>>,
+    /// The time between a host's jobs.
+    wait: Duration,
     running: usize,
     max_running: usize,
     max_per_host: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Delay {
-    OneJob,
-    WholeHost,
+enum Delay<J> {
+    Retry(Scheduled<J>),
+    Pause(Arc<Origin>),
 }
 
 struct Host<J> {
@@ -49,7 +50,7 @@ struct Host<J> {
     /// The jobs that run, or wait to retry. A failing server must not get all its jobs at once.
     active: usize,
     limit: usize,
-    /// How many waits that the server asked for are not over.
+    /// How many of its pauses are not over.
     pauses: usize,
     /// Its key in `startable`.
     startable_as: Option<usize>,
@@ -59,11 +60,13 @@ struct Host<J> {
 }
 
 impl<J> Schedule<J> {
-    pub(super) fn new(max_running: usize, max_per_host: usize) -> Self {
+    pub(super) fn new(max_running: usize, max_per_host: usize, wait: Duration) -> Self {
+        let max_per_host = if wait.is_zero() { max_per_host } else { 1 };
         Self {
             hosts: HashMap::new(),
             startable: BTreeMap::new(),
-            delayed: BTreeMap::new(),
+            delays: BTreeMap::new(),
+            wait,
             running: 0,
             max_running,
             max_per_host: max_per_host.min(max_running),
@@ -85,17 +88,13 @@ impl<J> Schedule<J> {
         });
     }
 
-    /// The next job that may start. It comes back by `finish`, `retry_at` or a `give_way`.
+    /// The next job that may start. It comes back by `finish`, `retry` or a `give_way`.
     pub(super) fn start(&mut self, now: Instant) -> Option<Scheduled<J>> {
-        while let Some(due) = (self.delayed.first_entry()).filter(|first| first.key().0 <= now) {
-            let (scheduled, delay) = due.remove();
-            self.change(&Arc::clone(&scheduled.origin), |host| {
-                match delay {
-                    Delay::OneJob => host.active -= 1,
-                    Delay::WholeHost => host.pauses -= 1,
-                }
-                host.waiting.insert(scheduled.order, scheduled);
-            });
+        while let Some(due) = (self.delays.first_entry()).filter(|first| first.key().0 <= now) {
+            match due.remove() {
+                Delay::Retry(scheduled) => self.requeue(scheduled),
+                Delay::Pause(origin) => self.change(&origin, |host| host.pauses -= 1),
+            }
         }
         if self.running >= self.max_running {
             return None;
@@ -110,24 +109,25 @@ impl<J> Schedule<J> {
 
     /// When the next wait ends.
     pub(super) fn next_due(&self) -> Option<Instant> {
-        self.delayed.first_key_value().map(|(key, _)| key.0)
+        self.delays.first_key_value().map(|(key, _)| key.0)
     }
 
-    pub(super) fn finish(&mut self, scheduled: Scheduled<J>, has_succeeded: bool) -> J {
+    pub(super) fn finish(&mut self, scheduled: Scheduled<J>, is_saved: bool, now: Instant) -> J {
         self.running -= 1;
+        self.pause_host(&scheduled, now, None);
         self.change(&scheduled.origin, |host| {
             host.active -= 1;
-            if has_succeeded {
+            if is_saved {
                 host.busy_waits = all_busy_waits();
             }
         });
         scheduled.job
     }
 
-    pub(super) fn retry_at(&mut self, scheduled: Scheduled<J>, time: Instant) {
+    pub(super) fn retry(&mut self, scheduled: Scheduled<J>, now: Instant, wait: Duration) {
         self.running -= 1;
-        let key = (time, scheduled.order);
-        self.delayed.insert(key, (scheduled, Delay::OneJob));
+        let key = (now + wait.max(self.wait), scheduled.order);
+        self.delays.insert(key, Delay::Retry(scheduled));
     }
 
     /// Puts back a job that a busy server turned away. The server gets one job fewer at once, or
@@ -153,7 +153,9 @@ impl<J> Schedule<J> {
         };
         host.limit = at_once.max(2) - 1;
         let limit = host.limit;
-        self.put_back(scheduled, wait.map(|wait| now + wait));
+        self.running -= 1;
+        self.pause_host(&scheduled, now, wait);
+        self.requeue(scheduled);
         Ok(limit)
     }
 
@@ -166,26 +168,26 @@ impl<J> Schedule<J> {
         if self.running == 1 && std::mem::replace(&mut scheduled.has_starved, true) {
             return Err(scheduled);
         }
-        self.max_running = (self.running - 1).max(1);
-        self.put_back(scheduled, None);
+        self.running -= 1;
+        self.max_running = self.running.max(1);
+        self.requeue(scheduled);
         Ok(())
     }
 
-    fn put_back(&mut self, scheduled: Scheduled<J>, pause_until: Option<Instant>) {
-        self.running -= 1;
-        let (origin, order) = (Arc::clone(&scheduled.origin), scheduled.order);
-        if let Some(time) = pause_until {
-            let delayed = (scheduled, Delay::WholeHost);
-            self.delayed.insert((time, order), delayed);
-            self.change(&origin, |host| {
-                host.active -= 1;
-                host.pauses += 1;
-            });
-        } else {
-            self.change(&origin, |host| {
-                host.active -= 1;
-                host.waiting.insert(order, scheduled);
-            });
+    fn requeue(&mut self, scheduled: Scheduled<J>) {
+        self.change(&Arc::clone(&scheduled.origin), |host| {
+            host.active -= 1;
+            host.waiting.insert(scheduled.order, scheduled);
+        });
+    }
+
+    /// Starts none of the host's jobs for the usual time, or for as long as it has `asked`.
+    fn pause_host(&mut self, after: &Scheduled<J>, now: Instant, asked: Option<Duration>) {
+        let length = asked.unwrap_or_default().max(self.wait);
+        let pause = || Delay::Pause(Arc::clone(&after.origin));
+        if !length.is_zero() {
+            self.delays.insert((now + length, after.order), pause());
+            self.change(&after.origin, |host| host.pauses += 1);
         }
     }
 

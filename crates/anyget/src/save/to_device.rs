@@ -19,7 +19,7 @@ pub(super) async fn save(job: &mut Job) -> Result<Saved> {
         true => None,
         false => Some(shared.device_lock.lock().await),
     };
-    let mut response = shared.client.open(job.request.clone()).await?;
+    let mut response = shared.open(job.request.clone()).await?;
 
     // From here on the stream does its own retrying, which repeats no byte.
     if let Some(retry) = job.retry.take() {
@@ -28,8 +28,8 @@ pub(super) async fn save(job: &mut Job) -> Result<Saved> {
         response = retrying::wrap(&shared.client, &job.request, response, retry, report);
     }
     let mut content = Content::new(response, &shared.options).await?;
-    if content.metadata.is_unchanged() {
-        return Ok(job.saved(0, Outcome::Unchanged, content));
+    if let Some(outcome) = content.unwritten() {
+        return Ok(job.saved(0, outcome, content));
     }
 
     let path = job.target.path();

@@ -35,7 +35,7 @@ async fn fetch(job: &mut Job, part: &mut Option<PartFile>) -> Result<Option<Save
         0 => job.request.clone(),
         _ => job.request.clone().with_resume_from(start),
     };
-    let response = match job.shared.client.open(request).await {
+    let response = match job.shared.open(request).await {
         Err(error) if start > 0 && error.kind() == ErrorKind::Range => {
             restart(job, Restart::CannotResume);
             return Ok(None);
@@ -46,8 +46,8 @@ async fn fetch(job: &mut Job, part: &mut Option<PartFile>) -> Result<Option<Save
     if settle_name(job, &content) {
         (partial, *part) = (None, None);
     }
-    if content.metadata.is_unchanged() {
-        return Ok(Some(job.saved(0, Outcome::Unchanged, content)));
+    if let Some(outcome) = content.unwritten() {
+        return Ok(Some(job.saved(0, outcome, content)));
     }
     let part = match part {
         Some(part) => part,

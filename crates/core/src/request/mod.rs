@@ -46,6 +46,7 @@ pub struct Request {
     limit: Option<u64>,
     kind_limits: Vec<(EntryKind, u64)>,
     if_modified_since: Option<Timestamp>,
+    if_none_match: Option<Box<str>>,
     charset: Option<Charset>,
     options: Options,
 }
@@ -67,6 +68,7 @@ impl Request {
             limit: None,
             kind_limits: Vec::new(),
             if_modified_since: None,
+            if_none_match: None,
             charset: None,
             options: Options::default(),
         }
@@ -139,6 +141,15 @@ impl Request {
     #[must_use]
     pub fn with_if_modified_since(mut self, time: impl Into<Option<Timestamp>>) -> Self {
         self.if_modified_since = time.into();
+        self
+    }
+
+    /// Asks for the content only if its [ETag](crate::Metadata::etag) is not this one.
+    ///
+    /// If it is, the body is empty and the metadata [is unchanged](crate::Metadata::is_unchanged).
+    #[must_use]
+    pub fn with_if_none_match(mut self, etag: impl Into<Option<String>>) -> Self {
+        self.if_none_match = etag.into().map(Into::into);
         self
     }
 
@@ -222,6 +233,11 @@ impl Request {
     /// A handler may ignore it: the client compares it with the date in the metadata.
     pub fn if_modified_since(&self) -> Option<Timestamp> {
         self.if_modified_since
+    }
+
+    /// The ETag that the content must not have. A handler may ignore this too.
+    pub fn if_none_match(&self) -> Option<&str> {
+        self.if_none_match.as_deref()
     }
 
     /// The server's charset, if the caller named it.

@@ -1,10 +1,13 @@
 //! Dates that are only as precise as the server made them.
 
 use std::fmt;
+use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
+
+use crate::{Error, ErrorKind};
 
 /// How much of a [`Timestamp`] is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,6 +32,7 @@ pub enum Precision {
 /// assert_eq!(day.to_string(), "2011-11-30");
 /// assert_eq!(day.at(9, 7, None).unwrap().to_string(), "2011-11-30T09:07");
 /// assert_eq!(day.at(9, 7, 5).unwrap().in_utc().to_string(), "2011-11-30T09:07:05Z");
+/// assert_eq!("2011-11-30T09:07".parse().ok(), day.at(9, 7, None));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Timestamp {
@@ -134,6 +138,27 @@ impl Timestamp {
 
     fn instant(self) -> jiff::Timestamp {
         Offset::UTC.to_timestamp(self.civil).unwrap_or_default()
+    }
+}
+
+/// Reads what it displays as.
+impl FromStr for Timestamp {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let local = text.strip_suffix('Z').unwrap_or(text);
+        let precision = match local.matches(':').count() {
+            0 => Precision::Day,
+            1 => Precision::Minute,
+            _ => Precision::Second,
+        };
+        let parsed = (local.parse().ok())
+            .and_then(|civil| Self::checked(civil, precision, local != text))
+            .filter(|parsed| parsed.to_string() == text);
+        parsed.ok_or_else(|| {
+            Error::new(ErrorKind::Usage, format!("\"{text}\" is not a date"))
+                .with_hint("write it as 2011-11-30, 2011-11-30T09:07 or 2011-11-30T09:07:05Z")
+        })
     }
 }
 

@@ -139,6 +139,22 @@ async fn the_remote_date_is_kept_and_an_old_resource_is_left() {
 }
 
 #[tokio::test]
+async fn a_resource_that_has_the_callers_etag_is_left() {
+    let lab = Lab::serving(b"content");
+    for (etag, outcome) in [
+        ("\"one\"", Outcome::Unchanged),
+        ("\"old\"", Outcome::Fetched),
+    ] {
+        let request = URL
+            .parse::<Request>()
+            .unwrap()
+            .with_if_none_match(etag.to_owned());
+        let saved = lab.client.save(request, lab.here(), &lab.options()).await;
+        assert_eq!(saved.unwrap().outcome(), outcome);
+    }
+}
+
+#[tokio::test]
 async fn a_range_is_saved_but_its_part_is_not_kept() {
     let lab = Lab::serving(b"0123456789");
     let request = URL.parse::<Request>().unwrap();

@@ -87,3 +87,20 @@ fn the_blocking_queue_runs_between_calls_and_frees_its_parts_when_dropped() {
     assert_eq!(saved.unwrap().outcome(), Outcome::Resumed);
     assert_eq!(lab.read("f.bin"), content);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_wait_lies_between_the_downloads_of_each_host() {
+    let lab = Lab::serving(b"");
+    let options = lab.options().with_wait(Duration::from_secs(5));
+    let (mut queue, start) = (Queue::new(&lab.client, &options), Instant::now());
+    let mut ends = Vec::new();
+    for batch in [&["a", "a", "b"][..], &["a"]] {
+        for host in batch {
+            queue.push(url(&format!("http://{host}.test/x")), lab.here());
+        }
+        while let Some(finished) = queue.next_finished().await {
+            ends.push((finished.index, start.elapsed().as_secs()));
+        }
+    }
+    assert_eq!(ends, [(0, 0), (2, 0), (1, 5), (3, 10)]);
+}
