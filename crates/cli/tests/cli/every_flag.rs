@@ -80,6 +80,7 @@ const TRIED: [(&[&str], IsAlreadySo); 32] = [
 const CONDITIONAL: &str = "--help --version --charset --whole --require-anchor --fail --location \
     --no-clobber --create-dirs --retry --parallel-max --parallel-max-host --parallel --max-time \
     --connect-timeout --idle-timeout --netrc --insecure --noproxy --ipv4 --proto-redir --max-redirs \
+    --no-ftp-skip-pasv-ip \
     --compressed --http0.9 --ftp-account --term --silent --show-error";
 
 #[test]
