@@ -29,6 +29,7 @@ pub(crate) fn flags(remedy: Remedy) -> Option<&'static str> {
         Remedy::RaiseMaxRedirects => "--max-redirs",
         Remedy::RaiseOpenFileLimit => "ulimit -n",
         Remedy::CreateFolders => "--create-dirs",
+        Remedy::IgnoreRobots => "--no-robots",
         Remedy::ReadRaw => "--raw",
         Remedy::Save => "-O or -o FILE, without --text",
         Remedy::AllowVisitors => "--allow 192.168.1.0/24",

@@ -39,6 +39,8 @@ pub enum Remedy {
     RaiseOpenFileLimit,
     /// Make the folders that the destination lacks.
     CreateFolders,
+    /// Do not obey `robots.txt`.
+    IgnoreRobots,
     /// Ask for the server's own bytes.
     ReadRaw,
     /// Save the content, in place of showing it.
@@ -74,6 +76,7 @@ impl Remedy {
             Self::RaiseMaxRedirects => "unless it is a loop, raise the limit",
             Self::RaiseOpenFileLimit => "raise this machine's limit on open files",
             Self::CreateFolders => "make the folder first",
+            Self::IgnoreRobots => "if you have permission to copy it, ignore robots.txt",
             Self::ReadRaw => "read its source",
             Self::AllowVisitors => "name the networks that may use it",
             Self::AllowTarget => "allow that address or port",
