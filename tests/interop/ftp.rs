@@ -1,7 +1,11 @@
 //! FTP against vsftpd, ProFTPD and Pure-FTPd.
 
+use std::collections::HashSet;
 use std::fs;
+use std::process::Command;
+use std::time::{Duration, SystemTime};
 
+use anyget_testkit::FtpMock;
 use serde_json::Value;
 
 use crate::lab;
@@ -407,4 +411,72 @@ fn a_server_that_forbids_cwd_gets_whole_paths() {
         fetch(path).exited(78);
     }
     fetch("/odd/locked.txt").exited(9);
+}
+
+/// Checks that a listing gives the kind and size of each of `entries`, and no other.
+#[track_caller]
+fn assert_lists(url: &str, entries: &[(&str, &str, Option<u64>)]) {
+    let listed = lab::anyget(["--json", url]).json();
+    assert_eq!(listed.len(), entries.len(), "{url}: {listed:?}");
+    for &(name, kind, size) in entries {
+        let found = entry(&listed, name);
+        let read = (found["kind"].as_str(), found["size"].as_u64());
+        assert_eq!(read, (Some(kind), size), "{url} {name}");
+    }
+}
+
+#[test]
+fn the_output_of_ls_is_read_in_each_style_and_installed_locale() {
+    let entries = [
+        ("2012 report", "file", Some(2011)),
+        ("May 5 2010 minutes", "file", Some(12)),
+        (" indented", "file", Some(0)),
+        ("a -> b", "file", Some(5_000_000_000)),
+        ("recent.txt", "file", Some(31)),
+        ("maps", "directory", None),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("maps")).unwrap();
+    for (name, _, size) in &entries[..5] {
+        let file = fs::File::create(folder.path().join(name)).unwrap();
+        file.set_len(size.unwrap()).unwrap();
+        if *name != "recent.txt" {
+            let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_320_311_225);
+            file.set_modified(long_ago).unwrap();
+        }
+    }
+    let locales = Command::new("locale").arg("-a").output().unwrap().stdout;
+    let locales = String::from_utf8(locales).unwrap();
+    let options = [
+        "-n",
+        "-go",
+        "-is",
+        "-F",
+        "--author",
+        "--full-time",
+        "--time-style=iso",
+        "--time-style=long-iso",
+        "--time-style=+%c",
+        "--time-style=+%d.%m.%Y %R",
+    ];
+    let runs = locales.lines().map(|locale| (locale, "-l"));
+    let (mock, mut seen) = (FtpMock::start(), HashSet::new());
+    for (locale, option) in runs.chain(options.map(|option| ("C", option))) {
+        let mut ls = Command::new("ls");
+        ls.args(["-l", option]).arg(folder.path());
+        let listing = ls.env("LC_ALL", locale).output().unwrap().stdout;
+        if seen.insert(listing.clone()) {
+            mock.listing(format!("/{locale}"), listing);
+            assert_lists(&mock.url(&format!("/{locale}/")), &entries);
+        }
+    }
+}
+
+#[test]
+fn a_sticky_bit_reads_alike_by_list_and_mlsd() {
+    for server in PLAIN {
+        let entries = lab::anyget(["--json", &lab::url(server, "/odd/")]).json();
+        let permissions = &entry(&entries, "sticky")["attributes"]["permissions"];
+        assert_eq!(permissions, "rwxrwxrwt", "{server}");
+    }
 }

@@ -16,7 +16,6 @@
 
 mod body;
 mod control;
-mod date;
 mod fetch;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]

@@ -3,8 +3,7 @@
 use anyget_core::{Charset, Timestamp};
 use suppaftp::types::Response;
 
-use crate::date::time_val;
-use crate::scan::{Words, number, split_once};
+use crate::scan::{first_word, number, split_once, time_val};
 
 /// A whole reply.
 #[derive(Clone, Debug)]
@@ -73,7 +72,7 @@ impl Reply {
 
     fn file_status(&self) -> Option<&[u8]> {
         let last = self.lines().next_back().filter(|_| self.code == 213)?;
-        Words::new(last).next()
+        first_word(last)
     }
 }
 

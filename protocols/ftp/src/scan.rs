@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use anyget_core::Timestamp;
+
 /// A number written in decimal digits and nothing else.
 pub(crate) fn number<T: FromStr>(text: &[u8]) -> Option<T> {
     if !text.iter().all(u8::is_ascii_digit) {
@@ -28,38 +30,23 @@ pub(crate) fn strip_prefix_in_any_case<'a>(text: &'a [u8], prefix: &str) -> Opti
     head.eq_ignore_ascii_case(prefix.as_bytes()).then_some(rest)
 }
 
-/// The blank-separated words of a line, with the rest of it always at hand, since a name may
-/// hold blanks.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Words<'a>(&'a [u8]);
-
-impl<'a> Words<'a> {
-    pub(crate) fn new(line: &'a [u8]) -> Self {
-        Self(line)
-    }
-
-    /// All that follows the last word taken, leading blanks included.
-    pub(crate) fn rest(self) -> &'a [u8] {
-        self.0
-    }
-
-    /// Takes the next word only if `read` makes something of it.
-    pub(crate) fn next_as<T>(&mut self, read: impl FnOnce(&'a [u8]) -> Option<T>) -> Option<T> {
-        let mut ahead = *self;
-        let value = read(ahead.next()?)?;
-        *self = ahead;
-        Some(value)
-    }
+/// The first blank-separated word.
+pub(crate) fn first_word(text: &[u8]) -> Option<&[u8]> {
+    let mut words = text.split(u8::is_ascii_whitespace);
+    words.find(|word| !word.is_empty())
 }
 
-impl<'a> Iterator for Words<'a> {
-    type Item = &'a [u8];
-
-    fn next(&mut self) -> Option<&'a [u8]> {
-        let text = self.0.trim_ascii_start();
-        let end = text.iter().position(u8::is_ascii_whitespace);
-        let (word, rest) = text.split_at(end.unwrap_or(text.len()));
-        self.0 = rest;
-        (!word.is_empty()).then_some(word)
-    }
+/// Reads the `YYYYMMDDHHMMSS[.fraction]` of MDTM and MLSD (RFC 3659), which is in UTC.
+pub(crate) fn time_val(text: &[u8]) -> Option<Timestamp> {
+    let digits = split_once(text, b'.').map_or(text, |(whole, _)| whole);
+    let (year, rest) = digits.split_at_checked(digits.len().checked_sub(10)?)?;
+    let year = match year {
+        [_, _, _, _] => number(year)?,
+        // Servers from before 2000 print "19" and then the years since 1900.
+        [b'1', b'9', since_1900 @ ..] if year.len() == 5 => 1900 + number::<u16>(since_1900)?,
+        _ => return None,
+    };
+    let field = |index: usize| number::<u8>(&rest[2 * index..][..2]);
+    let day = Timestamp::from_date(year, field(0)?, field(1)?)?;
+    Some(day.at(field(2)?, field(3)?, field(4)?)?.in_utc())
 }

@@ -2,7 +2,7 @@
 
 mod download;
 
-use anyget_core::{Bytes, Entry, Pooled, Result, Source, async_trait};
+use anyget_core::{Bytes, Entry, Error, Pooled, Result, Source, async_trait};
 
 pub(crate) use download::{Content, Download};
 
@@ -84,12 +84,17 @@ impl<S: Source<Item = Bytes>> Source for Text<S> {
 pub(crate) struct Folder {
     chunks: Option<Chunks>,
     entries: Entries,
+    /// Why the listing broke off. It is given after the entries that came whole.
+    failure: Option<Error>,
 }
 
 impl Folder {
     pub(crate) fn new(chunks: Chunks, entries: Entries) -> Self {
-        let chunks = Some(chunks);
-        Self { chunks, entries }
+        Self {
+            chunks: Some(chunks),
+            entries,
+            failure: None,
+        }
     }
 }
 
@@ -103,14 +108,20 @@ impl Source for Folder {
                 return Ok(Some(entry));
             }
             let Some(chunks) = &mut self.chunks else {
-                return Ok(None);
+                self.failure.take().map_or(Ok(()), Err)?;
+                return self.entries.check_for_refusal().map(|()| None);
             };
-            match chunks.next().await? {
-                Some(chunk) => self.entries.push(&chunk)?,
-                None => {
+            match chunks.next().await {
+                Ok(Some(chunk)) => self.failure = self.entries.push(&chunk).err(),
+                Ok(None) => {
                     self.chunks = None;
                     self.entries.finish();
                 }
+                Err(error) => self.failure = Some(error),
+            }
+            if self.failure.is_some() {
+                self.chunks = None;
+                self.entries.cut();
             }
         }
     }

@@ -3,7 +3,7 @@
 use anyget_core::Result;
 
 use crate::reply::Reply;
-use crate::scan::{Words, strip_prefix_in_any_case};
+use crate::scan::{first_word, strip_prefix_in_any_case};
 use crate::session::{Session, command};
 
 pub(super) const FEAT: &[u8] = b"FEAT";
@@ -35,8 +35,7 @@ pub(super) async fn has_mlsd(session: &mut Session) -> Result<bool> {
 /// The wanted facts in `MLST type*;size;`, and whether each is on, which a star marks.
 fn offered_facts(features: &Reply) -> Vec<(&[u8], bool)> {
     let lines = features.lines();
-    let lists =
-        lines.filter_map(|line| Words::new(strip_prefix_in_any_case(line, "MLST ")?).next());
+    let lists = lines.filter_map(|line| first_word(strip_prefix_in_any_case(line, "MLST ")?));
     let facts = lists
         .take(1)
         .flat_map(|list| list.split(|&byte| byte == b';'));

@@ -1,17 +1,19 @@
 //! From the bytes of a listing to entries whose URLs can be fetched.
 
-use std::collections::VecDeque;
+use std::borrow::Cow;
+use std::time::SystemTime;
 
 use anyget_core::{
-    Charset, Entry, EntryKind, Error, ErrorKind, MAX_LINE_LENGTH, MediaType, Result, Url, Value,
-    check_command,
+    Charset, Entry, EntryKind, Error, ErrorKind, MAX_LINE_LENGTH, MediaType, Result, Timestamp,
+    Url, attribute, check_command,
 };
 use anyget_text::NameCharsets;
 use anyget_url::{MAX_URL_LENGTH, percent};
 use bytes::BytesMut;
-use jiff::tz::Offset;
 
-use super::{Item, Kind, Parser, Style};
+use super::item::{Item, Kind};
+use super::parser::{Parser, SAMPLE_LINES, Style};
+use crate::reply::readable;
 
 /// How many lines are parsed ahead of the reader, for their names to show the charset.
 const LINES_AHEAD: usize = 256;
@@ -25,37 +27,40 @@ pub(crate) struct Entries {
     text: BytesMut,
     /// How much of the end of `text` is a line that has yet to end.
     unfinished: usize,
+    lines: usize,
+    has_studied: bool,
     has_ended: bool,
-    items: VecDeque<Item>,
+    /// The name of the last file that had a version.
+    versioned: Vec<u8>,
 }
 
 impl Entries {
     pub(crate) fn new(style: Style, folder: Url, charset: Option<Charset>) -> Self {
         Self {
-            parser: Parser::new(style, Offset::UTC.to_datetime(jiff::Timestamp::now())),
+            parser: Parser::new(style, Timestamp::from_system_time(SystemTime::now())),
             names: NameCharsets::new(charset),
             folder,
             text: BytesMut::new(),
             unfinished: 0,
+            lines: 0,
+            has_studied: false,
             has_ended: false,
-            items: VecDeque::new(),
+            versioned: Vec::new(),
         }
     }
 
     pub(crate) fn push(&mut self, chunk: &[u8]) -> Result<()> {
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
-            self.unfinished += piece.len();
-            if self.unfinished > MAX_LINE_LENGTH {
-                return Err(Error::new(
-                    ErrorKind::Limit,
-                    "the listing has a line longer than 1 MiB",
-                ));
+            if self.unfinished + piece.len() > MAX_LINE_LENGTH {
+                let message = "the listing has a line longer than 1 MiB";
+                return Err(Error::new(ErrorKind::Limit, message));
             }
+            self.text.extend_from_slice(piece);
+            self.unfinished += piece.len();
             if piece.ends_with(b"\n") {
-                self.unfinished = 0;
+                (self.lines, self.unfinished) = (self.lines.saturating_add(1), 0);
             }
         }
-        self.text.extend_from_slice(chunk);
         Ok(())
     }
 
@@ -66,68 +71,90 @@ impl Entries {
         self.has_ended = true;
     }
 
+    /// Ends a listing that broke off, whose last line may not be whole.
+    pub(crate) fn cut(&mut self) {
+        self.text.truncate(self.text.len() - self.unfinished);
+        self.finish();
+    }
+
     /// The next entry, or `None` until more has been pushed.
     pub(crate) fn pop(&mut self) -> Option<Entry> {
-        if self.items.is_empty() {
+        if self.parser.items.is_empty() {
             self.parse_ahead();
         }
-        let item = self.items.pop_front()?;
+        let item = self.parser.items.pop_front()?;
         Some(self.entry(item))
     }
 
+    /// Fails if all that the listing held was a refusal. Call it after the last entry.
+    pub(crate) fn check_for_refusal(&self) -> Result<()> {
+        let Some(words) = self.parser.refusal() else {
+            return Ok(());
+        };
+        let denied = Error::new(ErrorKind::AccessDenied, "the folder may not be read");
+        Err(denied.with_reply(None, readable(words)))
+    }
+
     fn parse_ahead(&mut self) {
-        while self.items.len() < LINES_AHEAD
+        if !self.has_studied {
+            if self.lines < SAMPLE_LINES && !self.has_ended {
+                return;
+            }
+            self.parser.study(&self.text);
+            self.has_studied = true;
+        }
+        while self.parser.items.len() < LINES_AHEAD
             && let Some(end) =
                 memchr::memchr(b'\n', &self.text[..self.text.len() - self.unfinished])
         {
             let line = self.text.split_to(end + 1);
-            // A server that converts line ends twice sends CR CR LF.
-            let end = line[..end]
-                .iter()
-                .rposition(|&byte| byte != b'\r')
-                .map_or(0, |at| at + 1);
-            self.items.extend(self.parser.push(&line[..end]));
+            self.parser.push(&line[..end]);
         }
         if self.has_ended && self.text.is_empty() {
-            self.items.extend(self.parser.finish());
+            self.parser.finish();
         }
         self.names
-            .study(self.items.iter().map(|item| &item.name[..]));
+            .study(self.parser.items.iter().map(|item| &item.name[..]));
     }
 
-    fn entry(&self, item: Item) -> Entry {
-        let kind = match item.kind {
-            Kind::File | Kind::Special => EntryKind::File,
-            Kind::Directory | Kind::Dot => EntryKind::Directory,
-            Kind::Link => EntryKind::Link,
-            Kind::Unknown => EntryKind::Info,
+    fn entry(&mut self, item: Item) -> Entry {
+        let (kind, special, unparsed) = match item.kind {
+            Kind::File => (EntryKind::File, None, None),
+            Kind::Special(what) => (EntryKind::File, Some(what.to_owned()), None),
+            Kind::Directory | Kind::Dot => (EntryKind::Directory, None, None),
+            Kind::Link => (EntryKind::Link, None, None),
+            Kind::Unparsed(line) => (EntryKind::Info, None, Some(line)),
         };
-        let mut entry = Entry::new(kind, self.names.decode(&item.name))
+        let media_type = MediaType::from_file_name(&item.name).filter(|_| kind == EntryKind::File);
+        let argument = self.argument(&item);
+        let target = item.target.as_ref().map(|it| self.names.decode(it));
+        Entry::new(kind, self.names.decode(&item.name))
             .with_name_bytes(&item.name)
-            .with_url(self.url(kind, &item.name))
+            .with_url(self.url(kind, &argument))
             .with_size(item.size)
-            .with_modified(item.modified.and_then(|time| time.timestamp()));
-        if kind == EntryKind::File {
-            entry = entry.with_media_type(MediaType::from_file_name(&item.name));
-        }
-        let attributes: [(_, Option<Value>); 4] = [
-            (
-                "target",
-                item.target.map(|target| self.names.decode(&target).into()),
-            ),
-            ("permissions", item.permissions.map(Into::into)),
-            (
-                "version",
-                item.version.map(|version| u64::from(version).into()),
-            ),
-            ("blocks", item.blocks.map(Into::into)),
-        ];
-        for (name, value) in attributes {
-            if let Some(value) = value {
-                entry = entry.with_attribute(name, value);
+            .with_modified(item.modified)
+            .with_media_type(media_type)
+            .with_value(attribute::TARGET, target)
+            .with_value(attribute::PERMISSIONS, item.permissions)
+            .with_value(attribute::FILE_VERSION, item.version.map(u64::from))
+            .with_value(attribute::BLOCKS, item.blocks)
+            .with_value(attribute::SPECIAL_FILE, special)
+            .with_value(attribute::UNPARSED_LINE, unparsed)
+    }
+
+    /// What to ask the server for. VMS lists a file's newest version first, and gives that one for
+    /// the name alone.
+    fn argument<'a>(&mut self, item: &'a Item) -> Cow<'a, [u8]> {
+        match item.version {
+            Some(version) if item.name == self.versioned => {
+                return [&item.name, format!(";{version}").as_bytes()]
+                    .concat()
+                    .into();
             }
+            Some(_) => self.versioned.clone_from(&item.name),
+            None => {}
         }
-        entry
+        Cow::Borrowed(&item.name)
     }
 
     fn url(&self, kind: EntryKind, name: &[u8]) -> Option<Url> {

@@ -3,155 +3,182 @@
 //! The columns between the mode and the size vary, so the date is what is looked for: the size
 //! stands before it and the name after it.
 
-use jiff::civil::{Date, DateTime};
+use anyget_core::Timestamp;
 
-use super::{Item, Kind};
-use crate::date::{self, Clock, Modified};
-use crate::scan::{Words, number};
+use super::columns::{Columns, is_digits, size, split_digits};
+use super::item::{Item, Kind, octal, permissions};
+use super::locate::{Layout, USUAL_DATE_COLUMN, size_before};
+use crate::scan::number;
 
-/// More columns than any server puts between the mode and the date.
-const MAX_COLUMNS: usize = 12;
-
-pub(super) fn parse(line: &[u8], now: DateTime) -> Option<Item> {
-    let mut words = Words::new(line);
-    let mode = Mode::read(&mut words)?;
-    // A month in a language that we don't know is accepted only if nothing better is found.
-    let (size, modified, rest) = find_date(words, |words| known_date(words, now).map(Some))
-        .or_else(|| find_date(words, |words| foreign_date(words).map(|()| None)))?;
-    let name = if mode.pads_names {
-        rest.trim_ascii_start()
+pub(super) fn parse(line: &[u8], layout: &Layout, now: Option<Timestamp>) -> Option<Item> {
+    let (mode, columns) = from_mode(line)?;
+    let dated = |columns: &Columns<'_>| {
+        let date = layout.find_date(columns)?;
+        let padding = match mode.is_netware {
+            true => usize::MAX,
+            false => layout.padding(columns, &date),
+        };
+        let name = &columns.after(date.end)[padding.min(columns.blanks_before(date.end))..];
+        let size = size_before(columns, &date).flatten();
+        Some(named(mode.kind, name, size)?.with_modified(date.timestamp(now)))
+    };
+    let mut item = dated(&columns)
+        .or_else(|| dated(&Columns::new(&part_size_from_month(&columns)?)))
+        .or_else(|| undated(&columns, &mode))?;
+    let mark = if mode.kind == Kind::Link {
+        Some(b'@')
     } else {
-        rest.get(1..)?
+        mode.mark()
     };
-    let (name, target) = match mode.kind {
-        Kind::Link => split_link(name, size),
-        _ => (name, None),
+    if !layout.lacks_marks && item.name.len() > 1 {
+        item.name.pop_if(|last| Some(*last) == mark);
+    }
+    Some(Item {
+        permissions: (mode.permissions).map(|it| String::from_utf8_lossy(it).into_owned()),
+        ..item
+    })
+}
+
+/// Adds a line to what is known of the listing's layout.
+pub(super) fn study(line: &[u8], layout: &mut Layout) {
+    if let Some((mode, columns)) = from_mode(line) {
+        layout.lacks_marks |= mode.mark().is_some_and(|mark| line.last() != Some(&mark));
+        layout.study(&columns);
+    }
+}
+
+/// The mode, and the columns from it on. `ls -i` and `ls -s` put numbers before it.
+fn from_mode(line: &[u8]) -> Option<(Mode<'_>, Columns<'_>)> {
+    let mut columns = Columns::new(line);
+    for _ in 0..2 {
+        if columns.get(0) != b"-" && size(columns.get(0)).is_some() {
+            columns = Columns::new(columns.after(1));
+        }
+    }
+    Some((Mode::read(&columns)?, columns))
+}
+
+/// Reads `mode uid gid size seconds name`, all in numbers.
+pub(super) fn parse_numeric(columns: &Columns<'_>) -> Option<Item> {
+    let mode = octal(columns.get(0)).filter(|_| (1..5).all(|at| is_digits(columns.get(at))))?;
+    let kind = match mode >> 12 {
+        0o10 => Kind::File,
+        0o04 => Kind::Directory,
+        0o12 => Kind::Link,
+        _ => return None,
     };
-    (!name.is_empty()).then(|| Item {
-        size: (mode.kind == Kind::File).then_some(size),
-        modified,
-        target: target.map(<[u8]>::to_vec),
-        permissions: Some(String::from_utf8_lossy(mode.permissions).into_owned()),
-        ..Item::new(mode.kind, name)
+    let item = named(
+        kind,
+        columns.after(5).trim_ascii_start(),
+        number(columns.get(3)),
+    )?;
+    Some(Item {
+        modified: number(columns.get(4)).and_then(Timestamp::from_unix),
+        permissions: Some(permissions(mode)),
+        ..item
     })
 }
 
 struct Mode<'a> {
     kind: Kind,
-    permissions: &'a [u8],
-    /// Whether blanks before a name are layout, and not part of it.
-    pads_names: bool,
+    permissions: Option<&'a [u8]>,
+    /// NetWare's blanks before a name are layout, and not part of it.
+    is_netware: bool,
 }
 
 impl<'a> Mode<'a> {
-    fn read(words: &mut Words<'a>) -> Option<Self> {
-        let (letter, rest) = words.next()?.split_first()?;
+    /// What `ls -F` ends the line with.
+    fn mark(&self) -> Option<u8> {
+        let is_executable = self.permissions?.iter().any(|bit| b"xst".contains(bit));
+        match self.kind {
+            Kind::Directory => Some(b'/'),
+            Kind::File if is_executable => Some(b'*'),
+            Kind::Special("pipe") => Some(b'|'),
+            Kind::Special("socket") => Some(b'='),
+            _ => None,
+        }
+    }
+
+    fn read(columns: &Columns<'a>) -> Option<Self> {
+        let (letter, rest) = columns.get(0).split_first()?;
         let kind = match letter {
-            b'-' | b'f' => Kind::File,
+            b'-' | b'f' | b'F' | b'C' | b'M' | b'n' => Kind::File,
             b'd' => Kind::Directory,
             b'l' => Kind::Link,
-            b'b' | b'c' | b'p' | b's' | b'D' => Kind::Special,
+            b'b' | b'c' => Kind::Special("device"),
+            b'p' => Kind::Special("pipe"),
+            b's' | b'D' => Kind::Special("socket"),
             _ => return None,
         };
-        let rest = if rest.is_empty() { words.next()? } else { rest };
-        let (permissions, pads_names) = match rest {
-            [b'[', netware_rights @ .., b']'] => (netware_rights, true),
-            // A mark for an ACL, or even the count of links, may follow with no blank between.
-            _ => (
-                rest.get(..9).filter(|bits| bits.iter().all(is_mode_bit))?,
-                false,
-            ),
+        let rest = if rest.is_empty() {
+            columns.get(1)
+        } else {
+            rest
+        };
+        // A mark for an ACL, or even the count of links, may follow with no blank between.
+        let bits = rest
+            .iter()
+            .take(9)
+            .take_while(|it| b"-rwxsStTlL".contains(it));
+        let is_flag = |byte: &u8| byte.is_ascii_uppercase() || b"-?".contains(byte);
+        let (permissions, is_netware) = match (rest, bits.count()) {
+            ([b'[', rights @ .., b']'], _) => (Some(rights), true),
+            (_, 9) => (Some(&rest[..9]), false),
+            // Some small servers leave out the last class.
+            (_, 6) if rest.len() == 6 => (Some(rest), false),
+            // `ls` puts question marks where it may not look, and some servers their own flags.
+            _ if rest.len() >= 9 && rest.iter().all(is_flag) => (None, false),
+            _ => return None,
         };
         Some(Self {
             kind,
             permissions,
-            pads_names,
+            is_netware,
         })
     }
 }
 
-fn is_mode_bit(letter: &u8) -> bool {
-    b"-rwxsStTlL".contains(letter)
-}
-
-/// The first number that has a date after it, that date, and the rest of the line.
-fn find_date<'a, T>(
-    mut words: Words<'a>,
-    read_date: impl Fn(&mut Words<'a>) -> Option<T>,
-) -> Option<(u64, T, &'a [u8])> {
-    for _ in 0..MAX_COLUMNS {
-        let column = words.next()?;
-        // A device has "major,minor" here.
-        let last_number = column.rsplit(|&byte| byte == b',').next().and_then(number);
-        let mut ahead = words;
-        if let Some((size, date)) =
-            last_number.and_then(|size| Some((size, read_date(&mut ahead)?)))
-        {
-            return Some((size, date, ahead.rest()));
-        }
-    }
-    None
-}
-
-fn known_date(words: &mut Words<'_>, now: DateTime) -> Option<Modified> {
-    if let Some(day) = words.next_as(date::numeric_date) {
-        return Some(iso_time(day, words));
-    }
-    let (first, second) = (words.next()?, words.next()?);
-    let (month, day) = date::month(first)
-        .zip(date::counted(second))
-        .or_else(|| date::month(second).zip(date::counted(first)))?;
-    let Some(clock) = words.next_as(Clock::parse) else {
-        return Date::new(year(words)?, month, day).ok().map(Modified::Day);
-    };
-    // `ls -lT` gives the seconds and then the year.
-    let date = match clock.has_seconds.then(|| year(words)).flatten() {
-        Some(year) => Date::new(year, month, day).ok()?,
-        None => date::latest(month, day, clock, now)?,
-    };
-    Some(Modified::Local(date, clock))
-}
-
-fn iso_time(day: Date, words: &mut Words<'_>) -> Modified {
-    let Some(clock) = words.next_as(Clock::parse) else {
-        return Modified::Day(day);
-    };
-    if clock.has_seconds {
-        // `ls --full-time` adds the zone.
-        words.next_as(|zone| matches!(zone, [b'+' | b'-', _, _, _, _]).then_some(()));
-    }
-    Modified::Local(day, clock)
-}
-
-/// Passes over a day and a month in either order, and a time or year.
-fn foreign_date(words: &mut Words<'_>) -> Option<()> {
-    let is_day = |word| date::counted(word).is_some_and(|day| day <= 31);
-    let (first, second) = (words.next()?, words.next()?);
-    let has_time_or_year = words.next_as(Clock::parse).is_some() || year(words).is_some();
-    ((is_day(first) || is_day(second)) && has_time_or_year).then_some(())
-}
-
-fn year(words: &mut Words<'_>) -> Option<i16> {
-    let is_padded = words.rest().starts_with(b"  ");
-    let year = words.next_as(|word| match word.split_at_checked(4)? {
-        (digits, [] | [0x80..=0xff, ..]) => number(digits),
-        _ => None,
+/// The line with a blank put into a word such as `45056Mar`.
+fn part_size_from_month(columns: &Columns<'_>) -> Option<Vec<u8>> {
+    let at = (1..columns.len()).find(|&at| {
+        let (digits, month) = split_digits(columns.get(at));
+        !digits.is_empty() && month.len() == 3 && Timestamp::english_month(month).is_some()
     })?;
-    // A year is one character narrower than a time. Most servers pad before it, some after.
-    if !is_padded && words.rest().starts_with(b"  ") {
-        *words = Words::new(&words.rest()[1..]);
+    let (start, month) = columns.first(at + 1).split_last_chunk::<3>()?;
+    Some([start, b" ", month, columns.after(at + 1)].concat())
+}
+
+/// A line with no date is read only where nothing but a name can follow the size.
+fn undated(columns: &Columns<'_>, mode: &Mode<'_>) -> Option<Item> {
+    let usual = USUAL_DATE_COLUMN;
+    if (1..=usual).all(|at| columns.get(at) == b"?") {
+        return named(mode.kind, columns.after(usual + 1).get(1..)?, None);
     }
-    Some(year)
+    let name = columns.get(usual);
+    let is_name = columns.len() == usual + 1 && !name.contains(&b':') && !name[0].is_ascii_digit();
+    let size = number(columns.get(usual - 1)).filter(|_| is_name && is_digits(columns.get(1)))?;
+    named(mode.kind, name, Some(size))
+}
+
+fn named(kind: Kind, text: &[u8], size: Option<u64>) -> Option<Item> {
+    let (name, target) = match kind {
+        Kind::Link => split_link(text, size),
+        _ => (text, None),
+    };
+    (!name.is_empty()).then(|| Item {
+        target: target.map(<[u8]>::to_vec),
+        ..Item::from_path(kind, name).with_size(size)
+    })
 }
 
 /// Splits `name -> target`. Either may hold an arrow; a link's size is its target's length.
-fn split_link(text: &[u8], size: u64) -> (&[u8], Option<&[u8]>) {
+fn split_link(text: &[u8], size: Option<u64>) -> (&[u8], Option<&[u8]>) {
     const ARROW: &[u8] = b" -> ";
     let splits = || {
         memchr::memmem::find_iter(text, ARROW).map(|at| (&text[..at], &text[at + ARROW.len()..]))
     };
     splits()
-        .find(|(_, target)| target.len() as u64 == size)
+        .find(|(_, target)| Some(target.len() as u64) == size)
         .or_else(|| splits().next())
         .map_or((text, None), |(name, target)| (name, Some(target)))
 }

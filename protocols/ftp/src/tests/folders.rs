@@ -1,6 +1,7 @@
 //! Listing folders.
 
-use anyget_core::{Entry, EntryKind, ErrorKind};
+use anyget_core::{Entry, EntryKind, ErrorKind, attribute};
+use anyget_testkit::{Fault, FtpMock};
 
 use super::script::{EPSV, Fixture, logged_in};
 
@@ -160,5 +161,56 @@ async fn strange_lines_and_unsendable_names_have_no_url() {
     assert_eq!(
         listed("/", &dialogue).await,
         ["info What is this? -", "file a\rDELE b -"]
+    );
+}
+
+fn listing(text: &str) -> Fixture<FtpMock> {
+    let fixture = Fixture::on(FtpMock::start());
+    fixture.mock.listing("/", text);
+    fixture
+}
+
+#[tokio::test]
+async fn strange_lines_and_special_files_are_marked() {
+    let fixture = listing("total 0\r\nprw-r--r-- 1 a b 0 Nov  3  2011 p\r\nWhat?\r\n");
+    let [pipe, strange] = &fixture.list("/").await.unwrap()[..] else {
+        panic!("two entries")
+    };
+    let special = pipe.attributes().value(attribute::SPECIAL_FILE);
+    assert_eq!(special.unwrap(), "pipe");
+    let line = strange.attributes().value(attribute::UNPARSED_LINE);
+    assert_eq!((strange.kind(), line), (EntryKind::Info, Some(&3)));
+}
+
+#[tokio::test]
+async fn an_older_version_has_a_url_of_its_own() {
+    let entries = listing("A.TXT;3\r\nA.TXT;2\r\n").list("/").await.unwrap();
+    let paths = Vec::from_iter(entries.iter().map(|it| it.url().unwrap().path()));
+    assert_eq!(paths, ["/A.TXT", "/A.TXT%3B2"]);
+}
+
+#[tokio::test]
+async fn a_listing_that_holds_only_a_refusal_is_one() {
+    for text in [
+        "total 0\r\nls: .: Permission denied\r\n",
+        "*.*;0  <%RMS-E-PRV, insufficient privilege>\r\n",
+    ] {
+        let error = listing(text).list("/").await.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::AccessDenied, "{text}");
+    }
+    let partly = listing("ls: b: Permission denied\r\n+r,\ta\r\n");
+    assert_eq!(partly.list("/").await.unwrap().len(), 2);
+}
+
+#[tokio::test]
+async fn a_listing_that_breaks_off_gives_its_whole_lines_first() {
+    let fixture = listing("+r,\tone\r\n+r,\tanother\r\n");
+    fixture.mock.fault(Fault::cut_after(16).on_data());
+    let response = fixture.open(fixture.request("/")).await.unwrap();
+    let mut entries = response.into_listing().unwrap();
+    assert_eq!(entries.next_entry().await.unwrap().unwrap().name(), "one");
+    assert_eq!(
+        entries.next_entry().await.unwrap_err().kind(),
+        ErrorKind::CutShort
     );
 }

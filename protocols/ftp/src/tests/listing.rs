@@ -1,33 +1,37 @@
 //! Every dialect, line by line.
 
-use jiff::civil::{DateTime, date};
+use anyget_core::Timestamp;
 
-use crate::date::{Modified, time_val};
-use crate::listing::{Item, Parser, Style};
+use crate::listing::{Item, Kind, Parser, Style};
+use crate::scan::time_val;
 
-const NOW: DateTime = date(2024, 7, 1).at(12, 0, 0, 0);
-
-pub(super) fn items(style: Style, listing: &[u8]) -> Vec<Item> {
-    let mut parser = Parser::new(style, NOW);
-    let lines = listing.split(|&byte| byte == b'\n');
-    let mut items: Vec<_> = lines.flat_map(|line| parser.push(line)).collect();
-    items.extend(parser.finish());
-    items
+fn items_on(day: (u16, u8, u8), style: Style, listing: &[u8]) -> Vec<Item> {
+    let now = Timestamp::from_date(day.0, day.1, day.2).unwrap();
+    let mut parser = Parser::new(style, now.at(12, 0, 0));
+    parser.study(listing);
+    (listing.split(|&byte| byte == b'\n')).for_each(|line| parser.push(line));
+    parser.finish();
+    parser.items.into()
 }
 
-fn show_date(modified: Modified) -> String {
-    match modified {
-        Modified::Day(day) => day.to_string(),
-        Modified::Local(day, clock) if clock.has_seconds => format!("{day} {}", clock.time),
-        Modified::Local(day, clock) => format!("{day} {}", clock.time.strftime("%H:%M")),
-        Modified::Utc(time) => time.to_string(),
+fn items(style: Style, listing: &[u8]) -> Vec<Item> {
+    items_on((2024, 7, 1), style, listing)
+}
+
+fn show_date(modified: Timestamp) -> String {
+    match modified.is_utc() {
+        true => modified.to_string(),
+        false => modified.to_string().replace('T', " "),
     }
 }
 
 /// All that an item says but its permissions, between bars.
 fn show(item: &Item) -> String {
     let parts = [
-        Some(format!("{:?}", item.kind)),
+        Some(match item.kind {
+            Kind::Special(what) => what.to_owned(),
+            kind => format!("{kind:?}"),
+        }),
         Some(item.name.escape_ascii().to_string()),
         item.size.map(|size| size.to_string()),
         item.modified.map(show_date),
@@ -78,9 +82,9 @@ fn unix_columns_vary() {
          -rw-r--r-- 1 a b 7 Apr  9 16:20:01 2003 bsd
          File|bsd|7|2003-04-09 16:20:01
          crw-rw-rw-   1 root root  1,   3 Feb  1  2019 null
-         Special|null|2019-02-01
+         device|null|2019-02-01
          brw-rw----   1 root root  8,16 Feb  1  2019 sdb
-         Special|sdb|2019-02-01
+         device|sdb|2019-02-01
          drwxr-xr-x1024 root root 4096 Feb  1  2019 crowded
          Directory|crowded|2019-02-01
          -rw-r--r-- 1 may 12 34 Feb  1  2019 owned by may
@@ -126,9 +130,9 @@ fn dates_in_other_languages_do_not_hide_a_file() {
          -rw-r--r-- 1 a b 9 11月 30日 2011年 japanese
          File|japanese|9|2011-11-30
          -rw-r--r-- 1 1001 20 9 déc.  5  2001 french
-         File|french|9
+         File|french|9|2001-12-05
          -rw-r--r-- 1 a b 9  5. Mär 09:07 german
-         File|german|9",
+         File|german|9|2024-03-05 09:07",
     );
 }
 
@@ -142,11 +146,8 @@ fn a_missing_year_is_the_latest_that_is_not_in_the_future() {
          -rw-r--r-- 1 a b 1 Jul  3 01:00 in no zone
          File|in no zone|1|2023-07-03 01:00",
     );
-    let mut parser = Parser::new(Style::Long, date(2027, 1, 1).at(0, 0, 0, 0));
-    let leap = parser
-        .push(b"-rw-r--r-- 1 a b 1 Feb 29 10:00 leap")
-        .next()
-        .unwrap();
+    let line = b"-rw-r--r-- 1 a b 1 Feb 29 10:00 leap";
+    let leap = items_on((2027, 1, 1), Style::Long, line).remove(0);
     assert_eq!(show(&leap), "File|leap|1|2024-02-29 10:00");
 }
 
@@ -211,7 +212,7 @@ fn eplf_and_mlsd() {
          type=OS.unix=symlink; other
          Link|other
          type=OS.unix=chr-1/3; null
-         Special|null
+         device|null
          type=file;size=1 no last semicolon; really
          File|no last semicolon; really|1",
     );
@@ -238,8 +239,8 @@ type=pdir; /
 total eclipse
 -rw-r--r-- and then nonsense";
     let expected = [
-        "Unknown|total eclipse",
-        "Unknown|-rw-r--r-- and then nonsense",
+        "Unparsed(6)|total eclipse",
+        "Unparsed(7)|-rw-r--r-- and then nonsense",
     ];
     assert_eq!(shown(Style::Long, listing), expected);
 }
@@ -266,5 +267,258 @@ fn time_values() {
         "+0220301101500",
     ] {
         assert_eq!(read(bad), None, "{bad}");
+    }
+}
+
+/// The names in a whole listing, with `?` for a line that is not understood.
+fn names(listing: &str) -> Vec<String> {
+    let name = |item: Item| match item.kind {
+        Kind::Unparsed(_) => "?".to_owned(),
+        _ => String::from_utf8(item.name).unwrap(),
+    };
+    Vec::from_iter(items(Style::Long, listing.as_bytes()).into_iter().map(name))
+}
+
+#[test]
+fn a_date_is_found_in_any_order_and_language() {
+    for (date, read) in [
+        ("11-03 09:07", "2023-11-03 09:07"),
+        ("2011-11-03 ", "2011-11-03"),
+        ("2011-11-03T09:07:05", "2011-11-03 09:07:05"),
+        ("2011/11/03 09:07", "2011-11-03 09:07"),
+        ("03.11.2011 09:07", "2011-11-03 09:07"),
+        ("11/03/11 09:07 PM", "2011-11-03 21:07"),
+        ("03-nov-11", "2011-11-03"),
+        ("Nov 03, 2011 09:07", "2011-11-03 09:07"),
+        ("Thu Nov  3 09:07:05 2011", "2011-11-03 09:07:05"),
+        (" 3. Okt 2011 ", "2011-10-03"),
+        (" 3 févr. 09:07", "2024-02-03 09:07"),
+        (" 3 de març  2011", "2011-03-03"),
+        (" 3 ноя  2011", "2011-11-03"),
+        (" 3. нов. у 09:07", "2023-11-03 09:07"),
+        (" 3.\u{a0}zář 09.07", "2023-09-03 09:07"),
+        (" 3.11.  2011", "2011-11-03"),
+        (" 3. 9. 09:07", "2023-09-03 09:07"),
+        ("2011 nov    3", "2011-11-03"),
+        ("2011年11月 3日", "2011-11-03"),
+        ("2011년 11월  3일", "2011-11-03"),
+        ("09:07  3 Thg 11", "2023-11-03 09:07"),
+    ] {
+        let line = format!("-rw-r--r-- 1 ann lab 2011 {date} 2 b.txt");
+        let expected = format!("File|2 b.txt|2011|{read}");
+        assert_eq!(shown(Style::Long, line.as_bytes()), [expected], "{date}");
+    }
+    for (date, read) in [
+        (&b"\xce\xcf\xd1  3  2011"[..], "|2011-11-03"),
+        (b"11\x8c\x8e  3\x93\xfa 2011\x94N", "|2011-11-03"),
+        ("تشرين الثاني  3  2011".as_bytes(), ""),
+        (b"Xim  3 09:07", ""),
+        (b"Feb 30  2011", ""),
+    ] {
+        let line = [b"-rw-r--r-- 1 0 0 12 ", date, b" a"].concat();
+        assert_eq!(shown(Style::Long, &line), [format!("File|a|12{read}")]);
+    }
+}
+
+#[test]
+fn unix_columns_may_be_missing_extra_or_run_together() {
+    check(
+        "-rw-r--r-- 77 Nov  3  2011 bare
+         File|bare|77|2011-11-03
+         -rw-r--r-- 1 ann lab Nov  3  2011 no size
+         File|no size|2011-11-03
+         -rw-r--r-- 1 ann lab -1 Nov  3  2011 negative
+         File|negative|2011-11-03
+         -rw-r--r-- 1 ann lab 4.0K Nov  3  2011 rounded
+         File|rounded|2011-11-03
+         -rw-r--r-- 1 ann lab 1,234,567 Nov  3  2011 grouped
+         File|grouped|1234567|2011-11-03
+         -rw-r--r-- 1 ann librarians734003200 Nov  3  2011 wide
+         File|wide|734003200|2011-11-03
+         -rw-r--r-- 1 ann lab 512Nov  3  2011 tight
+         File|tight|512|2011-11-03
+         8814 4 -rw-r--r-- 1 ann lab unconfined_u 77 Nov  3  2011 inode
+         File|inode|77|2011-11-03
+         drwxr-x 2 0 512 Nov  3  2011 short/
+         Directory|short|2011-11-03
+         -[RWCEMFA] 1 ann 77 Nov  3  2011 netware
+         File|netware|77|2011-11-03
+         -rw-r--r-- 1 ann lab 77 undated
+         File|undated|77
+         d????????? ? ? ? ?            ? locked
+         Directory|locked
+         prw-r--r-- 1 ann lab 0 Nov  3  2011 queue
+         pipe|queue|2011-11-03
+         0100644 7 7 77 1320311225 numbers
+         File|numbers|77|2011-11-03T09:07:05Z",
+    );
+}
+
+#[test]
+fn a_broken_date_gives_no_name() {
+    for rest in ["Nov 3 a", "Nov 3 31:07 a", "Nov 43 2011 a", "Nov 3 201 a"] {
+        assert_eq!(names(&format!("-rw-r--r-- 1 0 0 4096 {rest}")), ["?"]);
+    }
+}
+
+#[test]
+fn the_other_lines_decide_what_one_leaves_open() {
+    for (start, odd) in [
+        ("-rw-r--r-- 1 ann lab 7 3 nov 2011", "09:07 call"),
+        ("-rw-r--r-- 1 ann lab 7 3 nov 2011", " indented"),
+        ("-rw-r--r-- 1 ann lab 7 03.11.2011 09:07", "AM radio"),
+        ("-rw-r--r-- 1 ann 7 2011 nov  3", "2012 report"),
+        ("-rw-r--r-- 1 7 Nov  3  2011", "May 5 2010 minutes"),
+        ("-rw-r--r-- 1 ann lab 7 Nov  3 09:07    ", "padded"),
+    ] {
+        let all = [odd, "a", "b", "c"];
+        let listing = all.map(|name| format!("{start} {name}\n")).concat();
+        assert_eq!(names(&listing), all);
+    }
+}
+
+#[test]
+fn marks_of_types_are_dropped_unless_a_line_lacks_its_own() {
+    let line = |mode, name| format!("{mode} 1 a b 1 Nov  3  2011 {name}\n");
+    let marked = line("-rwxr-xr-x", "run*") + &line("lrwxrwxrwx", "to@ -> x");
+    assert_eq!(names(&marked), ["run", "to"]);
+    let plain = marked + &line("drwxr-xr-x", "d");
+    assert_eq!(names(&plain), ["run*", "to@", "d"]);
+}
+
+#[test]
+fn what_ls_prints_around_the_files_names_none() {
+    let file = "-rw-r--r-- 1 a b 1 Nov  3  2011 f\n";
+    assert_eq!(names(&format!("insgesamt 4\n{file}")), ["f"]);
+    assert_eq!(names("итого 0\n"), [""; 0]);
+    assert_eq!(names("chapter 1\nchapter 2\n"), ["?", "?"]);
+    for heading in ["./below:", "far below:"] {
+        let recursive = format!(".:\ntotal 4\n{file}\n{heading}\ntotal 4\n{file}");
+        assert_eq!(names(&recursive), ["f", "?", "?"]);
+    }
+}
+
+#[test]
+fn a_line_feed_in_a_name_does_not_make_another_name() {
+    let start = "-rw-r--r-- 1 a b 1 Nov  3  2011";
+    let listing = format!("{start} two\nlines\r\n{start} b\n{start} c\r\n");
+    assert_eq!(names(&listing), ["two\nlines", "b", "c"]);
+}
+
+#[test]
+fn dos_in_other_countries_and_its_relatives() {
+    check(
+        "03.11.2011  09:07    1.234 Brief.doc
+         File|Brief.doc|1234|2011-11-03 09:07
+         23/11/2011  09:07    <REP>    Lettres
+         Directory|Lettres|2011-11-23 09:07
+         2011-11-03  오후 09:07    12 a.txt
+         File|a.txt|12|2011-11-03 21:07
+         11-03-11  09:07p    -1 unknown size
+         File|unknown size|2011-11-03 21:07
+         11-03-11  09:07AM   <JUNCTION>   here => there
+         Link|here|2011-11-03 09:07|to there
+         11-03-11  09:07AM   12 notes;1
+         File|notes;1|12|2011-11-03 09:07
+         812    A    11-03-111  09:07  os2 file
+         File|os2 file|812|2011-11-03 09:07
+         0   DIR   11-03-11   09:07  os2 folder
+         Directory|os2 folder|2011-11-03 09:07
+         512  Nov-03-2011  09:07:05  router <DIR>
+         Directory|router|2011-11-03 09:07:05
+         PLAN.DOC   812   Nov 03 2011 09:07  RA
+         File|PLAN.DOC|812|2011-11-03 09:07
+         LEDGER  101  812  3-Nov-11 09:07:05 12, 4 \"NUNU\"
+         File|LEDGER|812|2011-11-03 09:07:05
+         0.0 11/11/03 0907 d-ewrewr 1A4 640 CMDS
+         Directory|CMDS",
+    );
+    let framed = " Volume in drive C is LAB\n Directory of C:\\\n\n  2 File(s)  812 bytes\n";
+    assert_eq!(names(framed), [""; 0]);
+}
+
+#[test]
+fn vms_columns_may_be_missing_or_in_another_order() {
+    check(
+        "MAKEFILE;4  2  3-NOV-2011 09:07
+         File|MAKEFILE|2011-11-03 09:07|version 4|2 blocks
+         A.TXT;1  3-NOV-2011 09:07  [LAB]
+         File|A.TXT|2011-11-03 09:07|version 1
+         A.TXT;1  [LAB]  3-NOV-2011  6/9  (RWED,,,)
+         File|A.TXT|2011-11-03|version 1|6 blocks
+         [LAB.ANN]A.ISO;1  ******  3-NOV-2011
+         File|A.ISO|2011-11-03|version 1
+         A.TXT  2  3-NOV-2011 09:07
+         File|A.TXT|2011-11-03 09:07|2 blocks",
+    );
+    let wrapped =
+        "LAB:[ANN]\n\nA.DAT;1\n  <%SYSTEM-F-NOPRIV, no privilege>\nB.DAT\n  2 3-NOV-2011\n";
+    assert_eq!(names(wrapped), ["A.DAT", "B.DAT"]);
+    for nothing in [
+        "*.*;0   <%RMS-E-FNF, file not found>",
+        "%DIRECT-W-NOFILES, no files found",
+        "Total of 0 blocks in 0 files.",
+    ] {
+        assert_eq!(names(nothing), [""; 0], "{nothing}");
+    }
+}
+
+#[test]
+fn ibm() {
+    check(
+        "LAB001 3390 2011/11/03  1  15  FB  80 27920  PS  ANN.NOTES
+         File|ANN.NOTES
+         LAB001 3390 **NONE**  1+++++  U  0 27998  PO-E ANN.LOAD
+         Directory|ANN.LOAD
+         Migrated      ANN.OLD
+         File|ANN.OLD
+         Pseudo Directory   ANN
+         Directory|ANN
+         PAYROLL  01.07 2003/02/07 2011/11/03 09:07  40  38  0 ANN
+         File|PAYROLL|2011-11-03 09:07
+         LINKER  0004F0 00010A  00 FO  RN RU  31  ANY
+         File|LINKER
+         ANN   812 11/03/11 09:07:05 *STMF   field notes.txt
+         File|field notes.txt|812|2011-11-03 09:07:05
+         ANN  8192 03.11.11 09:07:05 *LIB   LAB.LIB/
+         Directory|LAB.LIB|2011-11-03 09:07:05
+         ANN                *MEM   SRC.FILE/MAIN.MBR
+         File|SRC.FILE/MAIN.MBR
+         NOTES  SCRIPT  F  80  10  1 2011-11-03 09:07:05 LAB191
+         File|NOTES.SCRIPT|800|2011-11-03 09:07:05|1 blocks
+         NOTES  EXEC  A1 V  72  9  1  11/03/11 09:07:05
+         File|NOTES.EXEC|2011-11-03 09:07:05|1 blocks
+         MAPS   DIR  -  -  - 2011-11-03 09:07:05 -
+         Directory|MAPS|2011-11-03 09:07:05",
+    );
+    let members = " Name  VV.MM  Created  Changed  Size  Init  Mod  Id\nBARE\nALSO   \n";
+    assert_eq!(names(members), ["BARE", "ALSO"]);
+    assert_eq!(names("BARE\n"), ["?"]);
+}
+
+#[test]
+fn mlsd_against_its_standard() {
+    check(
+        "size=6;type=file;UNIX.groupname=lab staff;UNIX.mode=0644; a.txt
+         File|a.txt|6
+         UNIX.ownername=Ann B Lee;type=dir; a; b
+         Directory|a; b
+         type=file;size=-1; unknown
+         File|unknown
+         type=file;size=18446744073709551615; wrapped
+         File|wrapped
+         type=file;size=1; /pub/whole path
+         File|whole path|1
+         type=OS.unix=fifo; queue
+         pipe|queue",
+    );
+    for (mode, letters) in [
+        ("01777", "rwxrwxrwt"),
+        ("0o6750", "rwsr-s---"),
+        ("41644", "rw-r--r-T"),
+        ("drwxr-xr-x", "rwxr-xr-x"),
+    ] {
+        let item = items(Style::Facts, format!("UNIX.mode={mode}; a").as_bytes()).remove(0);
+        assert_eq!(item.permissions.unwrap(), letters);
     }
 }

@@ -15,6 +15,13 @@ const SAMPLES: &[&str] = &[
     "NOTES.TXT;3\n 5/8 7-FEB-2003 10:15:42 [LAB,ANN] (RWED,RWED,RE,)",
     "+i7.401,m1700000000,r,s2048,up644,\tnotes.txt",
     "Type=OS.unix=slink:/a b;Size=64;Modify=20220301101500.250;unix.mode=0644; a",
+    "-rw-r--r--+ 1 ann lab4096000 3.\u{a0}zář 09.07 a\nb\r\n-rwx------ 7 2011年11月 3日 c*",
+    "insgesamt 4\n12 -rw-r--r-- 1 0 0 4,0K 09:07 3 Thg 9  a\n0100644 7 7 77 1320311225 b",
+    "812 RA DIR 11-03-111 09:07 a <DIR>\nPLAN.DOC 812 Nov 03, 2011 09:07 PM RA",
+    "11-03-11 09:07AM <JUNCTION> a => b\n0.0 11/11/03 0907 d-ewrewr 1A4 640 CMDS",
+    "Volume Unit Dsname\nLAB001 3390 2011/11/03 1 15 FB 80 27920 PO A.B\nMigrated C",
+    "Name VV.MM\nPAY 01.07 2003/02/07 2011/11/03 09:07 40\nLINK 0004F0 00010A 31 ANY",
+    "ANN 812 11/03/11 09:07:05 *STMF /a/b\nNOTES EXEC A1 F 72 9 1 2011-11-03 09:07:05 -",
     "227 Passive (10,0,0,5,4,1)\n",
     "229-Two\n229 (|||6446|)\n",
     "257 \"/a \"\"b\"\"\"\n",
@@ -67,8 +74,8 @@ proptest! {
     }
 
     #[test]
-    fn an_entrys_url_asks_for_its_name(name in prop::collection::vec(any::<u8>(), 1..20), size: u64) {
-        prop_assume!(anyget_core::check_command(&name).is_ok() && name != b"." && name != b"..");
+    fn an_entrys_url_asks_for_its_name(name in prop::collection::vec(any::<u8>(), 1..20), size in 0..1u64 << 63) {
+        prop_assume!(anyget_core::check_command(&name).is_ok() && !name.contains(&b'/') && name != b"." && name != b"..");
         for start in [format!("-rw-r--r-- 1 a b {size} Mar  5 09:07 "), format!("type=file;size={size}; "), format!("+r,s{size},\t")] {
             let entry = entries(Style::Long, &[start.as_bytes(), &name]).remove(0);
             let url = Url::parse(entry.url().unwrap().as_str()).unwrap();
