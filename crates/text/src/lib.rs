@@ -27,7 +27,6 @@ mod charset;
 #[doc(hidden)]
 pub mod fuzz;
 mod html;
-mod invisible;
 pub mod markup;
 #[cfg(feature = "render")]
 mod page;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::readable::is_invisible;
+use crate::invisible::is_invisible;
 use crate::{MAX_URL_LENGTH, PASSWORD_MASK, scheme};
 
 /// How many characters an error quotes of the fault, and of the text on each side of it.

@@ -26,6 +26,8 @@ mod error;
 mod fragment;
 mod guess;
 mod host;
+#[doc(hidden)]
+pub mod invisible;
 mod lookalike;
 mod normalize;
 mod origin;

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::{PASSWORD_MASK, Url, bidi, percent};
+use crate::invisible::is_invisible;
+use crate::{PASSWORD_MASK, Url, percent};
 
 impl Url {
     /// The URL with `***` for its password, for logs and messages.
@@ -79,24 +80,6 @@ fn leading_character(text: &str) -> Option<char> {
     }
     let first = bytes.utf8_chunks().next()?.valid().chars().next();
     first.filter(|c| !c.is_ascii())
-}
-
-/// Whether a character shows as nothing, as a blank or as anything at all, or reorders its neighbours.
-pub(crate) fn is_invisible(c: char) -> bool {
-    c.is_control()
-        || c.is_whitespace()
-        || bidi::is_control(c)
-        || matches!(c,
-            '\u{AD}' | '\u{34F}' | '\u{FEFF}' // soft hyphen, joiner, BOM
-            | '\u{115F}' | '\u{1160}' | '\u{3164}' | '\u{FFA0}' // Hangul fillers
-            | '\u{17B4}' | '\u{17B5}' | '\u{180B}'..='\u{180F}' // Khmer and Mongolian controls
-            | '\u{200B}'..='\u{200D}' // zero width
-            | '\u{2060}'..='\u{206F}' | '\u{2800}' // more of those, and the Braille blank
-            | '\u{FE00}'..='\u{FE0F}' // variation selectors
-            | '\u{FDD0}'..='\u{FDEF}' | '\u{FFF0}'..='\u{FFFF}' // non-characters and specials
-            | '\u{1BCA0}'..='\u{1BCA3}' | '\u{1D173}'..='\u{1D17A}' // shorthand and music controls
-            | '\u{E000}'..='\u{F8FF}' | '\u{E0000}'.. // tags and private use
-        )
 }
 
 /// Whether a character looks like `/`, `\`, `?`, `#`, `%`, `@` or a browser's padlock.

@@ -1,6 +1,6 @@
 //! Whether a link may be followed, and with which login.
 
-use super::Client;
+use super::settings::Client;
 use crate::{Capability, Error, ErrorKind, Origin, Request, Result, Url};
 
 impl Client {

@@ -7,8 +7,6 @@ mod proxy_fallback;
 mod range;
 mod settings;
 
-use std::sync::Arc;
-
 use anyget_text::Sauce;
 use tokio::time::{Instant, timeout_at};
 
@@ -17,7 +15,7 @@ use crate::{
     Body, ByteRange, Capability, Error, ErrorKind, Handler, Redirect, Remedy, Request, Response,
     Result, TraceKind, Url, art,
 };
-use settings::Settings;
+pub use settings::Client;
 
 /// What a client can open: a [`Request`], a [`Url`], or the text of a URL.
 pub trait IntoRequest {
@@ -30,13 +28,6 @@ impl<T: TryInto<Request, Error: Into<Error>>> IntoRequest for T {
         self.try_into().map_err(Into::into)
     }
 }
-
-/// Opens URLs of every scheme in its registry. It runs on tokio.
-///
-/// Clones are cheap and share their connections. A new client reads no proxy variable and no netrc
-/// file, and remembers no login by itself.
-#[derive(Clone, Debug)]
-pub struct Client(Arc<Settings>);
 
 impl Client {
     /// Opens a URL, following redirects, and returns as soon as the content can be streamed.

@@ -1,10 +1,9 @@
-//! Making a client.
+//! The client, and its settings.
 
 use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Client;
 use super::caps::Caps;
 use crate::{Context, Handler, Netrc, Registry, SchemeFilter, default_registry};
 
@@ -21,6 +20,13 @@ pub(super) struct Settings {
     pub(super) total_timeout: Option<Duration>,
     pub(super) caps: Caps,
 }
+
+/// Opens URLs of every scheme in its registry. It runs on tokio.
+///
+/// Clones are cheap and share their connections. A new client reads no proxy variable and no netrc
+/// file, and remembers no login by itself.
+#[derive(Clone, Debug)]
+pub struct Client(pub(super) Arc<Settings>);
 
 impl Client {
     /// A client for every protocol of this build.

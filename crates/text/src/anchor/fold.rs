@@ -2,12 +2,12 @@
 //!
 //! This follows the primary level of Unicode collation, which has no substring search to call.
 
+use anyget_url::invisible::is_ignorable;
 use unicase::UniCase;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::canonical_combining_class;
 
 use super::words::Class;
-use crate::invisible::is_invisible;
 
 /// Enough for the everyday characters of any one language.
 const CACHE_SLOTS: usize = 8192;
@@ -74,7 +74,7 @@ fn is_ignored(c: char) -> bool {
     // Viramas, and the vowels of Telugu, Thai, Lao and Tibetan, combine but are spelling.
     let is_accent = !matches!(canonical_combining_class(c), 0 | 9 | 84..=132);
     // The blank is what a lone accent such as ´ decomposes to.
-    is_accent || c == ' ' || is_invisible(c)
+    is_accent || c == ' ' || is_ignorable(c)
 }
 
 /// Marked letters that don't decompose, quotes as a keyboard has them, and one kind of kana.

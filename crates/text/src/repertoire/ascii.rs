@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
+use anyget_url::invisible::is_ignorable;
 use unicode_normalization::UnicodeNormalization;
-
-use crate::invisible::is_invisible;
 
 /// The ASCII that reads most like `c`, if any does.
 pub(super) fn similar(c: char) -> Option<Cow<'static, str>> {
@@ -34,7 +33,7 @@ pub(super) fn script_mark(c: char) -> Option<char> {
 fn listed(c: char) -> Option<&'static str> {
     Some(match c {
         '\u{300}'..='\u{36F}' => "",
-        _ if is_invisible(c) => "",
+        _ if is_ignorable(c) => "",
         '‘' | '’' | '‚' | '‛' | '′' | 'ʼ' | '´' => "'",
         '“' | '”' | '„' | '‟' | '«' | '»' => "\"",
         '‐' | '‒' | '–' | '−' => "-",

@@ -1,6 +1,6 @@
 //! What keeps a web URL from being clean: parts that serve the site's software, not its readers.
 
-use super::{Finding, FindingKind};
+use super::finding::{Finding, FindingKind};
 use crate::{Url, scheme};
 
 const SCRIPT_ENDINGS: [&str; 8] = ["asp", "aspx", "cfm", "cgi", "do", "jsp", "php", "phtml"];

@@ -2,8 +2,8 @@
 
 use unicode_security::skeleton;
 
+use super::finding::{Finding, FindingKind};
 use super::slip::{self, Slip};
-use super::{Finding, FindingKind};
 use crate::{Host, lookalike};
 
 /// Much-imitated sites whose names are unlike any word, so that every near miss is suspect.

@@ -1,6 +1,6 @@
 //! Users that pose as hosts, and what travels unencrypted.
 
-use super::{Finding, FindingKind};
+use super::finding::{Finding, FindingKind};
 use crate::{Host, Url, percent, scheme};
 
 /// Endings that tell a site's name from a person's, such as `ann.smith`.

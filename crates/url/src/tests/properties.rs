@@ -3,7 +3,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use crate::check::Checker;
-use crate::readable::is_invisible;
+use crate::invisible::is_invisible;
 use crate::{Url, percent};
 
 #[rustfmt::skip]
