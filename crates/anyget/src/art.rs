@@ -57,10 +57,7 @@ impl Source for WithoutSauce {
             },
             Ok(Some(chunk)) => [held, chunk].concat().into(),
             // A stream repeats its end or its failure, so the next call meets that again.
-            _ => {
-                let content = Sauce::of(&held).map_or(&held[..], Sauce::content);
-                return Ok(Some(held.slice_ref(content)));
-            }
+            _ => return Ok(Some(held.slice_ref(Sauce::strip(&held)))),
         };
         self.held = bytes.split_off(Sauce::certain_content(&bytes));
         Ok(Some(bytes))

@@ -44,11 +44,21 @@ impl<'a> Sauce<'a> {
         let may_start = |&at: &usize| {
             let rest = &bytes[at..];
             let agrees = |mark: &[u8]| rest.starts_with(mark) || mark.starts_with(rest);
-            agrees(COMMENTS_MARK) || (rest.len() <= RECORD_LENGTH && agrees(RECORD_MARK))
+            agrees(COMMENTS_MARK) || (rest.len() <= 2 * RECORD_LENGTH && agrees(RECORD_MARK))
         };
         let mut letters = memchr::memchr2_iter(b'S', b'C', &bytes[window..]).map(|at| window + at);
         let start = letters.find(may_start).unwrap_or(bytes.len());
         start - usize::from(bytes[..start].ends_with(&[END_OF_FILE]))
+    }
+
+    /// The last bytes of a file, from where [`certain_content`](Self::certain_content) stopped, less
+    /// any record. One that a transfer as text has damaged is known by the mark before it.
+    pub fn strip(end: &[u8]) -> &[u8] {
+        let is_marked =
+            |rest: &[u8]| rest.starts_with(RECORD_MARK) || rest.starts_with(COMMENTS_MARK);
+        let damaged =
+            || memchr::memchr_iter(END_OF_FILE, end).find(|&at| is_marked(&end[at + 1..]));
+        Sauce::of(end).map_or_else(|| &end[..damaged().unwrap_or(end.len())], Sauce::content)
     }
 
     /// The file without the record.

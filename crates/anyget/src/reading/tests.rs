@@ -477,3 +477,10 @@ async fn only_a_record_at_the_very_end_is_left_out() {
         prose
     );
 }
+
+#[tokio::test]
+async fn a_record_that_was_sent_as_lines_is_left_out_too() {
+    let art = [&with_sauce(b"art\r\n", "")[..], b"\r\n"].concat();
+    let shown = text(metadata("", "text/plain"), art, &form(Form::Readable)).await;
+    assert_eq!(shown, "art\n");
+}
