@@ -51,8 +51,7 @@ impl<'a> Sauce<'a> {
         start - usize::from(bytes[..start].ends_with(&[END_OF_FILE]))
     }
 
-    /// The last bytes of a file, from where [`certain_content`](Self::certain_content) stopped, less
-    /// any record. One that a transfer as text has damaged is known by the mark before it.
+    /// The bytes before any record. One that a transfer as text has damaged is known by its marks.
     pub fn strip(end: &[u8]) -> &[u8] {
         let is_marked =
             |rest: &[u8]| rest.starts_with(RECORD_MARK) || rest.starts_with(COMMENTS_MARK);

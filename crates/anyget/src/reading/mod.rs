@@ -91,7 +91,7 @@ impl Reader<'_> {
 
         let head = self.take_head(&mut stream, &metadata).await;
         let sauce = Sauce::of(&head).filter(|_| self.reading.form != Form::Bytes);
-        let start = sauce.map_or(&head[..], Sauce::content);
+        let start = Sauce::strip(&head);
         let charset = charset_of(charset, start, metadata.charset()).or_else(|| sauce?.charset());
         let kind = Kind::of(metadata.media_type(), charset, start);
         metadata = sauce.into_iter().fold(metadata, art::with_facts);
