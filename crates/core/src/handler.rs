@@ -37,6 +37,23 @@ pub trait Handler: Send + Sync + 'static {
     fn formats(&self) -> Vec<Format> {
         Vec::new()
     }
+
+    /// Makes a response again, without the network, from a stream that an archive holds.
+    ///
+    /// `stored` has the bytes that went to the [`Tap`](crate::Tap), or else those of the stream that
+    /// `open` gave. By default it is the response as it stands.
+    async fn replay(&self, request: Request, stored: Response) -> Result<Response> {
+        let _ = request;
+        Ok(stored)
+    }
+
+    /// A word for what the request's options ask for, if that is not the URL's usual content.
+    ///
+    /// An archive replays such a response only for a request of the same variant.
+    fn variant(&self, request: &Request) -> Option<String> {
+        let _ = request;
+        None
+    }
 }
 
 /// Something that a handler may do with a URL. The client asks before it opens the URL.

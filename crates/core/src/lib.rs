@@ -37,6 +37,7 @@ mod net;
 mod registry;
 mod request;
 mod response;
+mod tap;
 #[cfg(test)]
 mod tests;
 mod time_limit;
@@ -85,6 +86,7 @@ pub use response::source::Source;
 pub use response::stream::ByteStream;
 pub use response::timestamp::{Precision, Timestamp};
 pub use response::{Body, Redirect, Response};
+pub use tap::{Tap, Tapped};
 #[doc(hidden)]
 pub use time_limit::wait_for_server;
 pub use trace::TraceKind;

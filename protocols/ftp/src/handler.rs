@@ -104,7 +104,7 @@ impl Exchange for FtpExchange<'_> {
 
     async fn run(&self, mut session: Pooled<Session>) -> Result<Response> {
         match fetch_in_either_spelling(&mut session, &self.target, self.request).await {
-            Ok(opened) => Ok(opened.into_response(session)),
+            Ok(opened) => Ok(opened.into_response(session, self.request)),
             Err(error) => {
                 // After a reply that makes no sense, later ones may answer the wrong command.
                 if error.kind() != ErrorKind::Protocol {

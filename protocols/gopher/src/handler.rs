@@ -2,7 +2,8 @@
 
 use anyget_core::{
     ByteStream, Capability, Connection, Context, Endpoint, Entry, EntryKind, Error, ErrorKind,
-    Handler, Listing, Metadata, Redirect, Request, Response, Result, Url, async_trait, attribute,
+    Handler, Listing, Metadata, Redirect, Request, Response, Result, Tap, Url, async_trait,
+    attribute,
 };
 
 use crate::item::Class;
@@ -38,6 +39,11 @@ impl Handler for GopherHandler {
     async fn open(&self, request: Request, context: &Context) -> Result<Response> {
         let opened = open(&request, context).await;
         opened.map_err(|error| error.with_url(request.url()))
+    }
+
+    async fn replay(&self, request: Request, stored: Response) -> Result<Response> {
+        let socket = tokio::io::join(stored.into_stream()?, tokio::io::sink());
+        exchange(Connection::new(socket, &Context::new()), &request).await
     }
 
     fn supports(&self, url: &Url, capability: Capability) -> bool {
@@ -92,6 +98,7 @@ pub(crate) async fn exchange(mut connection: Connection, request: &Request) -> R
         .send_line(target.request_line(request.charset())?)
         .await?;
     let reply = Reply::begin(connection, &target).await?;
+    let reply = reply.with_tap(Tap::start(request, target.media_type()));
     let mut metadata = metadata(request, &target);
     if target.is_menu() && !request.is_raw() {
         let parser = MenuParser::new(Endpoint::from_url(request.url())?, request.charset());

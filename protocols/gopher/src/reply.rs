@@ -1,8 +1,8 @@
 //! Reading a reply from the connection.
 
 use anyget_core::{
-    ByteStream, Bytes, Connection, Entry, Error, ErrorKind, Listing, Result, Source, TraceKind,
-    async_trait,
+    ByteStream, Bytes, Connection, Entry, Error, ErrorKind, Listing, Result, Source, Tap,
+    TraceKind, async_trait,
 };
 
 use crate::closing::Tail;
@@ -22,6 +22,7 @@ pub(crate) struct Reply {
     header: Bytes,
     /// The end of what has been read, if this is a reply that a lone dot may close.
     tail: Option<Tail>,
+    tap: Tap,
 }
 
 impl Reply {
@@ -35,6 +36,7 @@ impl Reply {
                 extent: Some(header.extent),
                 header: line,
                 tail: (header.extent == Extent::UntilDot).then_some(Tail::START),
+                tap: Tap::default(),
             };
             return match header.success {
                 true => Ok(reply),
@@ -62,7 +64,13 @@ impl Reply {
             extent: None,
             header: Bytes::new(),
             tail: (target.item.class() != Class::Binary).then_some(Tail::START),
+            tap: Tap::default(),
         })
+    }
+
+    pub(crate) fn with_tap(self, tap: Tap) -> Self {
+        tap.copy(&self.header);
+        Self { tap, ..self }
     }
 
     /// The size of the content, if Gopher+ gave it.
@@ -122,13 +130,14 @@ impl Reply {
                 let note = "the server closed without ending TLS";
                 self.connection.context().trace(TraceKind::Note, note);
             }
-            return Ok(read);
+            return Ok(read.inspect(|bytes| self.tap.copy(bytes)));
         };
         let Some(mut bytes) = read else {
             return Err(cut_short(&format!("{left} bytes too early")));
         };
         bytes.truncate(usize::try_from(*left).unwrap_or(usize::MAX));
         *left -= bytes.len() as u64;
+        self.tap.copy(&bytes);
         Ok(Some(bytes))
     }
 

@@ -1,16 +1,18 @@
 //! The handler.
 
 use anyget_core::{
-    ByteRange, Capability, Context, Error, ErrorKind, Handler, Pool, Request, Response, Result,
-    Url, async_trait,
+    ByteRange, Capability, Context, Error, ErrorKind, Handler, MediaType, Pool, Request, Response,
+    Result, Url, async_trait, attribute,
 };
 use anyget_url::percent;
-use hyper::{Method, StatusCode};
+use hyper::{Method, StatusCode, Version};
 
 use crate::content_range::ContentRange;
 use crate::message::Message;
 use crate::transport::{Connection, Reply, Transport};
-use crate::{HttpOptions, response};
+use crate::{HttpOptions, recording, response};
+
+const HTTP_MESSAGE: MediaType = MediaType::from_static("application/http");
 
 /// Opens `http:` URLs, and `https:` URLs with the `tls` feature.
 ///
@@ -53,6 +55,9 @@ impl HttpHandler {
         if amend(&mut message, &reply, request) {
             drop(reply);
             reply = transport.send(&message).await?;
+        }
+        if let Some(tap) = request.options() {
+            reply = Box::pin(recording::tapped(reply, &message, tap)).await;
         }
         response::interpret(reply, message, transport, request, options)
     }
@@ -105,6 +110,29 @@ impl Handler for HttpHandler {
     async fn open(&self, request: Request, context: &Context) -> Result<Response> {
         let response = self.fetch(&request, context).await;
         response.map_err(|error| error.with_url(request.url()))
+    }
+
+    /// A stream of the type `application/http` is a whole reply, head and all.
+    async fn replay(&self, request: Request, stored: Response) -> Result<Response> {
+        if stored.metadata().media_type() != Some(&HTTP_MESSAGE) {
+            return Ok(stored);
+        }
+        let options = request.options().unwrap_or(&self.options);
+        let message = Message::new(&request, options)?;
+        let version = stored
+            .metadata()
+            .attributes()
+            .value(attribute::HTTP_VERSION);
+        let is_http2 = version.is_some_and(|version| version == "HTTP/2.0");
+        let (transport, mut reply) =
+            Transport::read_stored(stored.into_stream()?, &message, &request).await?;
+        if is_http2 {
+            reply.version = Version::HTTP_2;
+        }
+        if let Some(tap) = request.options() {
+            reply = recording::tapped(reply, &message, tap).await;
+        }
+        response::interpret(reply, message, transport, &request, options)
     }
 
     fn supports(&self, url: &Url, capability: Capability) -> bool {

@@ -8,6 +8,21 @@ use hyper::header::{CONTENT_LOCATION, HeaderName, HeaderValue, LOCATION, REFERER
 use hyper::http::Extensions;
 use hyper::{HeaderMap, StatusCode};
 
+/// A header whose name holds one of these, such as `X-Api-Key`, is taken for a secret.
+const SECRET_WORDS: [&str; 6] = [
+    "authorization",
+    "cookie",
+    "key",
+    "password",
+    "secret",
+    "token",
+];
+
+/// Whether the header is kept out of traces and archives.
+pub(crate) fn is_secret(name: &HeaderName) -> bool {
+    SECRET_WORDS.iter().any(|word| name.as_str().contains(word))
+}
+
 /// The server's own words for its status, or the standard ones where HTTP/2 has none.
 pub(crate) fn reason(status: StatusCode, extensions: &Extensions) -> String {
     match extensions.get::<ReasonPhrase>() {

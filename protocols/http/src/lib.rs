@@ -25,6 +25,7 @@ mod header;
 mod message;
 mod options;
 mod parts;
+mod recording;
 mod response;
 mod status;
 #[cfg(test)]

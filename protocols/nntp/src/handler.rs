@@ -95,6 +95,12 @@ impl Handler for NntpHandler {
         target::search_url(url, words)
     }
 
+    fn variant(&self, request: &Request) -> Option<String> {
+        let options = request.options().unwrap_or(&self.options);
+        // A URL with no host is handed over, whatever is asked of it.
+        (options.mbox && request.url().host().is_some()).then(|| "mbox".to_owned())
+    }
+
     fn formats(&self) -> Vec<Format> {
         vec![Format::new(MEDIA_TYPE, |article, metadata| {
             Ok(readable::render(article, metadata.charset()))

@@ -2,7 +2,7 @@
 
 use anyget_core::{
     ByteStream, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata, Request,
-    Response, Result, encode_words,
+    Response, Result, Tap, encode_words,
 };
 use anyget_text::NameCharsets;
 use bytes::Bytes;
@@ -122,6 +122,9 @@ fn respond(request: &Request, reply: Bytes, listing: Listing) -> Response {
         (true, true) => Response::new(metadata, ByteStream::empty()),
         (true, false) => Response::new(metadata, ByteStream::from_bytes(reply)),
         (false, true) => Response::new(metadata, Listing::empty()),
-        (false, false) => Response::new(metadata, listing),
+        (false, false) => {
+            Tap::start(request, MediaType::BINARY).copy(&reply);
+            Response::new(metadata, listing)
+        }
     }
 }

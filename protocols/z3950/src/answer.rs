@@ -2,7 +2,7 @@
 
 use anyget_core::{
     ByteStream, Bytes, Charset, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata,
-    Request, Response, Result, Source, async_trait, attribute,
+    Request, Response, Result, Source, Tap, async_trait, attribute,
 };
 use anyget_url::Url;
 
@@ -62,6 +62,7 @@ pub(crate) async fn hits(
         ));
     }
     let hits = Hits {
+        tap: Tap::start(request, results.family().media_type()),
         results,
         search: request.url().clone(),
         charset: request.charset(),
@@ -109,6 +110,7 @@ struct Hits {
     results: Results,
     search: Url,
     charset: Option<Charset>,
+    tap: Tap,
 }
 
 impl Hits {
@@ -133,7 +135,10 @@ impl Source for Hits {
     async fn next(&mut self) -> Result<Option<Entry>> {
         Ok(self.results.next().await?.map(|(position, item)| {
             let entry = match item {
-                Ok(record) => self.entry(position, &record),
+                Ok(record) => {
+                    self.tap.copy(&record.content);
+                    self.entry(position, &record)
+                }
                 Err(diagnostic) => {
                     Entry::new(EntryKind::Error, format!("record {position}: {diagnostic}"))
                 }

@@ -2,6 +2,8 @@
 
 use std::future::poll_fn;
 use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, ready};
 
 use futures_core::Stream;
@@ -16,6 +18,7 @@ pub struct Listing {
     feed: Feed<Entry>,
     entries_left: Option<u64>,
     cut: bool,
+    late_cut: Option<Arc<AtomicBool>>,
 }
 
 impl Listing {
@@ -47,6 +50,13 @@ impl Listing {
         self
     }
 
+    /// Like [`with_cut`](Self::with_cut), for a source that finds out as it reads and sets the flag.
+    #[must_use]
+    pub fn with_cut_flag(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.late_cut = Some(flag);
+        self
+    }
+
     /// Ends the listing after this many more entries.
     #[must_use]
     pub fn with_limit(mut self, entries: impl Into<Option<u64>>) -> Self {
@@ -70,7 +80,7 @@ impl Listing {
 
     /// Whether a limit left entries out. It is certain once the listing has ended.
     pub fn is_cut(&self) -> bool {
-        self.cut
+        self.cut || (self.late_cut.as_ref()).is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
     pub(crate) fn feed(&mut self) -> &mut Feed<Entry> {
@@ -82,6 +92,7 @@ impl Listing {
             feed,
             entries_left: None,
             cut: false,
+            late_cut: None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 mod download;
 
-use anyget_core::{Bytes, Entry, Error, Pooled, Result, Source, async_trait};
+use anyget_core::{Bytes, Entry, Error, Pooled, Result, Source, Tap, async_trait};
 
 pub(crate) use download::{Content, Download};
 
@@ -13,12 +13,17 @@ use crate::session::{Session, release};
 pub(crate) struct Chunks {
     download: Download,
     session: Option<Pooled<Session>>,
+    tap: Tap,
 }
 
 impl Chunks {
-    pub(crate) fn new(download: Download, session: Pooled<Session>) -> Self {
+    pub(crate) fn new(download: Download, session: Pooled<Session>, tap: Tap) -> Self {
         let session = Some(session);
-        Self { download, session }
+        Self {
+            download,
+            session,
+            tap,
+        }
     }
 }
 
@@ -33,6 +38,9 @@ impl Source for Chunks {
         let chunk = self.download.next(session).await;
         if let Some(session) = self.session.take_if(|_| !matches!(chunk, Ok(Some(_)))) {
             release(session);
+        }
+        if let Ok(Some(bytes)) = &chunk {
+            self.tap.copy(bytes);
         }
         chunk
     }

@@ -1,6 +1,6 @@
 //! A target whose content is ready to be read, and the response that it becomes.
 
-use anyget_core::{Body, ByteStream, Listing, Metadata, Pooled, Response};
+use anyget_core::{Body, ByteStream, Listing, MediaType, Metadata, Pooled, Request, Response, Tap};
 
 use crate::body::{Chunks, Download, Folder, Text};
 use crate::listing::Entries;
@@ -22,7 +22,12 @@ pub(super) enum Form {
 }
 
 impl Opened {
-    pub(crate) fn into_response(self, session: Pooled<Session>) -> Response {
+    pub(crate) fn into_response(self, session: Pooled<Session>, request: &Request) -> Response {
+        // A file is recorded as it is delivered.
+        let tap = match self.form {
+            Form::Listing(_) => Tap::start(request, MediaType::TEXT),
+            _ => Tap::default(),
+        };
         let Some(download) = self.download else {
             release(session);
             return match self.form {
@@ -30,7 +35,7 @@ impl Opened {
                 _ => Response::new(self.metadata, ByteStream::empty()),
             };
         };
-        let chunks = Chunks::new(download, session);
+        let chunks = Chunks::new(download, session, tap);
         let body: Body = match self.form {
             Form::Bytes => ByteStream::new(chunks).into(),
             Form::Text => ByteStream::new(Text::new(chunks)).into(),

@@ -15,8 +15,8 @@ mod trace;
 mod wire;
 
 use anyget_core::{
-    Context, Endpoint, ErrorKind, Exchange, Pool, PoolKey, Pooled, Request, Result, TraceKind,
-    close_idle_connections,
+    ByteStream, Context, Endpoint, Error, ErrorKind, Exchange, Pool, PoolKey, Pooled, Request,
+    Result, TraceKind, close_idle_connections,
 };
 
 use crate::coding::is_identity_transfer;
@@ -37,6 +37,8 @@ pub(crate) struct Transport {
     key: PoolKey,
     server: Endpoint,
     context: Context,
+    /// Whether the reply came from an archive, so that the server may be asked for nothing more.
+    is_offline: bool,
 }
 
 impl Transport {
@@ -51,11 +53,35 @@ impl Transport {
             key: PoolKey::new(&server, request, context),
             server,
             context: context.clone(),
+            is_offline: false,
         })
+    }
+
+    /// Reads a stored reply as if it had come for the message.
+    pub(crate) async fn read_stored(
+        stored: ByteStream,
+        message: &Message,
+        request: &Request,
+    ) -> Result<(Self, Reply)> {
+        let context = &Context::new();
+        let transport = Self {
+            is_offline: true,
+            ..Self::new(&Pool::new(), request, context)?
+        };
+        let wire = tokio::io::join(stored, tokio::io::sink());
+        let socket = Socket::over(anyget_core::Connection::new(wire, context), None).await?;
+        let mut connection = (transport.pool).lend(&transport.key, Connection::Socket(socket));
+        let response = connection.send(message, context).await?;
+        let reply = Reply::new(response, connection, true, message, context);
+        Ok((transport, reply))
     }
 
     /// Sends the message, and waits for the status and headers of the reply.
     pub(crate) async fn send(&self, message: &Message) -> Result<Reply> {
+        if self.is_offline {
+            let complaint = "the archive has only the first part of the content";
+            return Err(Error::new(ErrorKind::CutShort, complaint));
+        }
         let mut attempt = Attempt {
             transport: self,
             message,

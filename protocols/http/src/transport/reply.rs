@@ -27,7 +27,12 @@ pub(crate) struct Reply {
     /// Whether the request carried a login for a proxy, whose refusal looks like the server's.
     pub(crate) logged_in_to_proxy: bool,
     extensions: Extensions,
-    body: Body,
+    content: Content,
+}
+
+enum Content {
+    Unread(Body),
+    Replaced(Result<ByteStream>),
 }
 
 impl Reply {
@@ -48,7 +53,7 @@ impl Reply {
             && !coding::is_chunked(&head.headers);
         Self {
             logged_in_to_proxy: connection.logs_in_to_proxy(),
-            body: Body {
+            content: Content::Unread(Body {
                 frames,
                 connection: (!is_shared && keeps_alive(head.version, &head.headers))
                     .then_some(connection),
@@ -56,7 +61,7 @@ impl Reply {
                 received: 0,
                 needs_close_notify: ends_at_close && message.is_secure(),
                 context: context.clone(),
-            },
+            }),
             status: head.status,
             version: head.version,
             headers: head.headers,
@@ -73,8 +78,21 @@ impl Reply {
     }
 
     /// The content, with any transfer coding undone.
-    pub(crate) fn into_content(self) -> Result<ByteStream> {
-        coding::decode_transfer(ByteStream::new(self.body), &self.headers)
+    pub(crate) fn into_content(mut self) -> Result<ByteStream> {
+        self.take_content()
+    }
+
+    /// Like [`into_content`](Self::into_content), and leaves the reply empty.
+    pub(crate) fn take_content(&mut self) -> Result<ByteStream> {
+        let nothing = Content::Replaced(Ok(ByteStream::empty()));
+        match std::mem::replace(&mut self.content, nothing) {
+            Content::Unread(body) => coding::decode_transfer(ByteStream::new(body), &self.headers),
+            Content::Replaced(content) => content,
+        }
+    }
+
+    pub(crate) fn set_content(&mut self, content: Result<ByteStream>) {
+        self.content = Content::Replaced(content);
     }
 }
 

@@ -44,6 +44,13 @@ impl Socket {
             true => connection.start_tls(server.host()).await?,
             false => connection,
         };
+        Self::over(connection, proxy).await
+    }
+
+    pub(super) async fn over(
+        connection: anyget_core::Connection,
+        proxy: Option<Proxy>,
+    ) -> Result<Self> {
         let (wire, tap) = Wire::new(connection);
         let handshake = settings::hyper().handshake(TokioIo::new(wire));
         let (sender, driver) = handshake.await.map_err(failure::in_exchange)?;

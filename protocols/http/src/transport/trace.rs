@@ -1,14 +1,10 @@
 //! Requests and replies in the trace, without their secrets.
 
 use anyget_core::{Context, TraceKind, header_text};
-use hyper::header::{AUTHORIZATION, COOKIE, HeaderName, PROXY_AUTHORIZATION, SET_COOKIE};
 use hyper::{HeaderMap, Response, Version};
 
-use crate::header::{self, title_case, without_password};
+use crate::header::{self, is_secret, title_case, without_password};
 use crate::message::Message;
-
-/// A header whose name holds one of these, such as `X-Api-Key`, is taken for a secret.
-const SECRET_WORDS: [&str; 4] = ["key", "password", "secret", "token"];
 
 /// `target` and `headers` are those that the connection sends for the message.
 pub(super) fn sent(message: &Message, target: &str, headers: &HeaderMap, context: &Context) {
@@ -40,9 +36,4 @@ fn fields(headers: &HeaderMap, spellings: &[String], kind: TraceKind, context: &
         let name = spelling.cloned().unwrap_or_else(|| title_case(name));
         context.trace(kind, format!("{name}: {value}"));
     }
-}
-
-fn is_secret(name: &HeaderName) -> bool {
-    [AUTHORIZATION, PROXY_AUTHORIZATION, COOKIE, SET_COOKIE].contains(name)
-        || SECRET_WORDS.iter().any(|word| name.as_str().contains(word))
 }

@@ -2,7 +2,7 @@
 
 use anyget_core::{
     ByteStream, Bytes, Charset, Entry, EntryKind, Listing, MediaType, Metadata, Request, Response,
-    Result, Source, Url, async_trait, attribute,
+    Result, Source, Tap, Url, async_trait, attribute,
 };
 
 use super::survey;
@@ -47,6 +47,7 @@ pub(super) async fn open(
         summaries,
         base: target::numbered_base(request.url(), name),
         charset: request.charset(),
+        tap: Tap::start(request, MediaType::TEXT),
     });
     Ok(Response::new(metadata, listing.with_cut(is_cut)))
 }
@@ -154,6 +155,7 @@ struct Entries {
     summaries: Summaries,
     base: Option<Url>,
     charset: Option<Charset>,
+    tap: Tap,
 }
 
 #[async_trait]
@@ -161,7 +163,8 @@ impl Source for Entries {
     type Item = Entry;
 
     async fn next(&mut self) -> Result<Option<Entry>> {
-        Ok(self.summaries.next().await?.map(|(overview, _)| {
+        Ok(self.summaries.next().await?.map(|(overview, bytes)| {
+            self.tap.copy(&bytes);
             let numbered =
                 |base: &Url| base.with_path(&format!("{}/{}", base.path(), overview.number));
             overview

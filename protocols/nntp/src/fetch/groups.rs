@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyget_core::{
     ByteStream, Bytes, Charset, Entry, EntryKind, Error, ErrorKind, Listing, MediaType, Metadata,
-    Remedy, Request, Response, Result, Source, Url, async_trait, attribute,
+    Remedy, Request, Response, Result, Source, Tap, Url, async_trait, attribute,
 };
 
 use crate::article::header::charset_of;
@@ -57,6 +57,7 @@ pub(super) async fn open(
         descriptions,
         url: request.url().without_password(),
         charset: request.charset(),
+        tap: Tap::start(request, MediaType::TEXT),
     };
     Ok(Response::new(metadata, Listing::new(entries)))
 }
@@ -144,6 +145,7 @@ struct Entries {
     descriptions: Descriptions,
     url: Url,
     charset: Option<Charset>,
+    tap: Tap,
 }
 
 impl Entries {
@@ -173,6 +175,7 @@ impl Source for Entries {
     type Item = Entry;
 
     async fn next(&mut self) -> Result<Option<Entry>> {
-        Ok(self.lines.next().await?.map(|line| self.entry(&line)))
+        let line = self.lines.next().await?.inspect(|line| self.tap.copy(line));
+        Ok(line.map(|line| self.entry(&line)))
     }
 }
