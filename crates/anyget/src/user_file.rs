@@ -1,37 +1,9 @@
 //! What URL lists and netrc files share: reading within a bound, and line ends.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
-use crate::{Error, ErrorKind, Result};
-
-pub(crate) const MIB: usize = 1024 * 1024;
+pub(crate) use anyget_core::local_file::{MIB, open, read, too_large, unreadable};
 
 /// DOS ends a file with Ctrl-Z, and exports of fixed width pad their lines with zeros.
 const PADDING: [u8; 2] = [0x1A, 0];
-
-pub(crate) fn open(path: &Path) -> Result<File> {
-    File::open(path).map_err(|error| unreadable(&path.display().to_string(), error))
-}
-
-/// Reads to the end, which must come within `max_mib`.
-pub(crate) fn read(reader: impl Read, name: &str, max_mib: usize) -> Result<Vec<u8>> {
-    let (mut bytes, max) = (Vec::new(), max_mib * MIB);
-    let read = reader.take(max as u64 + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| unreadable(name, error))? > max {
-        return Err(too_large(format!("{name} is larger than {max_mib} MiB")));
-    }
-    Ok(bytes)
-}
-
-pub(crate) fn unreadable(name: &str, error: io::Error) -> Error {
-    Error::from_io(ErrorKind::ReadFile, format!("can't read {name}"), error)
-}
-
-pub(crate) fn too_large(message: String) -> Error {
-    Error::new(ErrorKind::Limit, message).with_hint("check that it is the right file")
-}
 
 /// Cuts bytes that arrive in pieces into lines, which may end with LF, CR LF or CR.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use anyget_text::printable;
 
 use crate::time_limit::within;
 use crate::trace::Tracer;
-use crate::{AddressRule, ConnectTo, IpVersion, Proxies, Result, TraceKind};
+use crate::{AddressRule, ConnectTo, IpVersion, Proxies, Resolve, Result, TraceKind};
 
 const DEFAULT_CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_IDLE_TIMEOUT: Duration = Duration::from_secs(60);
@@ -30,10 +30,11 @@ pub(crate) struct Settings {
     tracer: Option<Tracer>,
     pub(crate) proxies: Proxies,
     pub(crate) connect_to: Vec<ConnectTo>,
+    pub(crate) resolve: Vec<Resolve>,
     pub(crate) ip_version: Option<IpVersion>,
     pub(crate) address_rule: Option<AddressRule>,
     #[cfg(feature = "tls")]
-    pub(crate) trust: crate::Trust,
+    pub(crate) tls: crate::net::tls::TlsSettings,
 }
 
 impl Context {
@@ -47,10 +48,11 @@ impl Context {
             tracer: None,
             proxies: Proxies::new(),
             connect_to: Vec::new(),
+            resolve: Vec::new(),
             ip_version: None,
             address_rule: None,
             #[cfg(feature = "tls")]
-            trust: crate::Trust::system(),
+            tls: Default::default(),
         }))
     }
 
@@ -90,6 +92,13 @@ impl Context {
         self.changed(|settings| settings.connect_to.push(rule))
     }
 
+    /// Takes a name's addresses from this rule, with no lookup. The last rule that fits is used,
+    /// and one for the name comes before one for `*`.
+    #[must_use]
+    pub fn with_resolve(self, rule: Resolve) -> Self {
+        self.changed(|settings| settings.resolve.push(rule))
+    }
+
     /// Dials addresses of this version alone.
     #[must_use]
     pub fn with_ip_version(self, version: impl Into<Option<IpVersion>>) -> Self {
@@ -106,7 +115,21 @@ impl Context {
     #[cfg(feature = "tls")]
     #[must_use]
     pub fn with_trust(self, trust: crate::Trust) -> Self {
-        self.changed(|settings| settings.trust = trust)
+        self.changed(|settings| settings.tls.edit().trust = trust)
+    }
+
+    /// Shows this certificate to every TLS server that asks for one.
+    #[cfg(feature = "tls")]
+    #[must_use]
+    pub fn with_client_certificate(self, certificate: crate::ClientCertificate) -> Self {
+        self.changed(|settings| settings.tls.edit().certificate = Some(certificate))
+    }
+
+    /// Refuses any older version of TLS. The default is 1.2.
+    #[cfg(feature = "tls")]
+    #[must_use]
+    pub fn with_min_tls_version(self, version: crate::TlsVersion) -> Self {
+        self.changed(|settings| settings.tls.edit().min_version = version)
     }
 
     /// The limit on each step of connecting.

@@ -33,6 +33,8 @@ pub mod descriptors;
 mod error;
 mod format;
 mod handler;
+#[doc(hidden)]
+pub mod local_file;
 mod net;
 mod registry;
 mod request;
@@ -42,6 +44,7 @@ mod tap;
 mod tests;
 mod time_limit;
 mod trace;
+mod transfer_log;
 
 pub use anyget_text::Charset;
 pub use anyget_url::{Host, Origin, Url};
@@ -63,9 +66,10 @@ pub use net::exchange::Exchange;
 pub use net::idle::close_idle_connections;
 pub use net::pool::{Pool, PoolKey, Pooled};
 pub use net::proxy::{Proxies, Proxy, ProxyKind};
+pub use net::resolve::Resolve;
 pub use net::route::{IpVersion, Route};
 #[cfg(feature = "tls")]
-pub use net::tls::Trust;
+pub use net::{client_certificate::ClientCertificate, tls::TlsVersion, trust::Trust};
 pub use registry::Registry;
 pub use request::{ByteRange, Login, Request, encode_words};
 pub use response::attribute;
@@ -90,3 +94,4 @@ pub use tap::{Tap, Tapped};
 #[doc(hidden)]
 pub use time_limit::wait_for_server;
 pub use trace::TraceKind;
+pub use transfer_log::{TransferLog, TransferReport};

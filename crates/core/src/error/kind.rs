@@ -58,10 +58,14 @@ pub enum ErrorKind {
     Login,
     /// The resource, or a required anchor, does not exist.
     NotFound,
+    /// Our own certificate or its key can't be used.
+    ClientCertificate,
+    /// The content does not have the checksum that the caller expects.
+    Checksum,
 }
 
 impl ErrorKind {
-    /// The exit code of the command line for this kind, which is also curl's.
+    /// The exit code of the command line for this kind, which is also curl's if it is below 120.
     pub fn exit_code(self) -> u8 {
         match self {
             Self::UnknownScheme | Self::SchemeNotAllowed => 1,
@@ -82,10 +86,12 @@ impl ErrorKind {
             Self::TooManyRedirects => 47,
             Self::EmptyReply => 52,
             Self::Broken => 56,
+            Self::ClientCertificate => 58,
             Self::Certificate => 60,
             Self::TooLarge => 63,
             Self::Login => 67,
             Self::NotFound => 78,
+            Self::Checksum => 121,
         }
     }
 

@@ -13,7 +13,7 @@ use anyget_url::{ParseError, Url};
 pub use kind::ErrorKind;
 pub use remedy::Remedy;
 
-use crate::descriptors;
+use crate::{ByteStream, Bytes, Metadata, Response, descriptors};
 
 /// The result of anything in anyget that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -48,6 +48,8 @@ struct Details {
     retryable: bool,
     busy: bool,
     retry_after: Option<Duration>,
+    metadata: Option<Arc<Metadata>>,
+    page: Option<Bytes>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
@@ -65,6 +67,8 @@ impl Error {
             retryable: kind.is_passing(),
             busy: false,
             retry_after: None,
+            metadata: None,
+            page: None,
             source: None,
         }))
     }
@@ -118,6 +122,13 @@ impl Error {
     #[must_use]
     pub fn with_retry_after(mut self, wait: impl Into<Option<Duration>>) -> Self {
         self.0.retry_after = wait.into();
+        self
+    }
+
+    /// Adds what the server's refusal told, and its page if that was read.
+    #[must_use]
+    pub fn with_page(mut self, metadata: Metadata, page: impl Into<Option<Bytes>>) -> Self {
+        (self.0.metadata, self.0.page) = (Some(Arc::new(metadata)), page.into());
         self
     }
 
@@ -176,6 +187,17 @@ impl Error {
     /// How long the server asks us to wait before a retry.
     pub fn retry_after(&self) -> Option<Duration> {
         self.0.retry_after
+    }
+
+    /// The status and [headers](Metadata::headers) of an HTTP error.
+    pub fn metadata(&self) -> Option<&Metadata> {
+        self.0.metadata.as_deref()
+    }
+
+    /// The page of an HTTP error, if HTTP's options asked for error pages.
+    pub fn page(&self) -> Option<Response> {
+        let page = ByteStream::from_bytes(self.0.page.clone()?);
+        Some(Response::new(self.metadata()?.clone(), page))
     }
 
     /// An error for a failed operation of the system: `doing`, then the system's reason.

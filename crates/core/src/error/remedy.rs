@@ -53,6 +53,12 @@ pub enum Remedy {
     AddHostName,
     /// Listen on another address or port.
     ListenElsewhere,
+    /// Keep cookies, and send them back.
+    KeepCookies,
+    /// Answer HTTP's Digest challenge.
+    UseDigest,
+    /// Show the server a certificate.
+    GiveCertificate,
 }
 
 impl Remedy {
@@ -82,6 +88,9 @@ impl Remedy {
             Self::AllowTarget => "allow that address or port",
             Self::AddHostName => "add that name to the gateway's",
             Self::ListenElsewhere => "choose another address or port",
+            Self::KeepCookies => "it probably wants the cookie back, so keep cookies",
+            Self::UseDigest => "give a user and password, and allow Digest",
+            Self::GiveCertificate => "give a client certificate that it trusts",
             Self::Save => "save it",
         }
     }

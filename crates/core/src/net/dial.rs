@@ -12,7 +12,7 @@ use tokio::net::TcpStream;
 use super::idle::making_room;
 use super::tunnel;
 use crate::time_limit::within;
-use crate::{Connection, Context, Endpoint, Result, Route, TraceKind};
+use crate::{Connection, Context, Endpoint, Result, Route, TraceKind, TransferLog};
 
 /// How long one address has to itself before the next is tried beside it (RFC 8305).
 const HEAD_START: Duration = Duration::from_millis(250);
@@ -62,9 +62,14 @@ impl Context {
         within(self.connect_timeout(), wait, complaint).await
     }
 
-    /// Notes in the trace that the route was dialled, and which of its addresses answered.
+    /// Notes in the trace and the log that the route was dialled, and which of its addresses answered.
     #[doc(hidden)]
     pub fn trace_connected(&self, route: &Route, peer: SocketAddr) {
+        TransferLog::record_current(|report, now| {
+            report.connections += 1;
+            report.connect_time = now;
+            report.peer.get_or_insert(peer);
+        });
         let way = route.proxy().map_or("at", |_| "through the proxy at");
         let note = format_args!("connected to {} {way} {peer}", route.target());
         self.trace(TraceKind::Note, note);
@@ -81,7 +86,7 @@ impl Context {
         if let Some(proxy) = route.tunnelling_proxy() {
             tunnel::open(&mut socket, proxy, route.target()).await?;
         }
-        if self.is_tracing()
+        if (self.is_tracing() || TransferLog::is_watching())
             && let Ok(peer) = socket.peer_addr()
         {
             self.trace_connected(route, peer);

@@ -28,6 +28,7 @@ pub struct Proxy {
     kind: ProxyKind,
     endpoint: Endpoint,
     login: Option<Login>,
+    always_tunnels: bool,
 }
 
 impl Proxy {
@@ -44,6 +45,11 @@ impl Proxy {
     /// The login that it gets.
     pub fn login(&self) -> Option<&Login> {
         self.login.as_ref()
+    }
+
+    /// Whether even `http:` URLs go [through a tunnel](Proxies::with_tunnel).
+    pub fn always_tunnels(&self) -> bool {
+        self.always_tunnels
     }
 }
 
@@ -72,6 +78,7 @@ impl FromStr for Proxy {
             endpoint: Endpoint::with_default_port(&url, DEFAULT_PORT)
                 .map_err(|error| unusable(error.message()))?,
             login: Login::from_url(&url),
+            always_tunnels: false,
         })
     }
 }
@@ -83,6 +90,8 @@ pub struct Proxies {
     by_scheme: Vec<(String, Result<Proxy>)>,
     for_all: Option<Result<Proxy>>,
     exceptions: Vec<Exception>,
+    login: Option<Login>,
+    always_tunnels: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -154,6 +163,20 @@ impl Proxies {
         self
     }
 
+    /// Gives this login to each proxy whose URL has none.
+    #[must_use]
+    pub fn with_login(mut self, login: impl Into<Option<Login>>) -> Self {
+        self.login = login.into();
+        self
+    }
+
+    /// Never lets an HTTP proxy read a request: every scheme goes through CONNECT.
+    #[must_use]
+    pub fn with_tunnel(mut self, always: bool) -> Self {
+        self.always_tunnels = always;
+        self
+    }
+
     pub(crate) fn choose(&self, endpoint: &Endpoint) -> Result<Option<Proxy>> {
         let host = endpoint.host();
         if self.exceptions.iter().any(|exception| exception.fits(host)) {
@@ -164,7 +187,11 @@ impl Proxies {
         let mut by_scheme = self.by_scheme.iter();
         let own = by_scheme.rfind(|(name, _)| name.replace('.', "_") == scheme);
         let proxy = own.map(|pair| &pair.1).or(self.for_all.as_ref());
-        proxy.cloned().transpose()
+        Ok(proxy.cloned().transpose()?.map(|proxy| Proxy {
+            login: proxy.login.or_else(|| self.login.clone()),
+            always_tunnels: self.always_tunnels,
+            ..proxy
+        }))
     }
 }
 

@@ -7,7 +7,10 @@ use anyget_url::Host;
 use super::endpoint::{host_at, literal_address};
 use super::idle::making_room;
 use crate::time_limit::within;
-use crate::{Context, Endpoint, Error, ErrorKind, Proxy, ProxyKind, Result, descriptors};
+use crate::{
+    Context, Endpoint, Error, ErrorKind, Proxy, ProxyKind, Resolve, Result, TransferLog,
+    descriptors,
+};
 
 /// A version of the Internet Protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -147,7 +150,8 @@ impl Context {
 
     async fn resolve(&self, endpoint: &Endpoint, failure: ErrorKind) -> Result<Vec<SocketAddr>> {
         let (host, port) = (endpoint.host(), endpoint.port());
-        let mut addresses: Vec<_> = match known_addresses(host) {
+        let given = Resolve::find(&self.settings().resolve, endpoint);
+        let mut addresses: Vec<_> = match given.or_else(|| known_addresses(host)) {
             Some(known) => known.into_iter().map(|ip| (ip, port).into()).collect(),
             None => {
                 let lookup = making_room(|| tokio::net::lookup_host((host.to_string(), port)));
@@ -158,6 +162,7 @@ impl Context {
                     .collect()
             }
         };
+        TransferLog::record_current(|report, now| report.lookup_time = now);
         let wanted = self.settings().ip_version;
         addresses
             .retain(|address| wanted.is_none_or(|v| address.is_ipv4() == (v == IpVersion::V4)));

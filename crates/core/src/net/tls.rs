@@ -1,86 +1,51 @@
 //! TLS for every scheme.
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use anyget_url::Host;
-use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, ServerName};
-use rustls::{AlertDescription, CertificateError, ClientConfig, PeerIncompatible, RootCertStore};
+use rustls::pki_types::ServerName;
+use rustls::sign::SingleCertAndKey;
+use rustls::{AlertDescription, CertificateError, ClientConfig, PeerIncompatible};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 
 use super::endpoint::literal_address;
-use super::verifier::{Authorities, Verifier, is_ca_as_server};
+use super::verifier::{Verifier, is_ca_as_server};
 use crate::time_limit::within;
-use crate::{Connection, Context, Endpoint, Error, ErrorKind, Remedy, Result, TraceKind};
+use crate::{
+    ClientCertificate, Connection, Context, Endpoint, Error, ErrorKind, Remedy, Result, TraceKind,
+    TransferLog, Trust,
+};
 
 const WHAT_TLS_NEEDS: &str =
     "the server must offer TLS 1.2 or later, with ECDHE and GCM or ChaCha20";
 
-/// Whose certificates are believed.
-#[derive(Clone)]
-pub struct Trust {
-    authorities: Arc<Authorities>,
+/// A version of TLS.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum TlsVersion {
+    /// TLS 1.2.
+    #[default]
+    V1_2,
+    /// TLS 1.3.
+    V1_3,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TlsSettings {
+    pub(crate) trust: Trust,
+    pub(crate) certificate: Option<ClientCertificate>,
+    pub(crate) min_version: TlsVersion,
     /// Made at the first use. It holds the sessions that later connections resume.
     shared_config: Arc<OnceLock<ClientConfig>>,
 }
 
-impl Trust {
-    fn new(authorities: Authorities) -> Self {
-        Self {
-            authorities: Arc::new(authorities),
-            shared_config: Arc::default(),
-        }
-    }
-
-    /// The authorities that the system trusts.
-    pub fn system() -> Self {
-        Self::new(Authorities::System(OnceLock::new()))
-    }
-
-    /// Only the certificates in this PEM text: authorities, or a server's self-signed one.
-    pub fn from_pem(pem: impl AsRef<[u8]>) -> Result<Self> {
-        let pem = anyget_text::Charset::strip_bom(pem.as_ref());
-        // It may have been indented, or joined from files that have byte order marks.
-        let text = String::from_utf8_lossy(&pem);
-        let lines: Vec<_> = text
-            .split(['\r', '\n'])
-            .map(|line| line.trim_start_matches('\u{feff}').trim())
-            .collect();
-        let certificates: Vec<_> = CertificateDer::pem_slice_iter(lines.join("\n").as_bytes())
-            .flatten()
-            .collect();
-        let mut roots = RootCertStore::empty();
-        roots.add_parsable_certificates(certificates.iter().cloned());
-        if roots.is_empty() {
-            let message = match pem.contains(&0) {
-                true => "no certificate was found: it is binary, or UTF-16 with no byte order mark",
-                false => "no certificate was found",
-            };
-            return Err(Error::new(ErrorKind::Certificate, message)
-                .with_hint("give PEM text, which starts with -----BEGIN CERTIFICATE-----"));
-        }
-        Ok(Self::new(Authorities::Given {
-            roots,
-            certificates,
-        }))
-    }
-
-    /// No check at all: anyone on the way can read and change the content.
-    pub fn insecure() -> Self {
-        Self::new(Authorities::Anyone)
-    }
-}
-
-impl fmt::Debug for Trust {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match *self.authorities {
-            Authorities::System(_) => "Trust::system",
-            Authorities::Given { .. } => "Trust::from_pem",
-            Authorities::Anyone => "Trust::insecure",
-        })
+impl TlsSettings {
+    /// Forgets the sessions, since one made under other settings must not be resumed.
+    pub(crate) fn edit(&mut self) -> &mut Self {
+        self.shared_config = Arc::default();
+        self
     }
 }
 
@@ -99,23 +64,31 @@ impl Context {
     #[doc(hidden)]
     pub fn tls_config(&self, name: Option<&Host>) -> Result<ClientConfig> {
         let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+        let settings = &self.settings().tls;
         let verifier = Verifier {
-            authorities: Arc::clone(&self.settings().trust.authorities),
+            authorities: Arc::clone(&settings.trust.0),
             algorithms: provider.signature_verification_algorithms,
             name: name.map(server_name).transpose()?,
         };
-        Ok(ClientConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
+        let versions = match settings.min_version {
+            TlsVersion::V1_2 => rustls::DEFAULT_VERSIONS,
+            TlsVersion::V1_3 => &[&rustls::version::TLS13],
+        };
+        let builder = ClientConfig::builder_with_provider(provider)
+            .with_protocol_versions(versions)
             .map_err(|error| Error::from_tls(&error))?
             .dangerous()
-            .with_custom_certificate_verifier(Arc::new(verifier))
-            .with_no_client_auth())
+            .with_custom_certificate_verifier(Arc::new(verifier));
+        Ok(match settings.certificate.clone() {
+            Some(own) => builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(own.0))),
+            None => builder.with_no_client_auth(),
+        })
     }
 
-    /// TLS settings with no ALPN, whose session store is shared by all who have the same trust.
+    /// TLS settings with no ALPN, whose session store is shared by all who have the same settings.
     #[doc(hidden)]
     pub fn shared_tls_config(&self) -> Result<ClientConfig> {
-        let shared = &self.settings().trust.shared_config;
+        let shared = &self.settings().tls.shared_config;
         if let Some(config) = shared.get() {
             return Ok(config.clone());
         }
@@ -141,6 +114,7 @@ impl Context {
                     None => Error::from_broken_handshake(error),
                 },
             )?;
+        TransferLog::record_current(|report, now| report.tls_time = now);
         if let Some(suite) = stream.get_ref().1.negotiated_cipher_suite() {
             self.trace(
                 TraceKind::Note,
@@ -195,9 +169,18 @@ impl Error {
                 PeerIncompatible::ServerDoesNotSupportTls12Or13
                 | PeerIncompatible::ServerTlsVersionIsDisabledByOurConfig,
             )
-            | rustls::Error::AlertReceived(AlertDescription::ProtocolVersion) => {
-                Self::new(ErrorKind::Tls, "the server offers only TLS before 1.2")
-                    .with_hint(WHAT_TLS_NEEDS)
+            | rustls::Error::AlertReceived(AlertDescription::ProtocolVersion) => Self::new(
+                ErrorKind::Tls,
+                "the server offers only TLS before 1.2, or before the version demanded",
+            )
+            .with_hint(WHAT_TLS_NEEDS),
+            rustls::Error::AlertReceived(
+                AlertDescription::CertificateRequired
+                | AlertDescription::BadCertificate
+                | AlertDescription::UnknownCA,
+            ) => {
+                let message = "the server wants a client certificate, or refused the one given";
+                Self::new(ErrorKind::Tls, message).with_remedy(Remedy::GiveCertificate)
             }
             // The server does not say which of our offers it lacks.
             rustls::Error::AlertReceived(

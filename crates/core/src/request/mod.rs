@@ -16,7 +16,7 @@ use options::Options;
 pub use range::ByteRange;
 pub use words::encode_words;
 
-use crate::{EntryKind, Error, Redirect, Result, Timestamp};
+use crate::{EntryKind, Error, Redirect, Result, Timestamp, TransferLog};
 
 /// A URL, and how to open it.
 ///
@@ -32,8 +32,8 @@ use crate::{EntryKind, Error, Redirect, Result, Timestamp};
 #[derive(Clone, Debug)]
 pub struct Request {
     url: Url,
-    /// After a redirect, the URL whose origin the caller's secrets are meant for.
-    first_url: Option<Box<Url>>,
+    redirects: Option<Box<Redirects>>,
+    trusts_redirects: bool,
     /// Whether a link has led away from the server that the caller named.
     is_linked_away: bool,
     login: Option<Login>,
@@ -46,9 +46,18 @@ pub struct Request {
     limit: Option<u64>,
     kind_limits: Vec<(EntryKind, u64)>,
     if_modified_since: Option<Timestamp>,
+    if_unmodified_since: Option<Timestamp>,
     if_none_match: Option<Box<str>>,
     charset: Option<Charset>,
     options: Options,
+}
+
+/// Where redirects have led a request from.
+#[derive(Clone, Debug)]
+struct Redirects {
+    /// The URL whose origin the caller's secrets are meant for.
+    first: Url,
+    previous: Url,
 }
 
 impl Request {
@@ -56,7 +65,8 @@ impl Request {
     pub fn new(url: Url) -> Self {
         Self {
             url,
-            first_url: None,
+            redirects: None,
+            trusts_redirects: false,
             is_linked_away: false,
             login: None,
             host_login: None,
@@ -68,6 +78,7 @@ impl Request {
             limit: None,
             kind_limits: Vec::new(),
             if_modified_since: None,
+            if_unmodified_since: None,
             if_none_match: None,
             charset: None,
             options: Options::default(),
@@ -79,6 +90,19 @@ impl Request {
     pub fn with_login(mut self, login: impl Into<Option<Login>>) -> Self {
         self.login = login.into();
         self
+    }
+
+    /// Lets the login, and HTTP's login headers, follow a redirect to any origin.
+    #[must_use]
+    pub fn with_trusted_redirects(mut self, trusted: bool) -> Self {
+        self.trusts_redirects = trusted;
+        self
+    }
+
+    /// Records in this log what happens when a client opens the request.
+    #[must_use]
+    pub fn with_log(self, log: TransferLog) -> Self {
+        self.with_options(log)
     }
 
     /// Asks for exactly these bytes.
@@ -144,6 +168,16 @@ impl Request {
         self
     }
 
+    /// Asks for the content only if it is no newer than this.
+    ///
+    /// If it is newer, the body is empty and the metadata [is unchanged](crate::Metadata::is_unchanged),
+    /// as for any other condition that does not hold.
+    #[must_use]
+    pub fn with_if_unmodified_since(mut self, time: impl Into<Option<Timestamp>>) -> Self {
+        self.if_unmodified_since = time.into();
+        self
+    }
+
     /// Asks for the content only if its [ETag](crate::Metadata::etag) is not this one.
     ///
     /// If it is, the body is empty and the metadata [is unchanged](crate::Metadata::is_unchanged).
@@ -174,10 +208,10 @@ impl Request {
 
     /// The login to use: the request's, else the URL's, else the one that the client has for the host.
     pub fn login(&self) -> Option<Login> {
-        let at_origin = !self.is_redirected_away();
+        let at_origin = self.trusts_redirects || !self.is_redirected_away();
         let named = (self.login.clone().filter(|_| at_origin))
             .or_else(|| Login::from_url(&self.url))
-            .or_else(|| Login::from_url(self.first_url.as_ref()?).filter(|_| at_origin));
+            .or_else(|| Login::from_url(&self.redirects.as_ref()?.first).filter(|_| at_origin));
         match named {
             Some(login) if login.password().is_some() => Some(login),
             user_alone => self.host_login.clone().or(user_alone),
@@ -187,6 +221,21 @@ impl Request {
     /// Whether the URL has the scheme, host and port that the caller named, and so may get secrets.
     pub fn is_at_first_origin(&self) -> bool {
         !self.is_linked_away && !self.is_redirected_away()
+    }
+
+    /// Whether the caller's logins may follow a redirect to any origin.
+    pub fn trusts_redirects(&self) -> bool {
+        self.trusts_redirects && !self.is_linked_away
+    }
+
+    /// The URL whose server redirected us here.
+    pub fn redirected_from(&self) -> Option<&Url> {
+        self.redirects.as_ref().map(|redirects| &redirects.previous)
+    }
+
+    /// The log that the caller wants kept.
+    pub fn log(&self) -> Option<&TransferLog> {
+        self.options()
     }
 
     /// The bytes wanted.
@@ -235,6 +284,11 @@ impl Request {
         self.if_modified_since
     }
 
+    /// The time since which the content must not have changed. A handler may ignore this too.
+    pub fn if_unmodified_since(&self) -> Option<Timestamp> {
+        self.if_unmodified_since
+    }
+
     /// The ETag that the content must not have. A handler may ignore this too.
     pub fn if_none_match(&self) -> Option<&str> {
         self.if_none_match.as_deref()
@@ -268,10 +322,12 @@ impl Request {
         };
         let hands_secrets_over = redirect.is_hand_over() && !self.is_redirected_away();
         let left = std::mem::replace(&mut self.url, target);
-        self.first_url = match hands_secrets_over {
-            true => None,
-            false => self.first_url.or_else(|| Some(Box::new(left))),
-        };
+        self.redirects = (!hands_secrets_over).then(|| {
+            Box::new(Redirects {
+                first: self.redirects.map_or_else(|| left.clone(), |it| it.first),
+                previous: left,
+            })
+        });
         self.host_login = None;
         self
     }
@@ -293,13 +349,13 @@ impl Request {
             requires_tls: self.requires_tls,
             limit: self.limit,
             kind_limits: self.kind_limits.clone(),
-            options: self.options.clone(),
+            options: self.options.without::<TransferLog>(),
             ..Self::new(url)
         }
     }
 
     fn is_redirected_away(&self) -> bool {
-        (self.first_url.as_ref()).is_some_and(|first| first.origin() != self.url.origin())
+        (self.redirects.as_ref()).is_some_and(|it| it.first.origin() != self.url.origin())
     }
 }
 

@@ -13,6 +13,10 @@ impl Options {
         self.0.push(Arc::new(option));
     }
 
+    pub(super) fn without<T: Any>(&self) -> Self {
+        Self(self.0.iter().filter(|it| !it.is::<T>()).cloned().collect())
+    }
+
     pub(super) fn get<T: Any>(&self) -> Option<&T> {
         self.0.iter().find_map(|held| held.downcast_ref())
     }

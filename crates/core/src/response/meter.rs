@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, Sleep, sleep_until};
 
-use crate::{Error, ErrorKind, Remedy, Result};
+use crate::{Error, ErrorKind, Remedy, Result, TransferLog};
 
 /// A body that has fallen behind its rate can catch up by no more than this.
 const MAX_CATCH_UP: Duration = Duration::from_millis(100);
@@ -51,6 +51,44 @@ pub struct Meter {
     counted: u64,
     /// Ends when all that was counted is paid for.
     pause: Pin<Box<Sleep>>,
+    floor: Option<Floor>,
+    log: Option<TransferLog>,
+}
+
+/// The least speed that a body must keep up, on average over each period.
+#[derive(Clone, Copy, Debug)]
+pub struct MinSpeed {
+    /// Bytes a second.
+    pub rate: u64,
+    /// How long it may be slower.
+    pub period: Duration,
+}
+
+impl MinSpeed {
+    /// The error for a body that was slower.
+    pub fn error(self) -> Error {
+        let (rate, seconds) = (self.rate, self.period.as_secs_f64());
+        let message = format!("timed out: less than {rate} bytes a second came for {seconds} s");
+        Error::new(ErrorKind::Timeout, message)
+    }
+}
+
+#[derive(Debug)]
+struct Floor {
+    speed: MinSpeed,
+    period_end: Pin<Box<Sleep>>,
+    /// The bytes that this period still lacks.
+    owed: u64,
+}
+
+impl Floor {
+    fn new(speed: MinSpeed) -> Self {
+        Self {
+            speed,
+            period_end: Box::pin(tokio::time::sleep(speed.period)),
+            owed: (speed.rate as f64 * speed.period.as_secs_f64()).ceil() as u64,
+        }
+    }
 }
 
 impl Meter {
@@ -61,6 +99,33 @@ impl Meter {
             rate,
             counted,
             pause: Box::pin(sleep_until(Instant::now())),
+            floor: None,
+            log: None,
+        }
+    }
+
+    /// Also holds the body to a least speed.
+    #[must_use]
+    pub fn with_min_speed(mut self, speed: Option<MinSpeed>) -> Self {
+        self.floor = speed.map(Floor::new);
+        self
+    }
+
+    /// Also adds what it counts to a log.
+    #[must_use]
+    pub fn with_log(mut self, log: Option<TransferLog>) -> Self {
+        self.log = log;
+        self
+    }
+
+    /// Fails if the body has been too slow. Call it when the server keeps us waiting.
+    pub fn check_speed(&mut self, cx: &mut Context<'_>) -> Result<()> {
+        let Some(floor) = &mut self.floor else {
+            return Ok(());
+        };
+        match floor.period_end.as_mut().poll(cx) {
+            Poll::Ready(()) => Err(floor.speed.error()),
+            Poll::Pending => Ok(()),
         }
     }
 
@@ -78,6 +143,16 @@ impl Meter {
     /// Counts bytes, and fails if there are too many.
     pub fn count(&mut self, bytes: u64) -> Result<()> {
         self.counted = self.counted.saturating_add(bytes);
+        if let Some(log) = &self.log {
+            log.record(|report, _| report.downloaded += bytes);
+        }
+        if let Some(floor) = &mut self.floor {
+            floor.owed = floor.owed.saturating_sub(bytes);
+            // A period ends as soon as it has its bytes, so an early burst excuses no later stall.
+            if floor.owed == 0 {
+                *floor = Floor::new(floor.speed);
+            }
+        }
         if let Some(rate) = self.rate.filter(|_| bytes > 0) {
             let due = self.pause.deadline();
             let due = due.max(Instant::now().checked_sub(MAX_CATCH_UP).unwrap_or(due));
@@ -138,6 +213,9 @@ impl<T> SourceMeter<T> {
         let unseen = given.saturating_sub(self.read_ahead + read);
         self.read_ahead = self.read_ahead + read + unseen - given;
         self.meter.count(read + unseen)?;
+        if polled.is_pending() {
+            self.meter.check_speed(cx)?;
+        }
         polled
     }
 }
