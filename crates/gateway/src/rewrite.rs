@@ -1,6 +1,6 @@
 //! Fitting a foreign page to an old browser that uses the gateway as its proxy.
 
-use anyget::text::markup::{Attribute, Tag, Token, tokenize};
+use anyget::text::markup::{Attribute, Tag, Token, split_refresh, tokenize};
 use anyget::{Charset, Error, ErrorKind, Result, Url};
 
 use crate::charset::push_entity;
@@ -260,14 +260,4 @@ fn is_read_alike(written: &str) -> bool {
         true => !written.contains(['<', '>']),
         false => written.is_ascii() && !written.contains(['<', '"', '\'', '`']),
     }
-}
-
-/// Splits `5; URL='next.html'` into the delay and the reference.
-fn split_refresh(content: &str) -> (&str, &str) {
-    let (delay, rest) = content.split_once([';', ',']).unwrap_or((content, ""));
-    let target = match rest.split_once('=') {
-        Some((key, target)) if key.trim().eq_ignore_ascii_case("url") => target,
-        _ => rest,
-    };
-    (delay.trim(), target.trim().trim_matches(['"', '\'']))
 }

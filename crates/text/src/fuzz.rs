@@ -71,7 +71,13 @@ fn tokens(html: &str) {
 #[cfg(feature = "render")]
 fn page(html: &str, url: &Url, width: usize) {
     let repertoire = [crate::Repertoire::UNICODE, crate::Repertoire::ASCII][width / 128];
-    let Ok(page) = crate::Page::render_in(repertoire, html, url, width % 128) else {
+    let links = [crate::LinkLabels::Authored, crate::LinkLabels::Numbered][html.len() % 2];
+    let layout = crate::PageLayout {
+        width: width % 128,
+        repertoire,
+        links,
+    };
+    let Ok(page) = crate::Page::render_in(layout, html, url) else {
         return;
     };
     let text = page.text();

@@ -45,6 +45,9 @@ pub use charset::{Charset, Decoder, UnknownCharset};
 pub use html::decode_entities;
 #[cfg(feature = "render")]
 pub use page::{Link, Page, PageTooLarge, Style};
+#[cfg(feature = "render")]
+#[doc(hidden)]
+pub use page::{LinkLabels, PageLayout};
 #[doc(hidden)]
 pub use printable::PrintableLines;
 pub use printable::printable;

@@ -23,6 +23,17 @@ use crate::piece::Piece;
 /// A tag's further attributes are left out.
 const MAX_ATTRIBUTES: usize = 256;
 
+/// Splits the content of a `<meta http-equiv=refresh>`, such as `5; URL='next.html'`, into the delay
+/// and the reference. That is empty if the page only reloads itself.
+pub fn split_refresh(content: &str) -> (&str, &str) {
+    let (delay, rest) = content.split_once([';', ',']).unwrap_or((content, ""));
+    let target = match rest.split_once('=') {
+        Some((key, target)) if key.trim().eq_ignore_ascii_case("url") => target,
+        _ => rest,
+    };
+    (delay.trim(), target.trim().trim_matches(['"', '\'']))
+}
+
 /// Passes each token of a whole document to `each`, in order.
 ///
 /// The code in `<script>` and `<style>` is left out. What `<iframe>` and `<noembed>` hold for old

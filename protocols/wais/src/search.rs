@@ -8,7 +8,7 @@ use anyget_text::NameCharsets;
 use bytes::Bytes;
 
 use crate::association::Association;
-use crate::target::Target;
+use crate::target::{Target, skipped_hits};
 use crate::text;
 use crate::wire::{Hit, Records, request};
 
@@ -32,7 +32,12 @@ pub(crate) async fn hits(
         false => limit.map(|limit| limit.saturating_add(1)),
     };
     let wanted = wanted.and_then(|wanted| u32::try_from(wanted).ok());
-    let wanted = wanted.unwrap_or(MAX_HITS).min(MAX_HITS);
+    // A later page is asked for together with all before it.
+    let skipped = skipped_hits(request.url());
+    let wanted = wanted
+        .unwrap_or(MAX_HITS)
+        .saturating_add(skipped)
+        .min(MAX_HITS);
     let words = encode_words(words, request.charset())?;
     let (reply, records) = search(association, target, &words, wanted).await?;
     let records = records.ok_or_else(|| {
@@ -46,6 +51,7 @@ pub(crate) async fn hits(
         return Err(diagnostic.into());
     }
     let mut entries = entries(&records.hits, EntryKind::Hit, target, request);
+    entries.drain(..entries.len().min(skipped as usize));
     let (announced, sent) = (records.announced, records.hits.len() as u64);
     if sent < announced.min(wanted.into()) {
         let message = format!("the server announced {announced} hits, and sent {sent}");
@@ -55,7 +61,7 @@ pub(crate) async fn hits(
         entries.push(Entry::new(EntryKind::Error, message));
     }
     let listing = Listing::from_entries(entries)
-        .with_cut(sent >= MAX_HITS.into())
+        .with_cut(sent >= MAX_HITS.into() && skipped < MAX_HITS)
         .with_limit(limit);
     Ok(respond(request, reply, listing))
 }

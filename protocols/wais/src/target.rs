@@ -1,5 +1,7 @@
 //! What a `wais:` URL asks for (RFC 4156), and the URLs that lead on from it.
 
+use std::num::NonZeroU32;
+
 use anyget_core::{Error, ErrorKind, Result};
 use anyget_url::{Url, percent};
 
@@ -56,7 +58,14 @@ impl Target {
             Wanted::Database => (format!("/{database}"), None),
             Wanted::Search(words) => (
                 format!("/{database}/search"),
-                Some(format!("query={}", percent::encode_component(words))),
+                Some(match skipped_hits(url) {
+                    0 => format!("query={}", percent::encode_component(words)),
+                    skipped => format!(
+                        "query={}&start={}",
+                        percent::encode_component(words),
+                        skipped + 1
+                    ),
+                }),
             ),
             Wanted::Document(_) => return None,
         };
@@ -126,8 +135,22 @@ fn split_path(url: &Url) -> (&str, &str) {
     path.split_once('/').unwrap_or((path, ""))
 }
 
+/// How many of the best hits a search's URL leaves out.
+pub(crate) fn skipped_hits(url: &Url) -> u32 {
+    split_start(url.query().unwrap_or_default())
+        .1
+        .map_or(0, |first| first.get() - 1)
+}
+
+/// Splits a query into its words and the rank of a final `&start=N`, which is our own addition.
+fn split_start(query: &str) -> (&str, Option<NonZeroU32>) {
+    let split = query.rsplit_once("&start=");
+    let split = split.and_then(|(words, digits)| Some((words, Some(digits.parse().ok()?))));
+    split.unwrap_or((query, None))
+}
+
 fn words(url: &Url) -> Option<Vec<u8>> {
-    let query = url.query()?.replace('+', " ");
+    let query = split_start(url.query()?).0.replace('+', " ");
     let words = percent::decode(&query).trim_ascii().to_vec();
     (!words.is_empty()).then_some(words)
 }

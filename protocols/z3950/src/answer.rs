@@ -41,13 +41,14 @@ pub(crate) async fn hits(
         true => request.limit(),
         false => request.limit_for(EntryKind::Hit),
     };
-    let listed = limit.unwrap_or(total).min(total);
+    let remaining = total.saturating_sub(u64::from(target.first_hit) - 1);
+    let listed = limit.unwrap_or(remaining).min(remaining);
     let count = if request.is_metadata_only() {
         0
     } else {
         listed.try_into().unwrap_or(u32::MAX)
     };
-    let results = Results::open(association, &target.form, 1, count).await?;
+    let results = Results::open(association, &target.form, target.first_hit, count).await?;
     let metadata = Metadata::new(request.url())
         .with_total_entries(total)
         .with_value(attribute::COUNT, total);
@@ -69,7 +70,7 @@ pub(crate) async fn hits(
     };
     Ok(Response::new(
         metadata,
-        Listing::new(hits).with_cut(listed < total),
+        Listing::new(hits).with_cut(listed < remaining),
     ))
 }
 
@@ -97,6 +98,8 @@ pub(crate) async fn record(
         .with_value(attribute::SYNTAX, record.syntax.to_string())
         .with_value(attribute::TITLE, summary.title)
         .with_value(attribute::AUTHOR, summary.author)
+        .with_value(attribute::YEAR, summary.year)
+        .with_value(attribute::ISBN, summary.isbn)
         .with_value(attribute::RECORD_ID, summary.id);
     let content = if request.is_metadata_only() {
         Bytes::new()
@@ -124,6 +127,8 @@ impl Hits {
             .with_size(record.content.len() as u64)
             .with_media_type(record.syntax.family().media_type())
             .with_value(attribute::AUTHOR, summary.author)
+            .with_value(attribute::YEAR, summary.year)
+            .with_value(attribute::ISBN, summary.isbn)
             .with_value(attribute::RECORD_ID, summary.id)
     }
 }

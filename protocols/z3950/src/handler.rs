@@ -9,7 +9,7 @@ use anyget_url::Url;
 use crate::association::Association;
 use crate::query::Query;
 use crate::target::{self, Target, Wanted};
-use crate::{answer, marc};
+use crate::{answer, marc, opac};
 
 /// Opens the databases, searches and records of Z39.50 servers, such as library catalogues.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +49,7 @@ impl Handler for Z3950Handler {
     }
 
     fn formats(&self) -> Vec<Format> {
-        vec![marc::format()]
+        vec![marc::format(), opac::format()]
     }
 }
 

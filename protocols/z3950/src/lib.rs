@@ -5,10 +5,11 @@
 //! | `z39.50r://host/database?id` | The record with that id (RFC 2056) |
 //! | `z39.50s://host/database` | A search entry |
 //! | `z39.50s://host/database/search?query=words` | Hits, for words or a PQF query |
-//! | `z39.50s://host/database/search?query=words&record=3` | The third of them |
+//! | `z39.50s://host/database/search?query=words&start=51` | The hits from the 51st on |
+//! | `z39.50s://host/database/search?query=words&record=3` | The third hit |
 //!
-//! `rs=` chooses the record syntax and `esn=` the element set. The handler also brings the format
-//! that makes MARC records readable.
+//! `rs=` chooses the record syntax and `esn=` the element set. The handler also brings the formats
+//! that make MARC and OPAC records readable.
 //!
 //! ```
 //! use anyget_core::{Handler, Url};
@@ -29,6 +30,7 @@ mod collection;
 pub mod fuzz;
 mod handler;
 mod marc;
+mod opac;
 mod pdu;
 mod query;
 mod raw;

@@ -36,7 +36,7 @@ impl RawRecords {
         let family = results.family();
         let joiner = match family {
             _ if count < 2 => Joiner::Nothing,
-            Family::Marc | Family::Other => Joiner::Nothing,
+            Family::Marc | Family::Opac | Family::Other => Joiner::Nothing,
             Family::Text | Family::Html => Joiner::Lines {
                 is_line_open: false,
             },

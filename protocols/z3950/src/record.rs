@@ -4,7 +4,7 @@ use anyget_core::{Bytes, Charset};
 
 use crate::marc::Marc;
 use crate::syntax::{Family, Syntax};
-use crate::{text, xml};
+use crate::{opac, text, xml};
 
 /// How much of a record that is not MARC is searched for its title.
 const MAX_SUMMARY_SOURCE: usize = 256 * 1024;
@@ -19,6 +19,8 @@ pub(crate) struct Record {
 pub(crate) struct Summary {
     pub(crate) title: Option<String>,
     pub(crate) author: Option<String>,
+    pub(crate) year: Option<u64>,
+    pub(crate) isbn: Option<String>,
     pub(crate) id: Option<String>,
 }
 
@@ -29,13 +31,16 @@ impl Record {
             Family::Marc => Marc::first(&self.content, charset)
                 .map(Summary::from)
                 .unwrap_or_default(),
+            Family::Opac => opac::work(&self.content, charset)
+                .map(Summary::from)
+                .unwrap_or_default(),
             Family::Xml | Family::Html => {
                 let facts = xml::Facts::read(&xml::decode(start, charset));
                 let summary = Summary::from(facts.marc);
                 Summary {
                     title: summary.title.or(facts.title),
                     author: summary.author.or(facts.creator),
-                    id: summary.id,
+                    ..summary
                 }
             }
             Family::Text => Summary {
@@ -52,6 +57,8 @@ impl From<Marc> for Summary {
         Self {
             title: marc.title(),
             author: marc.author(),
+            year: marc.year(),
+            isbn: marc.isbn(),
             id: marc.id(),
         }
     }

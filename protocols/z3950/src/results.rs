@@ -135,7 +135,8 @@ impl Results {
     fn unwanted_syntax<'a>(&self, batch: &'a Batch) -> Option<&'a Syntax> {
         let named = &self.form.syntaxes;
         // OPAC, for one, is rightly answered with MARC where there are no holdings.
-        let takes_any = named.is_empty() || self.syntax.family() == Family::Other;
+        let takes_any =
+            named.is_empty() || matches!(self.syntax.family(), Family::Opac | Family::Other);
         let mut sent = batch.iter().flatten().flatten().map(|it| &it.syntax);
         sent.find(|sent| !takes_any && named.iter().all(|it| it.family() != sent.family()))
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use anyget_core::MediaType;
 
 use crate::ber::Oid;
-use crate::marc;
+use crate::{marc, opac};
 
 /// The branch of 1.2.840.10003 that holds the record syntaxes.
 const RECORD_SYNTAXES: u32 = 5;
@@ -61,6 +61,7 @@ pub(crate) enum Family {
     Xml,
     Html,
     Json,
+    Opac,
     Other,
 }
 
@@ -101,6 +102,7 @@ impl Syntax {
             // MAB is the one syntax among the national MARCs that is not ISO 2709.
             Some([1..=15 | 17..=99, ..]) => Family::Marc,
             Some([101]) => Family::Text,
+            Some([102]) => Family::Opac,
             Some([109, 10 | 11]) => Family::Xml,
             Some([109, 3]) => Family::Html,
             Some([1000, 81, 3]) => Family::Json,
@@ -138,6 +140,7 @@ impl Family {
             Self::Xml => MediaType::from_static("application/xml"),
             Self::Html => MediaType::HTML,
             Self::Json => MediaType::from_static("application/json"),
+            Self::Opac => opac::MEDIA_TYPE,
             Self::Other => MediaType::BINARY,
         }
     }
@@ -149,7 +152,7 @@ impl Family {
             Self::Xml => "xml",
             Self::Html => "html",
             Self::Json => "json",
-            Self::Other => "bin",
+            Self::Opac | Self::Other => "bin",
         }
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Target {
     pub(crate) databases: Vec<Vec<u8>>,
     pub(crate) wanted: Wanted,
     pub(crate) form: Form,
+    /// The position at which a list of hits starts, counted from 1.
+    pub(crate) first_hit: u32,
 }
 
 #[derive(Debug, PartialEq)]
@@ -41,12 +43,12 @@ impl Target {
     pub(crate) fn parse(url: &Url) -> Result<Self> {
         let (path, path_parameters) = url.path().split_once(';').unwrap_or((url.path(), ""));
         let query = url.query().unwrap_or_default();
-        let mut form = Form::default();
+        let (mut form, mut first_hit) = (Form::default(), 1);
         form.read_all(path_parameters)?;
         let (databases, wanted) = match path.trim_end_matches('/').strip_suffix("/search") {
             // A database may itself be called `search`.
             Some(databases) if !databases.is_empty() || query.contains("query=") => {
-                (databases, read_search(query, &mut form)?)
+                (databases, read_search(query, &mut form, &mut first_hit)?)
             }
             _ => (path, read_known(query, &mut form)?),
         };
@@ -69,6 +71,7 @@ impl Target {
             databases,
             wanted,
             form,
+            first_hit,
         })
     }
 
@@ -114,8 +117,8 @@ pub(crate) fn parse_query(words: &[u8], charset: Option<Charset>) -> Result<Quer
     })
 }
 
-/// `query=WORDS[&record=N][&rs=…][&esn=…]`
-fn read_search(parameters: &str, form: &mut Form) -> Result<Wanted> {
+/// `query=WORDS[&record=N][&start=N][&rs=…][&esn=…]`
+fn read_search(parameters: &str, form: &mut Form, first_hit: &mut u32) -> Result<Wanted> {
     let (mut words, mut position) = (Vec::new(), None);
     for parameter in parameters.split('&') {
         let (parameter, rest) = split_at_form(parameter);
@@ -126,11 +129,8 @@ fn read_search(parameters: &str, form: &mut Form) -> Result<Wanted> {
                     .trim_ascii()
                     .to_vec()
             }
-            Some(("record", digits)) => {
-                let number = digits.parse().ok().filter(|&number: &u32| number > 0);
-                position =
-                    Some(number.ok_or_else(|| bad("record= needs a number, counted from 1"))?);
-            }
+            Some((key @ "record", digits)) => position = Some(read_position(key, digits)?),
+            Some((key @ "start", digits)) => *first_hit = read_position(key, digits)?,
             _ => form.read_all(parameter)?,
         }
     }
@@ -140,6 +140,11 @@ fn read_search(parameters: &str, form: &mut Form) -> Result<Wanted> {
         (false, None) => Ok(Wanted::Hits(words)),
         (false, Some(position)) => Ok(Wanted::Hit(words, position)),
     }
+}
+
+fn read_position(key: &str, digits: &str) -> Result<u32> {
+    let number = digits.parse().ok().filter(|&number| number > 0);
+    number.ok_or_else(|| bad(format!("{key}= needs a number, counted from 1")))
 }
 
 /// `ID[;esn=…][;rs=…]`
@@ -192,7 +197,7 @@ impl Form {
                 }
                 _ => {
                     return Err(bad(format!("\"{key}\" is not a parameter here")).with_hint(
-                        "a record takes rs= and esn=, and a search also query= and record=",
+                        "a record takes rs= and esn=, and a search also query=, record= and start=",
                     ));
                 }
             }

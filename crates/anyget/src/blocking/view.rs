@@ -47,6 +47,21 @@ impl View {
         self.view.up_url()
     }
 
+    /// See [`View::parent_url`](crate::View::parent_url).
+    pub fn parent_url(&self) -> Option<Url> {
+        self.view.parent_url()
+    }
+
+    /// See [`View::first_hit`](crate::View::first_hit).
+    pub fn first_hit(&self) -> u64 {
+        self.view.first_hit()
+    }
+
+    /// See [`View::search_words`](crate::View::search_words).
+    pub fn search_words(&self) -> Option<String> {
+        self.view.search_words()
+    }
+
     /// See [`View::next_url`](crate::View::next_url).
     pub fn next_url(&self) -> Result<Option<Url>> {
         self.driver.run(self.view.next_url())

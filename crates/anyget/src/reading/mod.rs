@@ -180,11 +180,18 @@ impl Reader<'_> {
             _ => self.url,
         };
         let Reading {
-            repertoire, width, ..
+            repertoire,
+            width,
+            links,
+            ..
         } = *self.reading;
-        let page =
-            anyget_text::Page::render_in(repertoire, &String::from_utf8_lossy(&html), url, width)
-                .map_err(|error| content::too_large(&error.to_string()))?;
+        let layout = anyget_text::PageLayout {
+            width,
+            repertoire,
+            links,
+        };
+        let page = anyget_text::Page::render_in(layout, &String::from_utf8_lossy(&html), url)
+            .map_err(|error| content::too_large(&error.to_string()))?;
         drop(html);
         let anchor =
             (self.finder(Syntax::Html)).map(|_| page.anchor().ok_or_else(|| self.missing()));

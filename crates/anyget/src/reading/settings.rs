@@ -1,5 +1,7 @@
 //! How to read a response.
 
+#[cfg(feature = "render")]
+use anyget_text::LinkLabels;
 use anyget_text::{Charset, Repertoire};
 
 pub(crate) const DEFAULT_WIDTH: usize = 80;
@@ -45,6 +47,8 @@ pub struct Reading {
     pub(super) highlight: Option<(String, String)>,
     /// What HTML is transliterated to as it is laid out.
     pub(super) repertoire: Repertoire,
+    #[cfg(feature = "render")]
+    pub(super) links: LinkLabels,
 }
 
 impl Reading {
@@ -58,6 +62,8 @@ impl Reading {
             width: DEFAULT_WIDTH,
             highlight: None,
             repertoire: Repertoire::UNICODE,
+            #[cfg(feature = "render")]
+            links: LinkLabels::Authored,
         }
     }
 
@@ -104,6 +110,22 @@ impl Reading {
     pub fn with_highlight(mut self, before: impl Into<String>, after: impl Into<String>) -> Self {
         self.highlight = Some((before.into(), after.into()));
         self
+    }
+
+    /// Puts `[1]`, `[2]` and so on behind the [links](crate::text::Page::links) of an HTML page, or
+    /// at the end of a preformatted line. Pictures, refreshes and searches are then links too.
+    #[cfg(feature = "render")]
+    #[must_use]
+    pub fn with_link_numbers(self, numbers: bool) -> Self {
+        self.with_link_labels(match numbers {
+            true => LinkLabels::Numbered,
+            false => LinkLabels::Authored,
+        })
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn with_link_labels(self, links: LinkLabels) -> Self {
+        Self { links, ..self }
     }
 
     #[cfg(feature = "render")]

@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use anyget_text::{Repertoire, Style, printable};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::clean::clean;
+use super::clean::{clean, styled};
 use super::line::{Line, Link};
 use super::options::{ListingLayout, ViewOptions};
+use super::pen::Pen;
 use crate::attribute::{self, Key};
 use crate::{Entry, EntryKind, MediaType, Url};
 
@@ -25,6 +26,7 @@ pub(super) struct EntryLayout {
     is_printed: bool,
     repertoire: Repertoire,
     links: u64,
+    numbers_links: bool,
 }
 
 /// A line's parts: facts in columns, the name that is the link, and facts behind it.
@@ -44,6 +46,7 @@ impl EntryLayout {
             is_printed: options.listing_layout == ListingLayout::Printed,
             repertoire: options.repertoire,
             links: 0,
+            numbers_links: options.numbers_links,
         }
     }
 
@@ -64,6 +67,10 @@ impl EntryLayout {
             EntryKind::Article => self.article(&entry, depth, row),
             EntryKind::Group => self.group(&entry, row),
             EntryKind::Hit if !self.is_printed => self.hit(&entry, row),
+            EntryKind::Hit => {
+                let after = facts([self.fact(&entry, attribute::AUTHOR), year(&entry)]);
+                self.menu_item(&entry, Row { after, ..row })
+            }
             EntryKind::Info if self.is_folder => row,
             _ if self.is_folder => self.folder_item(&entry, row),
             _ => self.menu_item(&entry, row),
@@ -76,7 +83,16 @@ impl EntryLayout {
         for (text, style) in &row.before {
             line.push(text, *style);
         }
-        let range = line.push(row.name.trim_end(), row.name_style);
+        if self.numbers_links && url.is_some() {
+            line.push(&format!("[{}] ", self.links + 1), Style::DIM);
+        }
+        let range = match entry.kind() {
+            // Menus draw their banners in colour.
+            EntryKind::Info if !self.is_printed => {
+                line.append(styled(entry.name(), self.repertoire, &mut Pen::default()))
+            }
+            _ => line.push(row.name.trim_end(), row.name_style),
+        };
         for (text, style) in &row.after {
             line.push(text, *style);
         }
@@ -92,6 +108,7 @@ impl EntryLayout {
                 number: self.links,
                 range,
                 url: url.clone(),
+                is_search: entry.kind() == EntryKind::Search,
             });
         }
         line.trim_end();
@@ -168,11 +185,14 @@ impl EntryLayout {
 
     fn hit(&self, entry: &Entry, mut row: Row) -> Row {
         let score = entry.attributes().value(attribute::SCORE);
+        // A catalogue gives no score, and the size of its record says nothing of the work.
+        let size = score.and(entry.size()).map(size);
         let score = score.map(|score| format!("score {score}"));
         row.after = facts([
             self.fact(entry, attribute::AUTHOR),
+            year(entry),
             score,
-            entry.size().map(size),
+            size,
         ]);
         row
     }
@@ -221,6 +241,10 @@ fn dim(text: String) -> (String, Style) {
 fn facts<const N: usize>(facts: [Option<String>; N]) -> Vec<(String, Style)> {
     let known: Vec<_> = facts.into_iter().flatten().collect();
     vec![plain("  "), dim(known.join(", "))]
+}
+
+fn year(hit: &Entry) -> Option<String> {
+    hit.attributes().value(attribute::YEAR).map(u64::to_string)
 }
 
 fn kind_of_file(media_type: &MediaType) -> &str {

@@ -13,11 +13,19 @@ pub struct Line {
     /// In order, and no two overlap. The same holds for the links.
     pub(super) styles: Vec<(Range<usize>, Style)>,
     pub(super) links: Vec<Link>,
+    pub(super) colors: Vec<(Range<usize>, Colors)>,
     pub(super) matched: Range<usize>,
     pub(super) anchors: Vec<(String, usize)>,
     pub(super) fragment_start: Option<usize>,
     pub(super) entry: Option<Box<Entry>>,
     pub(super) depth: usize,
+}
+
+/// The colours that an escape sequence chose, as numbers of xterm's 256.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Colors {
+    pub(super) foreground: Option<u8>,
+    pub(super) background: Option<u8>,
 }
 
 impl Line {
@@ -29,8 +37,10 @@ impl Line {
     /// All of the text, cut wherever its style or its link changes.
     pub fn spans(&self) -> impl Iterator<Item = Span<'_>> {
         let (mut styles, mut links) = (self.styles.iter().peekable(), self.links.iter().peekable());
+        let mut colors = self.colors.iter().peekable();
         let mut start = 0;
         std::iter::from_fn(move || {
+            while colors.next_if(|(range, _)| range.end <= start).is_some() {}
             while styles.next_if(|(range, _)| range.end <= start).is_some() {}
             while links.next_if(|link| link.range.end <= start).is_some() {}
             let mut end = self.text.len();
@@ -44,13 +54,20 @@ impl Line {
             };
             let style = styles.peek().filter(|(range, _)| covers(range));
             let style = style.map_or(Style::PLAIN, |(_, style)| *style);
+            let colors = colors.peek().filter(|(range, _)| covers(range));
+            let colors = colors.map(|(_, colors)| *colors).unwrap_or_default();
             let link = links.peek().copied().filter(|link| covers(&link.range));
             let style = match covers(&self.matched) {
                 true => style | Style::MATCHED,
                 false => style,
             };
             let text = &self.text[std::mem::replace(&mut start, end)..end];
-            (!text.is_empty()).then_some(Span { text, style, link })
+            (!text.is_empty()).then_some(Span {
+                text,
+                style,
+                colors,
+                link,
+            })
         })
     }
 
@@ -84,9 +101,29 @@ impl Line {
         let length = self.text.trim_end().len();
         self.text.truncate(length);
         let styles = self.styles.iter_mut().map(|(range, _)| range);
+        let styles = styles.chain(self.colors.iter_mut().map(|(range, _)| range));
         for range in styles.chain(self.links.iter_mut().map(|link| &mut link.range)) {
             *range = range.start.min(length)..range.end.min(length);
         }
+    }
+
+    /// Adds another line's text with its styles and colours, and gives its range.
+    pub(super) fn append(&mut self, other: Self) -> Range<usize> {
+        let range = self.push(&other.text, Style::PLAIN);
+        let moved = |own: Range<usize>| own.start + range.start..own.end + range.start;
+        self.styles.extend(
+            other
+                .styles
+                .into_iter()
+                .map(|(own, style)| (moved(own), style)),
+        );
+        self.colors.extend(
+            other
+                .colors
+                .into_iter()
+                .map(|(own, colors)| (moved(own), colors)),
+        );
+        range
     }
 
     /// Adds text, and gives its range.
@@ -105,6 +142,7 @@ impl Line {
 pub struct Span<'a> {
     text: &'a str,
     style: Style,
+    colors: Colors,
     link: Option<&'a Link>,
 }
 
@@ -119,6 +157,16 @@ impl<'a> Span<'a> {
         self.style
     }
 
+    /// The colour that an ANSI sequence gave its letters, as a number of xterm's 256.
+    pub fn foreground(self) -> Option<u8> {
+        self.colors.foreground
+    }
+
+    /// The colour behind its letters, likewise.
+    pub fn background(self) -> Option<u8> {
+        self.colors.background
+    }
+
     /// The link that it is part of.
     pub fn link(self) -> Option<&'a Link> {
         self.link
@@ -131,6 +179,7 @@ pub struct Link {
     pub(super) number: u64,
     pub(super) range: Range<usize>,
     pub(super) url: Url,
+    pub(super) is_search: bool,
 }
 
 impl Link {
@@ -147,5 +196,10 @@ impl Link {
     /// Where it leads. A server chose it, so open it by [`follow_link`](crate::Client::follow_link).
     pub fn url(&self) -> &Url {
         &self.url
+    }
+
+    /// Whether it wants words, which [`search_url`](crate::Client::search_url) adds to its URL.
+    pub fn is_search(&self) -> bool {
+        self.is_search
     }
 }

@@ -25,10 +25,14 @@
 mod clean;
 mod entry;
 mod line;
+mod link_listing;
 mod listing;
 mod navigation;
 mod options;
 mod page;
+mod pen;
+mod record;
+mod search;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -36,11 +40,12 @@ mod threads;
 
 use std::fmt;
 
+use anyget_text::LinkLabels;
 pub use anyget_text::Style;
 
 use crate::{
-    AnchorUse, Body, Client, Error, Form, Metadata, Reading, Request, Response, Result, Url,
-    attribute,
+    AnchorUse, Body, Client, EntryKind, Error, Form, Metadata, Reading, Request, Response, Result,
+    Url, attribute,
 };
 use clean::clean;
 pub use line::{Line, Link, Span};
@@ -48,6 +53,7 @@ use listing::ListingLines;
 use navigation::{Articles, Newsgroup};
 pub use options::{ListingLayout, ViewOptions};
 use page::PageLines;
+use search::HitPage;
 use text::TextLines;
 
 impl Client {
@@ -73,11 +79,7 @@ impl Client {
                 Some(page) => Lines::Page(Box::new(PageLines::new(page))),
                 None => {
                     let place = document.anchor();
-                    Lines::Text(TextLines::new(
-                        document.into_stream(),
-                        place,
-                        options.repertoire,
-                    ))
+                    Lines::Text(TextLines::new(document.into_stream(), place, options))
                 }
             };
             (metadata, lines, missing)
@@ -91,6 +93,7 @@ impl Client {
         };
         Ok(View {
             title: title.map(|title| clean(title, options.repertoire)),
+            summary: record::summary(&metadata, options.repertoire).into_iter(),
             client: self.clone(),
             request,
             metadata,
@@ -108,6 +111,10 @@ fn reading(options: &ViewOptions) -> Reading {
         .with_width(options.width)
         .with_charset(options.charset)
         .with_repertoire(options.repertoire)
+        .with_link_labels(match options.numbers_links {
+            true => LinkLabels::Numbered,
+            false => LinkLabels::All,
+        })
 }
 
 /// The lines of a page, text or listing as they arrive, and the ways on from it.
@@ -119,6 +126,8 @@ pub struct View {
     metadata: Metadata,
     title: Option<String>,
     missing_anchor: Option<Error>,
+    /// The lines that come before the resource's own.
+    summary: std::vec::IntoIter<Line>,
     lines: Lines,
     has_ended: bool,
 }
@@ -134,6 +143,9 @@ impl View {
     ///
     /// If the transfer breaks, all that arrived comes first, then the error, and then the end.
     pub async fn next_line(&mut self) -> Result<Option<Line>> {
+        if let Some(line) = self.summary.next() {
+            return Ok(Some(line));
+        }
         let next = match &mut self.lines {
             _ if self.has_ended => Ok(None),
             Lines::Page(lines) => lines.next(),
@@ -174,22 +186,47 @@ impl View {
         navigation::up(self.metadata.url())
     }
 
-    /// The next article of an article's newsgroup, or the page of articles after those listed.
+    /// The article that an article answers.
+    pub fn parent_url(&self) -> Option<Url> {
+        navigation::parent(&self.metadata)
+    }
+
+    /// The rank of the first hit that this lists, from 1. It is more on a later page of hits.
+    pub fn first_hit(&self) -> u64 {
+        HitPage::of(self.metadata.url()).map_or(1, |page| page.first)
+    }
+
+    /// The words that a gopher, WAIS or Z39.50 search looked for.
+    pub fn search_words(&self) -> Option<String> {
+        search::words(self.metadata.url())
+    }
+
+    /// The next article of an article's newsgroup, or the page of articles or hits after those listed.
     ///
     /// Numbers have gaps, so it may ask the server. For a listing, ask once the lines have ended.
     pub async fn next_url(&self) -> Result<Option<Url>> {
         match self.place_in_group() {
             Some((group, shown)) => group.after(shown).await,
-            None => Ok(None),
+            None => Ok(self
+                .hit_page()
+                .filter(|_| self.is_cut())
+                .map(|(page, size)| page.next(size))),
         }
     }
 
-    /// Like [`next_url`](Self::next_url), but towards the older articles.
+    /// Like [`next_url`](Self::next_url), but towards the older articles or the better hits.
     pub async fn previous_url(&self) -> Result<Option<Url>> {
         match self.place_in_group() {
             Some((group, shown)) => group.before(shown).await,
-            None => Ok(None),
+            None => Ok(self.hit_page().and_then(|(page, size)| page.previous(size))),
         }
+    }
+
+    /// The page of hits that this lists, and how many hits make a page.
+    fn hit_page(&self) -> Option<(HitPage<'_>, u64)> {
+        let size = self.request.limit_for(EntryKind::Hit);
+        HitPage::of(self.metadata.url())
+            .zip(size.filter(|_| matches!(self.lines, Lines::Listing(_))))
     }
 
     fn place_in_group(&self) -> Option<(Newsgroup<'_>, Articles)> {

@@ -46,6 +46,22 @@ pub(super) fn up(url: &Url) -> Option<Url> {
     }
 }
 
+/// The last article that an article refers to, on the same server.
+pub(super) fn parent(article: &Metadata) -> Option<Url> {
+    let references = article.attributes().value(attribute::REFERENCES)?;
+    let id = percent::encode_segment(references.last()?.trim_matches(['<', '>']).as_bytes());
+    let url = article.url().without_fragment().with_query(None);
+    let is_secure = matches!(url.scheme(), "nntps" | "snews");
+    let url = url
+        .with_scheme(if is_secure { "snews" } else { "news" })
+        .ok()?;
+    Some(url.with_path(&if url.host().is_some() {
+        format!("/{id}")
+    } else {
+        id
+    }))
+}
+
 /// The newsgroup that a URL lists, or numbers an article of.
 fn group_url(url: &Url) -> Option<Url> {
     let name = url.path_segments().next().filter(|name| !name.is_empty())?;

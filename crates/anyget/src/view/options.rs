@@ -24,6 +24,7 @@ pub struct ViewOptions {
     pub(super) repertoire: Repertoire,
     pub(super) listing_layout: ListingLayout,
     pub(super) thread_memory: usize,
+    pub(super) numbers_links: bool,
 }
 
 impl ViewOptions {
@@ -35,6 +36,7 @@ impl ViewOptions {
             repertoire: Repertoire::default(),
             listing_layout: ListingLayout::default(),
             thread_memory: 0,
+            numbers_links: false,
         }
     }
 
@@ -63,6 +65,14 @@ impl ViewOptions {
     #[must_use]
     pub fn with_listing_layout(mut self, layout: ListingLayout) -> Self {
         self.listing_layout = layout;
+        self
+    }
+
+    /// Shows each link's [number](super::Link::number) in brackets: before an entry's name, behind
+    /// a label in running text, and at the end of a line that must keep its shape.
+    #[must_use]
+    pub fn with_link_numbers(mut self, numbers: bool) -> Self {
+        self.numbers_links = numbers;
         self
     }
 

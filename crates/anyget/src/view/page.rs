@@ -14,9 +14,8 @@ pub(super) struct PageLines {
     page: Page,
     /// Where in the page's text the next line starts.
     offset: usize,
-    /// How many of the page's links have been looked at, and how many of those had a URL.
+    /// How many of the page's links have been looked at.
     seen_links: usize,
-    numbered_links: u64,
     /// The link that goes on past the last line, with its range in the page's text.
     wrapped: Option<Link>,
     url_bytes: usize,
@@ -28,7 +27,6 @@ impl PageLines {
             page,
             offset: 0,
             seen_links: 0,
-            numbered_links: 0,
             wrapped: None,
             url_bytes: 0,
         }
@@ -85,9 +83,9 @@ impl PageLines {
             .filter_map(|link| {
                 self.seen_links += 1;
                 let url = link.url()?;
-                self.numbered_links += 1;
                 Some(Link {
-                    number: self.numbered_links,
+                    number: self.seen_links as u64,
+                    is_search: link.is_search(),
                     range: link.range(),
                     url,
                 })
@@ -103,7 +101,7 @@ impl PageLines {
     }
 }
 
-fn count_url(total: &mut usize, url: &Url) -> Result<()> {
+pub(super) fn count_url(total: &mut usize, url: &Url) -> Result<()> {
     *total += url.as_str().len();
     if *total > MAX_URL_BYTES {
         let message = format!(

@@ -95,8 +95,8 @@ async fn a_page_has_styles_links_and_the_match_line_by_line() {
     assert_eq!(
         drawn(view).await,
         [
-            "  * Go no [to ]1[{*the*}]1",
-            "    [{*next*}]1[{ page}]1 or [c]2"
+            "  * Go no [to ]2[{*the*}]2",
+            "    [{*next*}]2[{ page}]2 or [c]3"
         ]
     );
     let lines = lines(document(MediaType::HTML, "", html, &options).await).await;
@@ -153,7 +153,7 @@ async fn plain_text_has_its_urls_as_links_and_no_control_character() {
     assert_eq!(
         drawn(view).await,
         [
-            "é        {big   cat␇}",
+            "é       * *{*big*}{   cat␇}",
             "",
             "{sat} <[URL:ftp://f.example/a]1>, [news:a.b]2."
         ]
@@ -234,7 +234,7 @@ async fn a_listing_is_linked_or_printed() {
     assert_eq!(
         listing("gopher://h.example/", entries.clone(), &ViewOptions::new()).await,
         [
-            "         /\\",
+            "         */\\*",
             "~   text~  [*Notes*]1",
             "[Tides]2  ~score 900, 2.00 KiB~",
             &group,
@@ -373,5 +373,76 @@ fn up_leads_to_what_holds_a_resource() {
     ] {
         let up = navigation::up(&url(from));
         assert_eq!(up.as_ref().map_or("", Url::as_str), to, "{from}");
+    }
+}
+
+#[tokio::test]
+async fn colours_last_from_line_to_line() {
+    let art = "\x1b[1;31;44ma\nb\x1b[22;7mc\x1b[;38;5;208md\x1b[48;2;255;0;0me\x1b[mf";
+    let view = document(MediaType::TEXT, "", art, &ViewOptions::new()).await;
+    let lines = lines(view).await;
+    let spans = lines.iter().flat_map(Line::spans);
+    assert_eq!(
+        spans
+            .map(|span| (span.text(), span.foreground(), span.background()))
+            .collect::<Vec<_>>(),
+        [
+            ("a", Some(9), Some(4)),
+            ("b", Some(9), Some(4)),
+            ("c", Some(4), Some(1)),
+            ("d", Some(208), None),
+            ("e", Some(208), Some(196)),
+            ("f", None, None),
+        ]
+    );
+}
+
+#[tokio::test]
+async fn numbers_in_the_text_are_those_of_the_links() {
+    let options = ViewOptions::new().with_link_numbers(true);
+    let text = document(MediaType::TEXT, "", "| news:a.b | news:c |", &options).await;
+    assert_eq!(
+        drawn(text).await,
+        ["| [news:a.b]1 | [news:c]2 |~ [1]~~ [2]~"]
+    );
+    let page = document(MediaType::HTML, "", "<a href=b>B</a> <isindex>", &options).await;
+    assert_eq!(drawn(page).await, ["[B]1[1] [[search]]2[2]"]);
+}
+
+#[tokio::test]
+async fn a_search_knows_its_words_and_a_hit_its_author_and_year() {
+    let hit = Entry::new(EntryKind::Hit, "Tides")
+        .with_value(attribute::AUTHOR, "Moon".to_owned())
+        .with_value(attribute::YEAR, 1991);
+    for (layout, line) in [
+        (ListingLayout::Linked, "Tides  ~Moon, 1991~"),
+        (ListingLayout::Printed, "~    hit~  Tides  ~Moon, 1991~"),
+    ] {
+        let options = ViewOptions::new().with_listing_layout(layout);
+        assert_eq!(
+            listing("z39.50s://h/db", vec![hit.clone()], &options).await,
+            [line]
+        );
+    }
+    for (at, words, first) in [
+        ("gopher://h/7/find%09neap%20tide", Some("neap tide"), 1),
+        ("wais://h/db?neap+tide&start=51", Some("neap tide"), 51),
+        (
+            "z39.50s://h/db/search?query=neap%20tide&start=3&rs=xml",
+            Some("neap tide"),
+            3,
+        ),
+        ("gopher://h/1/a?b", None, 1),
+    ] {
+        let view = view_of(
+            Metadata::new(&url(at)),
+            Listing::empty(),
+            &ViewOptions::new(),
+        )
+        .await;
+        assert_eq!(
+            (view.search_words().as_deref(), view.first_hit()),
+            (words, first)
+        );
     }
 }

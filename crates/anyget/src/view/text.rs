@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use anyget_text::{Place, Repertoire};
+use anyget_text::{Place, Repertoire, Style};
 
-use super::clean::clean;
+use super::clean::{clean, styled};
 use super::line::{Line, Link};
+use super::options::ViewOptions;
+use super::pen::Pen;
 use crate::{ByteStream, Result, Url};
 
 /// A line of more bytes is given out in parts.
@@ -20,19 +22,23 @@ pub(super) struct TextLines {
     place: Option<Place>,
     has_passed_place: bool,
     repertoire: Repertoire,
+    pen: Pen,
     links: u64,
+    numbers_links: bool,
 }
 
 impl TextLines {
-    pub(super) fn new(stream: ByteStream, place: Option<Place>, repertoire: Repertoire) -> Self {
+    pub(super) fn new(stream: ByteStream, place: Option<Place>, options: &ViewOptions) -> Self {
         Self {
             stream,
             partial: Vec::new(),
             offset: 0,
             place,
             has_passed_place: place.is_none(),
-            repertoire,
+            repertoire: options.repertoire,
+            pen: Pen::default(),
             links: 0,
+            numbers_links: options.numbers_links,
         }
     }
 
@@ -64,10 +70,7 @@ impl TextLines {
     fn take_line(&mut self, is_whole: bool) -> Line {
         let source = String::from_utf8_lossy(&self.partial);
         let next_offset = self.offset + source.len() as u64 + u64::from(is_whole);
-        let mut line = Line {
-            text: clean(&source, self.repertoire),
-            ..Line::default()
-        };
+        let mut line = styled(&source, self.repertoire, &mut self.pen);
         let in_line = |offset: u64| match offset.saturating_sub(self.offset) {
             0 => 0,
             at if at >= source.len() as u64 => line.text.len(),
@@ -96,7 +99,11 @@ impl TextLines {
                     number: self.links,
                     range,
                     url,
+                    is_search: false,
                 });
+                if self.numbers_links {
+                    line.push(&format!(" [{}]", self.links), Style::DIM);
+                }
             }
         }
         self.offset = next_offset;

@@ -93,6 +93,10 @@ pub const WAIS_TYPE: Key<String> = Key::new("wais_type");
 
 /// The title of a catalogued work, or of ANSI art.
 pub const TITLE: Key<String> = Key::new("title");
+/// The year in which a catalogue's work was published.
+pub const YEAR: Key<u64> = Key::new("year");
+/// A catalogued work's ISBN, without hyphens.
+pub const ISBN: Key<String> = Key::new("isbn");
 /// A record's identifier in its catalogue.
 pub const RECORD_ID: Key<String> = Key::new("record_id");
 /// The syntax of a catalogue's record, such as `usmarc`.

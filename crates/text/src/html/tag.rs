@@ -11,6 +11,7 @@ const MAX_VALUE_LENGTH: usize = 256 * 1024;
 /// The attributes that are kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Attribute {
+    Action,
     Alt,
     Charset,
     Checked,
@@ -21,8 +22,10 @@ pub(crate) enum Attribute {
     HttpEquiv,
     Id,
     Max,
+    Method,
     Name,
     Open,
+    Prompt,
     Reversed,
     RowSpan,
     Selected,
@@ -38,6 +41,9 @@ impl Attribute {
 
     fn named(name: &[u8]) -> Option<Self> {
         Some(match name {
+            b"action" => Self::Action,
+            b"method" => Self::Method,
+            b"prompt" => Self::Prompt,
             b"alt" => Self::Alt,
             b"charset" => Self::Charset,
             b"checked" => Self::Checked,

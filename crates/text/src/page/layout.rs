@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::offsets::{Offsets, Padding};
 use super::style::Style;
@@ -148,12 +148,21 @@ impl Layout {
             self.openers.pop();
             return;
         }
-        let may_wrap = !self.style.contains(Style::PREFORMATTED);
-        for c in closer.chars() {
+        self.append(closer, !self.style.contains(Style::PREFORMATTED));
+    }
+
+    /// Puts text right behind the last character, before any blank or line end that is wanted.
+    pub(super) fn append(&mut self, text: &str, may_wrap: bool) {
+        for c in text.chars() {
             self.make_room(c, may_wrap);
             self.text.push(c);
             self.script_end = None;
         }
+    }
+
+    /// Whether the next character will start a line.
+    pub(super) fn is_line_over(&self) -> bool {
+        self.wanted_line_ends > 0
     }
 
     /// Takes back the `(` before `content`, which is on the last line. False if it is not there.
@@ -259,7 +268,7 @@ impl Layout {
         if !self.bullet.is_empty() {
             self.change_style(Style::PLAIN);
         }
-        self.column += self.bullet.len();
+        self.column += self.bullet.width();
         self.text.extend(self.bullet.drain(..));
         true
     }

@@ -6,6 +6,18 @@ use std::sync::Arc;
 
 use anyget_url::Url;
 
+/// Which links of a page show in its text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LinkLabels {
+    /// Those that the author gave words to, and frames.
+    #[default]
+    Authored,
+    /// Also pictures, the areas of image maps, inline frames, refreshes and searches.
+    All,
+    /// All, each followed by its number in brackets.
+    Numbered,
+}
+
 /// Many short strings in one allocation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Strings {
@@ -29,6 +41,8 @@ impl Strings {
 pub(super) struct Targets {
     pub(super) base: Url,
     pub(super) hrefs: Strings,
+    /// The indices of the links that want words, in order.
+    pub(super) searches: Vec<usize>,
 }
 
 /// A link of a [`Page`](crate::Page).
@@ -59,8 +73,13 @@ impl Link {
     ///
     /// The page's author chose it, so it may have any scheme, `file:` and `javascript:` too.
     pub fn url(&self) -> Option<Url> {
-        let Targets { base, hrefs } = &*self.targets;
+        let Targets { base, hrefs, .. } = &*self.targets;
         base.join(hrefs.get(self.index)).ok()
+    }
+
+    /// Whether it stands for an `<isindex>` or a form, so that its URL wants words to search for.
+    pub fn is_search(&self) -> bool {
+        self.targets.searches.binary_search(&self.index).is_ok()
     }
 }
 

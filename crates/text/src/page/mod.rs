@@ -7,6 +7,7 @@ mod link;
 mod list;
 mod offsets;
 mod renderer;
+mod search_form;
 mod style;
 mod table;
 
@@ -19,9 +20,31 @@ use crate::anchor::{Finder, Place};
 use crate::html::visit;
 use crate::repertoire::Repertoire;
 use layout::Layout;
-pub use link::Link;
+pub use link::{Link, LinkLabels};
 use renderer::{Rendered, Renderer};
 pub use style::Style;
+
+/// How a [`Page`] is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PageLayout {
+    /// The columns of a line.
+    pub width: usize,
+    /// What the text is transliterated to before its lines are filled.
+    pub repertoire: Repertoire,
+    /// Which links show, and how.
+    pub links: LinkLabels,
+}
+
+impl PageLayout {
+    /// Every character, and no label but the author's.
+    pub fn new(width: usize) -> Self {
+        Self {
+            width,
+            repertoire: Repertoire::UNICODE,
+            links: LinkLabels::Authored,
+        }
+    }
+}
 
 /// An HTML document as lines of text that are safe in a terminal.
 ///
@@ -53,26 +76,31 @@ impl Page {
     ///
     /// [`Charset::of_html`]: crate::Charset::of_html
     pub fn render(html: &str, url: &Url, width: usize) -> Result<Self, PageTooLarge> {
-        Self::render_in(Repertoire::UNICODE, html, url, width)
+        Self::render_in(PageLayout::new(width), html, url)
     }
 
-    /// Like [`render`](Self::render), but transliterates the text before its lines are filled.
+    /// Like [`render`](Self::render), with more to choose.
     #[doc(hidden)]
-    pub fn render_in(
-        repertoire: Repertoire,
-        html: &str,
-        url: &Url,
-        width: usize,
-    ) -> Result<Self, PageTooLarge> {
+    pub fn render_in(layout: PageLayout, html: &str, url: &Url) -> Result<Self, PageTooLarge> {
         if html.len() > Self::MAX_HTML_LENGTH {
             return Err(PageTooLarge(()));
         }
         let html = html.strip_prefix('\u{feff}').unwrap_or(html);
         let anchor = Finder::find_in_html(url, html);
-        let renderer = visit(
-            html,
-            Renderer::new(html, Layout::new(width, repertoire), anchor),
-        );
+        let render = |stacked_tables| {
+            let lines = Layout::new(layout.width, layout.repertoire);
+            visit(
+                html,
+                Renderer::new(html, lines, anchor, layout.links, stacked_tables),
+            )
+        };
+        let mut renderer = render(Vec::new());
+        // Only its end shows that a table is too wide for columns.
+        let wide_tables = renderer.take_wide_tables();
+        if !wide_tables.is_empty() {
+            drop(renderer);
+            renderer = render(wide_tables);
+        }
         renderer.finish(url).map(Self).ok_or(PageTooLarge(()))
     }
 

@@ -8,13 +8,15 @@ use unicode_width::UnicodeWidthStr;
 use super::form::{Select, gauge_text, input_text};
 use super::inline::InlineElements;
 use super::layout::{End, Layout, Start, StyledText};
-use super::link::{Link, Strings, Targets};
+use super::link::{Link, LinkLabels, Strings, Targets};
 use super::list::Lists;
 use super::offsets::Offsets;
+use super::search_form::SearchForm;
 use super::style::Style;
 use super::table::Table;
 use crate::anchor::Place;
 use crate::html::{Attribute, Element, Tag, Visitor};
+use crate::markup::split_refresh;
 use crate::piece::Piece;
 use crate::printable::printable;
 
@@ -44,7 +46,12 @@ pub(super) struct Renderer<'a> {
     base: Option<String>,
     labels: Vec<(Start, End)>,
     hrefs: Strings,
+    searches: Vec<usize>,
     open_link: Option<(Start, String)>,
+    link_labels: LinkLabels,
+    /// The numbers of a preformatted line's links. They go at its end, so that it keeps its shape.
+    line_numbers: String,
+    form: Option<SearchForm>,
     ids: Strings,
     id_starts: Vec<Start>,
     /// The style inside each open block.
@@ -52,6 +59,9 @@ pub(super) struct Renderer<'a> {
     inline: InlineElements,
     lists: Lists,
     tables: Vec<Table>,
+    /// The source offsets of the tables that proved too wide, and in order of those to stack.
+    wide_tables: Vec<u64>,
+    stacked_tables: Vec<u64>,
     select: Option<Select>,
     /// A line end just after `<pre>` is not content.
     is_at_preformatted_start: bool,
@@ -65,19 +75,34 @@ pub(super) struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    pub(super) fn new(html: &'a str, layout: Layout, anchor: Option<Place>) -> Self {
+    pub(super) fn new(
+        html: &'a str,
+        layout: Layout,
+        anchor: Option<Place>,
+        link_labels: LinkLabels,
+        stacked_tables: Vec<u64>,
+    ) -> Self {
         Self {
             html,
             layout,
             anchor,
+            link_labels,
+            stacked_tables,
             ..Self::default()
         }
+    }
+
+    /// The tables that a second renderer should stack.
+    pub(super) fn take_wide_tables(&mut self) -> Vec<u64> {
+        self.wide_tables.sort_unstable();
+        std::mem::take(&mut self.wide_tables)
     }
 
     /// `None` if the text has grown too long.
     pub(super) fn finish(mut self, url: &Url) -> Option<Rendered> {
         self.inline.close_block(0, true, &mut self.layout);
         self.close_link();
+        self.write_line_numbers();
         self.start_anchor_by(u64::MAX);
         self.end_anchor_by(u64::MAX);
         let mut layout = self.layout;
@@ -89,6 +114,7 @@ impl<'a> Renderer<'a> {
         let targets = Arc::new(Targets {
             base: base.unwrap_or_else(|| url.clone()).without_password(),
             hrefs: self.hrefs,
+            searches: self.searches,
         });
         let links = self.labels.into_iter().enumerate().map(|(index, label)| {
             Link::new(layout.start(label.0)..layout.end(label.1), index, &targets)
@@ -156,27 +182,111 @@ impl<'a> Renderer<'a> {
         {
             self.labels.push((start, self.layout.last_character()));
             self.hrefs.push(&href);
+            if self.link_labels == LinkLabels::Numbered {
+                self.write_number();
+            }
         }
+    }
+
+    fn write_number(&mut self) {
+        let number = format!("[{}]", self.labels.len());
+        if !self.block_style().contains(Style::PREFORMATTED) {
+            return self.layout.append(&number, true);
+        }
+        self.line_numbers.extend([" ", &number]);
+        if self.layout.is_line_over() {
+            self.write_line_numbers();
+        }
+    }
+
+    fn write_line_numbers(&mut self) {
+        self.layout
+            .append(&std::mem::take(&mut self.line_numbers), false);
+    }
+
+    /// Whether what has no words of its own is to be made a link here. Links don't nest.
+    fn adds_links(&self) -> bool {
+        self.link_labels != LinkLabels::Authored && self.open_link.is_none()
+    }
+
+    fn write_link(&mut self, label: &str, href: &str) {
+        self.open_link(href);
+        self.layout.write(label);
+        self.close_link();
+    }
+
+    /// Writes a link that stands for a whole element, apart from the words around it.
+    fn add_link(&mut self, label: &str, href: &str) {
+        if self.adds_links() {
+            self.layout.want_blanks(1);
+            self.write_link(label, href);
+            self.layout.want_blanks(1);
+        }
+    }
+
+    fn add_search(&mut self, label: &str, href: &str) {
+        let index = self.labels.len();
+        self.add_link(label, href);
+        self.searches.extend(index..self.labels.len());
     }
 
     fn image(&mut self, tag: &Tag) {
         let is_link_unlabelled =
             (self.open_link.as_ref()).is_some_and(|(start, _)| !self.layout.is_placed(*start));
-        match tag.get(Attribute::Alt).as_deref().map(str::trim) {
-            None if is_link_unlabelled => self.layout.write("[image]"),
-            None | Some("") => {}
-            Some(alt) if alt.starts_with('[') => self.layout.write(alt),
-            Some(alt) => self.layout.write(&format!("[{alt}]")),
+        let source = tag.get(Attribute::Source);
+        let source = source.filter(|source| self.adds_links() && is_address(source));
+        let label = match tag.get(Attribute::Alt).as_deref().map(str::trim) {
+            None if is_link_unlabelled || source.is_some() => "[image]".to_owned(),
+            None | Some("") => return,
+            Some(alt) if alt.starts_with('[') => alt.to_owned(),
+            Some(alt) => format!("[{alt}]"),
+        };
+        match source {
+            Some(source) => self.write_link(&label, &source),
+            None => self.layout.write(&label),
+        }
+    }
+
+    /// The elements that show nothing but a link.
+    fn add_link_for(&mut self, tag: &Tag) {
+        let address = |attribute| tag.get(attribute).filter(|value| is_address(value));
+        match tag.name.as_bytes() {
+            b"area" => {
+                if let Some(href) = address(Attribute::Href) {
+                    let alt = tag.get(Attribute::Alt).filter(|alt| !alt.trim().is_empty());
+                    self.add_link(&format!("[{}]", alt.as_ref().unwrap_or(&href)), &href);
+                }
+            }
+            b"iframe" => {
+                if let Some(source) = address(Attribute::Source) {
+                    self.add_link(&frame_label(tag, &source), &source);
+                }
+            }
+            b"isindex" => {
+                let prompt = tag.get(Attribute::Prompt);
+                let label = prompt.map(|prompt| format!("[search: {}]", prompt.trim()));
+                let action = tag.get(Attribute::Action);
+                self.add_search(
+                    label.as_deref().unwrap_or("[search]"),
+                    action.as_deref().unwrap_or("?"),
+                );
+            }
+            b"meta" => {
+                let header = tag.get(Attribute::HttpEquiv).unwrap_or_default();
+                let content = tag.get(Attribute::Content).unwrap_or_default();
+                let (_, target) = split_refresh(&content);
+                if header.trim().eq_ignore_ascii_case("refresh") && is_address(target) {
+                    self.add_link(&format!("[go on to {target}]"), target);
+                }
+            }
+            b"form" if self.form.is_none() => self.form = SearchForm::open(tag, self.blocks.len()),
+            _ => self.form.iter_mut().for_each(|form| form.add(tag)),
         }
     }
 
     fn frame(&mut self, tag: &Tag) {
         if let Some(source) = tag.get(Attribute::Source) {
-            let name = tag.get(Attribute::Name);
-            self.open_link(&source);
-            let label = format!("[frame: {}]", name.as_ref().unwrap_or(&source));
-            self.layout.write(&label);
-            self.close_link();
+            self.write_link(&frame_label(tag, &source), &source);
         }
     }
 
@@ -227,13 +337,16 @@ impl<'a> Renderer<'a> {
         match (tag.element, self.tables.last_mut()) {
             (Element::Cell, None) => self.layout.want_blanks(1),
             (Element::Cell, Some(table)) => table.open_cell(tag, &mut self.layout),
-            (Element::Row, Some(table)) if table.has_open_row() => table.close_row(&self.layout),
+            (Element::Row, Some(table)) if table.has_open_row() => {
+                table.close_row(&mut self.layout)
+            }
             (Element::RowGroup, Some(table)) => table.begin_row_group(),
             (Element::Table, outer) => {
                 if let Some(outer) = outer {
                     outer.is_outer = true;
                 }
-                self.tables.push(Table::new(&self.layout));
+                let is_stacked = self.stacked_tables.binary_search(&tag.offset).is_ok();
+                self.tables.push(Table::new(tag, &self.layout, is_stacked));
             }
             _ => {}
         }
@@ -251,6 +364,9 @@ impl Visitor for Renderer<'_> {
         for (c, source) in text.chars() {
             self.start_anchor_by(source.start);
             let after_cr = std::mem::replace(&mut self.after_cr, c == '\r');
+            if is_preformatted && matches!(c, '\r' | '\n') {
+                self.write_line_numbers();
+            }
             match c {
                 _ if !is_preformatted => self.layout.write_flowing(c),
                 '\n' if after_cr => {}
@@ -280,6 +396,9 @@ impl Visitor for Renderer<'_> {
         use Element::*;
         self.is_title_over = !self.title.is_empty();
         self.start_anchor_by(tag.offset);
+        if tag.element.is_block() || tag.element == LineBreak {
+            self.write_line_numbers();
+        }
         self.space(tag.element);
         if tag.element.is_block() {
             self.blocks.push(self.block_style() | style_of_block(tag));
@@ -308,6 +427,9 @@ impl Visitor for Renderer<'_> {
             Table | RowGroup | Row | Cell => self.open_in_table(tag),
             _ => {}
         }
+        if self.link_labels != LinkLabels::Authored {
+            self.add_link_for(tag);
+        }
         // A block's own `style` can strike it out.
         if tag.element == Inline || (tag.element.is_block() && tag.has(Attribute::Style)) {
             self.inline.open(tag, self.blocks.len(), &mut self.layout);
@@ -323,6 +445,11 @@ impl Visitor for Renderer<'_> {
         if element.is_block() {
             let depth = self.blocks.len();
             (self.inline).close_block(depth, element == Cell, &mut self.layout);
+            let form = self.form.take_if(|form| form.depth == depth);
+            if let Some(href) = form.and_then(SearchForm::into_href) {
+                self.add_search("[search]", &href);
+            }
+            self.write_line_numbers();
             self.blocks.pop();
             self.update_style();
         }
@@ -336,10 +463,12 @@ impl Visitor for Renderer<'_> {
             (List | NumberedList, _) => self.lists.close(),
             (Item, _) => self.layout.bullet.clear(),
             (Cell, Some(table)) => table.close_cell(&mut self.layout),
-            (Row, Some(table)) => table.close_row(&self.layout),
+            (Row, Some(table)) => table.close_row(&mut self.layout),
             (Table, _) => {
                 if let Some(table) = self.tables.pop() {
-                    table.close(&mut self.layout);
+                    let offset = table.offset;
+                    let is_readable = table.close(&mut self.layout);
+                    self.wide_tables.extend((!is_readable).then_some(offset));
                 }
             }
             _ => {}
@@ -354,6 +483,19 @@ impl Visitor for Renderer<'_> {
         self.inline.close(tag.name.as_bytes(), &mut self.layout);
         self.update_style();
     }
+}
+
+fn frame_label(tag: &Tag, source: &str) -> String {
+    format!(
+        "[frame: {}]",
+        tag.get(Attribute::Name).as_deref().unwrap_or(source)
+    )
+}
+
+/// Whether a reference names another resource, and is not the content itself.
+fn is_address(reference: &str) -> bool {
+    let reference = reference.trim();
+    !reference.is_empty() && !reference.starts_with("data:") && !reference.starts_with("about:")
 }
 
 fn style_of_block(tag: &Tag) -> Style {

@@ -2,6 +2,8 @@
 //!
 //! Rows are first written as running text. When the table ends, those that took a single line
 //! are padded into columns, as far as they fit. A table that only arranges a page stays prose.
+//! One that is too wide for most of its rows is written again, stacked: each cell has a line of its
+//! own, behind its column's heading.
 
 use std::collections::BTreeMap;
 
@@ -14,6 +16,11 @@ use crate::html::{Attribute, Tag};
 const COLUMN_GAP: usize = 2;
 /// A table with more columns could not fit on a line.
 const MAX_COLUMNS: usize = u8::MAX as usize;
+
+/// Fewer cells are still told apart in running text.
+const MIN_STACKED_COLUMNS: usize = 3;
+/// A longer heading is a sentence, and would crowd its cells out.
+const MAX_HEADING_WIDTH: usize = 30;
 
 /// It is kept small, as a page can have millions.
 #[derive(Debug)]
@@ -28,6 +35,16 @@ struct Cell {
 impl Cell {
     fn width(&self, layout: &Layout) -> usize {
         layout.between(self.start, self.end).width()
+    }
+
+    fn as_heading(&self, layout: &Layout) -> Option<(usize, String)> {
+        let words: Vec<_> = layout
+            .between(self.start, self.end)
+            .split_whitespace()
+            .collect();
+        let heading = words.join(" ");
+        let fits = heading.len() <= 4 * MAX_HEADING_WIDTH && heading.width() <= MAX_HEADING_WIDTH;
+        fits.then(|| (self.column.into(), heading + ": "))
     }
 }
 
@@ -45,11 +62,22 @@ pub(super) struct Table {
     covered_rows: Vec<u16>,
     /// Whether it holds a table, and so is there to arrange the page.
     pub(super) is_outer: bool,
+    /// Where its tag is in the source.
+    pub(super) offset: u64,
+    is_stacked: bool,
+    /// What a stacked table's cells start with, by column.
+    headings: BTreeMap<usize, String>,
+    /// Whether the open row has a `<td>`, and so is not one of headings.
+    row_has_data: bool,
+    /// How many rows have had enough cells to be stacked.
+    long_rows: usize,
 }
 
 impl Table {
-    pub(super) fn new(layout: &Layout) -> Self {
+    pub(super) fn new(tag: &Tag, layout: &Layout, is_stacked: bool) -> Self {
         Self {
+            offset: tag.offset,
+            is_stacked,
             margin: layout.margin(),
             ..Self::default()
         }
@@ -69,11 +97,19 @@ impl Table {
             let rows = u16::try_from(rows).ok().filter(|&rows| rows > 0);
             self.covered_rows[column..self.next_column].fill(rows.unwrap_or(u16::MAX));
         }
+        self.row_has_data |= tag.name.as_bytes() == b"td";
         layout.want_blanks(COLUMN_GAP);
+        if self.is_stacked && (self.row_has_data || self.long_rows > 0) {
+            layout.want_line_ends(1);
+            layout.bullet = self.headings.get(&column).cloned().unwrap_or_default();
+        }
         self.open_cell = Some((layout.next_character(), column));
     }
 
     pub(super) fn close_cell(&mut self, layout: &mut Layout) {
+        if self.is_stacked {
+            layout.bullet.clear();
+        }
         if let Some((start, column)) = self.open_cell.take()
             && let Ok(next_column) = u8::try_from(self.next_column)
             && layout.is_placed(start)
@@ -93,8 +129,20 @@ impl Table {
         self.next_column > 0
     }
 
-    pub(super) fn close_row(&mut self, layout: &Layout) {
+    pub(super) fn close_row(&mut self, layout: &mut Layout) {
         let columns = std::mem::take(&mut self.next_column);
+        let row = &self.cells[self.row_start..];
+        let has_data = std::mem::take(&mut self.row_has_data);
+        if self.is_stacked && !row.is_empty() {
+            layout.want_line_ends(2);
+            if !has_data && self.long_rows == 0 {
+                self.headings = row
+                    .iter()
+                    .filter_map(|cell| cell.as_heading(layout))
+                    .collect();
+            }
+        }
+        self.long_rows += usize::from(row.len() >= MIN_STACKED_COLUMNS);
         if let Some(first) = self.cells.get(self.row_start)
             && (self.is_outer || columns > MAX_COLUMNS || layout.since(first.start).contains('\n'))
         {
@@ -111,10 +159,11 @@ impl Table {
         self.covered_rows.clear();
     }
 
-    pub(super) fn close(mut self, layout: &mut Layout) {
+    /// Lines the columns up. False if most rows are too wide for that, so that it should be stacked.
+    pub(super) fn close(mut self, layout: &mut Layout) -> bool {
         self.close_row(layout);
-        if self.is_outer {
-            return;
+        if self.is_outer || self.is_stacked {
+            return true;
         }
         let room = layout.width - self.margin;
         let mut starts = self.column_starts(layout, 100);
@@ -124,11 +173,17 @@ impl Table {
             // A few long cells should not spoil the columns of all the other rows.
             starts = self.column_starts(layout, 90);
         }
+        let long_rows = self.rows().filter(|row| row.len() >= MIN_STACKED_COLUMNS);
+        let aligned = long_rows.filter(|row| fits(row, &starts)).count();
+        if self.long_rows > 1 && aligned * 2 <= self.long_rows {
+            return false;
+        }
         let rows = self.rows().filter(|row| fits(row, &starts));
         let all = rows.flat_map(|row| paddings(row, &starts, layout).map(|(padding, _)| padding));
         let needed: Vec<_> = all.filter(|padding| padding.blanks > 0).collect();
         drop(self);
         layout.insert_blanks(&needed);
+        true
     }
 
     fn rows(&self) -> impl Iterator<Item = &[Cell]> {

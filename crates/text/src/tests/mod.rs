@@ -1,6 +1,8 @@
 mod charsets;
 mod ids;
 mod lines;
+#[cfg(feature = "render")]
+mod links;
 mod markup;
 mod names;
 #[cfg(feature = "render")]

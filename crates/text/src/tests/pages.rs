@@ -394,6 +394,10 @@ fn a_comment_that_never_ends_does_not_hide_the_rest() {
 #[test]
 fn transliterated_text_still_fits_its_lines_and_columns() {
     let html = "<table><tr><td>€<td>1<tr><td>é<td>2</table>—— —— —— ——";
-    let page = Page::render_in(crate::Repertoire::ASCII, html, &url(""), 12).unwrap();
+    let layout = crate::PageLayout {
+        repertoire: crate::Repertoire::ASCII,
+        ..crate::PageLayout::new(12)
+    };
+    let page = Page::render_in(layout, html, &url("")).unwrap();
     assert_eq!(page.text(), "EUR  1\ne    2\n\n---- ----\n---- ----\n");
 }

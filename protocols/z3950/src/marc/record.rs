@@ -60,6 +60,33 @@ impl Marc {
         }
     }
 
+    /// The year of the imprint, as in `c1991.`, or else the first date of MARC 21's field 008.
+    pub(crate) fn year(&self) -> Option<u64> {
+        let imprints = match self.field("245") {
+            Some(_) => [("260", "c"), ("264", "c")],
+            None => [("210", "d"), ("214", "d")],
+        };
+        let stated = imprints
+            .into_iter()
+            .find_map(|(tag, code)| year_in(&self.text(tag, code)?));
+        stated.or_else(|| year_in(self.field("008")?.head.get(7..11)?))
+    }
+
+    /// The first ISBN, without its hyphens and any remark such as `(pbk.)`.
+    pub(crate) fn isbn(&self) -> Option<String> {
+        // MARC 21's field 010 holds another number.
+        let tag = if self.field("245").is_some() {
+            "020"
+        } else {
+            "010"
+        };
+        let text = self.text(tag, "a")?.replace('-', "").to_ascii_uppercase();
+        let isbn = text
+            .split(|c: char| !c.is_ascii_digit() && c != 'X')
+            .next()?;
+        matches!(isbn.len(), 10 | 13).then(|| isbn.to_owned())
+    }
+
     pub(crate) fn id(&self) -> Option<String> {
         Some(self.field("001")?.head.trim().to_owned()).filter(|id| !id.is_empty())
     }
@@ -111,6 +138,15 @@ impl Field {
             subfields: pieces.filter_map(subfield).collect(),
         }
     }
+}
+
+fn year_in(text: &str) -> Option<u64> {
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit());
+    numbers
+        .find(|digits| digits.len() == 4)?
+        .parse()
+        .ok()
+        .filter(|&year| year > 0)
 }
 
 /// A leader or tag with a character for each byte, so that damage leaves the rest in place.

@@ -1,6 +1,7 @@
 use anyget_core::{Charset, Metadata, Result, Url};
 
 use super::script::{book, marc};
+use crate::ber::{Tag, Writer};
 use crate::marc::Marc;
 use crate::record::{Record, Summary};
 use crate::syntax::Syntax;
@@ -191,8 +192,8 @@ fn xml_and_text_have_titles_too() {
         summary("xml", marcxml),
         Summary {
             title: Some("Salt & séa".into()),
-            author: None,
-            id: Some("7".into())
+            id: Some("7".into()),
+            ..Summary::default()
         }
     );
     let dublin_core = summary(
@@ -226,4 +227,66 @@ fn only_so_much_of_a_record_is_read() {
     assert!(title_after("<b/>".repeat(9999)).is_some());
     assert!(title_after("<b/>".repeat(10_000)).is_none());
     assert!(title_after(" ".repeat(256 * 1024)).is_none());
+}
+
+#[test]
+fn the_year_and_the_isbn_are_found_in_marc_21_and_unimarc() {
+    let facts = |fields: &[(&str, &[u8])]| {
+        let summary = summary("usmarc", marc('a', fields));
+        (summary.year, summary.isbn)
+    };
+    let title: (&str, &[u8]) = ("245", b"10$aTides");
+    assert_eq!(
+        facts(&[
+            ("020", b"  $a0-8044-2957-x (pbk.)"),
+            title,
+            ("260", b"  $aLeeds,$cc1991.")
+        ]),
+        (Some(1991), Some("080442957X".into()))
+    );
+    assert_eq!(
+        facts(&[
+            ("008", b"910710s1987    nju"),
+            ("010", b"  $a2001012345"),
+            title
+        ]),
+        (Some(1987), None)
+    );
+    assert_eq!(
+        facts(&[
+            ("010", b"  $a978-2-07-036002-4"),
+            ("200", b"1 $aMar"),
+            ("210", b"  $d[2003]")
+        ]),
+        (Some(2003), Some("9782070360024".into()))
+    );
+}
+
+#[test]
+fn an_opac_record_shows_its_work_and_its_holdings() {
+    let tag = Tag::context;
+    let record = Writer::message(Tag::SEQUENCE, |record| {
+        record.nest(tag(1), |work| work.octets(tag(1), book("Ebb")));
+        record.nest(tag(2), |holdings| {
+            holdings.nest(tag(2), |holding| {
+                holding.octets(tag(9), "Main hall");
+                holding.octets(tag(11), "GC301 .E2");
+                holding.nest(tag(19), |copies| {
+                    copies.nest(Tag::SEQUENCE, |copy| {
+                        copy.boolean(tag(1), false);
+                        copy.octets(tag(2), "1999-05-01");
+                    });
+                });
+            });
+        });
+    });
+    let metadata = Metadata::new(&Url::parse("z39.50r://library.example/db?1").unwrap());
+    let render = |content| crate::opac::format().render(content, &metadata);
+    assert_eq!(
+        render(&record).unwrap(),
+        "LDR 00046nam  2200037   4500\n245 10 $a Ebb\n\nHolding 1\n  Location: Main hall\n  \
+         Call number: GC301 .E2\n  Not available\n    Available from: 1999-05-01\n"
+    );
+    assert_eq!(summary("opac", &record).title.unwrap(), "Ebb");
+    assert!((0..record.len()).all(|length| render(&record[..length]).is_err()));
 }
