@@ -10,7 +10,7 @@ const ONE_SCREEN: &str = "\
 Usage: anyget [OPTIONS] URL...
 Opens file, ftp, gopher, news, telnet, wais, z39.50 and http URLs.
 
-  anyget gopher://gopher.example/                 read a menu
+  anyget --browse gopher://gopher.example/        read, and follow links
   anyget 'http://www.example/manual.html#HDR 2'   start at an anchor
   anyget wais://wais.example/books --search tides
   anyget -O -C - ftp://ftp.example/pub/big.iso    save, or go on saving
@@ -18,7 +18,7 @@ Opens file, ftp, gopher, news, telnet, wais, z39.50 and http URLs.
 
   -o FILE, -O, --output-dir DIR   Save as FILE, under the URL's name, into DIR
   --json, -l, --urls              A listing as JSON Lines, as names, as URLs
-  --text, --raw                   Readable text on a pipe; the server's bytes
+  --text, --links, --raw          Readable text; a page's links; exact bytes
   -u USER:PASSWORD, -n            Log in; take logins from .netrc
   -I, -v, -s                      Metadata only; trace the wire; say nothing
 

@@ -25,6 +25,19 @@ struct State {
 struct Modes {
     original: Termios,
     current: Termios,
+    /// What undoes the changes to the screen.
+    undo: &'static str,
+}
+
+impl Modes {
+    /// This fails only if the terminal has gone.
+    fn restore(&self) {
+        // `io::stdout` has a lock, which a thread that is stuck in a write would hold.
+        if !self.undo.is_empty() {
+            let _ = rustix::io::write(rustix::stdio::stdout(), self.undo.as_bytes());
+        }
+        let _ = apply(&self.original);
+    }
 }
 
 fn state() -> MutexGuard<'static, State> {
@@ -40,6 +53,11 @@ pub(crate) struct TerminalModes(());
 
 impl TerminalModes {
     pub(crate) fn save() -> Result<Self> {
+        Self::save_with_undo("")
+    }
+
+    /// Whenever the modes are restored, `undo` is sent to standard output too.
+    pub(crate) fn save_with_undo(undo: &'static str) -> Result<Self> {
         let original = termios::tcgetattr(io::stdin()).map_err(unusable)?;
         let mut state = state();
         if !state.is_watching {
@@ -49,6 +67,7 @@ impl TerminalModes {
         state.modes = Some(Modes {
             current: original.clone(),
             original,
+            undo,
         });
         Ok(Self(()))
     }
@@ -66,11 +85,15 @@ impl TerminalModes {
 
 impl Drop for TerminalModes {
     fn drop(&mut self) {
-        let mut state = state();
-        if let Some(modes) = state.modes.take() {
-            // This fails only if the terminal has gone.
-            let _ = apply(&modes.original);
-        }
+        restore();
+    }
+}
+
+/// Gives the terminal back now, as before a panic's message.
+pub(crate) fn restore() {
+    let mut state = state();
+    if let Some(modes) = state.modes.take() {
+        modes.restore();
     }
 }
 
@@ -83,12 +106,10 @@ fn watch_signals() -> io::Result<()> {
         for signal in &mut signals {
             // Held until the process has died, so that nothing can change the modes again.
             let state = state();
-            if let Some(modes) = &state.modes {
-                let _ = apply(if signal == SIGCONT {
-                    &modes.current
-                } else {
-                    &modes.original
-                });
+            match &state.modes {
+                Some(modes) if signal == SIGCONT => _ = apply(&modes.current),
+                Some(modes) => modes.restore(),
+                None => {}
             }
             let _ = emulate_default_handler(signal);
         }

@@ -7,6 +7,14 @@ use super::values::charset;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct PresentationArgs {
+    /// Read in the whole terminal, following links by key; with no URL, from the start page
+    #[cfg(all(unix, feature = "reader"))]
+    #[arg(long, conflicts_with_all = [
+        "SavingArgs", "input_file", "json", "list_only", "only_urls", "text", "links", "raw",
+        "require_anchor", "head", "range", "time_cond", "mbox",
+    ])]
+    pub(crate) browse: bool,
+
     /// Print a listing as JSON Lines, and with -I the metadata as JSON
     #[arg(long, conflicts_with_all = ["list_only", "only_urls", "raw"])]
     pub(crate) json: bool,
@@ -22,6 +30,10 @@ pub(crate) struct PresentationArgs {
     /// Give a pipe or file what a terminal gets: HTML as text, old charsets as UTF-8
     #[arg(long, conflicts_with = "raw")]
     pub(crate) text: bool,
+
+    /// List an HTML page's links; with --text, number them in the text and list them at its end
+    #[arg(long, conflicts_with_all = ["raw", "head", "range"])]
+    pub(crate) links: bool,
 
     /// Give the server's own bytes: a menu or folder as it was sent, and no anchor
     #[arg(long)]
@@ -41,6 +53,11 @@ pub(crate) struct PresentationArgs {
 }
 
 impl PresentationArgs {
+    /// Whether a page is to become a listing of its links.
+    pub(crate) fn lists_links(&self) -> bool {
+        self.links && (!self.text || self.listing_format().is_some())
+    }
+
     /// The form of listings, if a flag names one.
     pub(crate) fn listing_format(&self) -> Option<ListingFormat> {
         (self.json.then_some(ListingFormat::Json))

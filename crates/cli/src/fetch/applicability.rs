@@ -43,7 +43,7 @@ struct Rule {
     applies_to: &'static str,
 }
 
-const RULES: [Rule; 12] = [
+const RULES: [Rule; 13] = [
     Rule {
         flag: "--json",
         is_given: |args| args.presentation.json,
@@ -70,6 +70,12 @@ const RULES: [Rule; 12] = [
             opened.has_content(Kind::Document) || opened.has_content(Kind::Listing) && !has_format
         },
         applies_to: "a document, or to a listing that no other flag gives a form",
+    },
+    Rule {
+        flag: "--links",
+        is_given: |args| args.presentation.links,
+        applies: |opened| opened.kind == Kind::Document || opened.args.presentation.lists_links(),
+        applies_to: "an HTML page",
     },
     Rule {
         flag: "--raw",

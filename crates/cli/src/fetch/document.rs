@@ -1,7 +1,8 @@
 //! A stream on standard output: exact bytes for a pipe, something to read for a terminal.
 
-use anyget::{AnchorUse, Form, Reading, Response, Result};
+use anyget::{AnchorUse, Form, Reading, Response, Result, WindowSize};
 
+use super::link_list;
 use super::run::Run;
 use crate::args::FetchArgs;
 use crate::output::Output;
@@ -21,17 +22,28 @@ pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) 
             run.console.warning(warning);
         }
     };
-    let mut stream = document.into_stream();
+    if run.args.presentation.links && document.page().is_none() {
+        let url = document.metadata().url().readable();
+        run.console.warning(format_args!(
+            "--links has no effect on {url}; it applies to an HTML page"
+        ));
+    }
+    let anchor = document.anchor();
+    let mut stream = match numbers_links(run.args, output) {
+        true => link_list::appended(document, anchor),
+        false => document.into_stream(),
+    };
     if !output.is_terminal() {
         warn();
         return output.copy(stream).await;
     }
 
-    let mut is_line_open = false;
+    let (mut is_line_open, mut lines) = (false, 0);
     let end = loop {
         match stream.next_chunk().await {
             Ok(Some(chunk)) => {
                 is_line_open = !chunk.ends_with(b"\n");
+                lines += chunk.iter().filter(|&&byte| byte == b'\n').count();
                 output.write(chunk)?;
             }
             end => break end,
@@ -42,12 +54,23 @@ pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) 
         output.write("\n")?;
     }
     warn();
+    let has_scrolled_off = terminal_size().is_some_and(|size| lines >= size.rows().into());
+    if cfg!(all(unix, feature = "reader")) && anchor.is_some() && has_scrolled_off {
+        run.console
+            .note("the anchor has scrolled off the screen; --browse opens the page there");
+    }
     end.map(drop)
+}
+
+fn numbers_links(args: &FetchArgs, output: &Output) -> bool {
+    let args = &args.presentation;
+    args.links || (output.is_terminal() && !args.text)
 }
 
 fn reading(args: &FetchArgs, output: &Output) -> Reading {
     // A range is exact bytes, in which lines and characters would be counted from the wrong place.
     let is_range = args.request.range.is_some();
+    let numbers_links = numbers_links(args, output);
     let args = &args.presentation;
     let form = match output.is_terminal() {
         true if args.raw => Form::Printable,
@@ -64,9 +87,10 @@ fn reading(args: &FetchArgs, output: &Output) -> Reading {
         .with_form(form)
         .with_charset(args.charset)
         .with_anchor(anchor)
+        .with_link_numbers(numbers_links)
         .with_required_anchor(args.require_anchor);
-    if let Some(columns) = terminal_columns() {
-        reading = reading.with_width(columns.min(MAX_WIDTH));
+    if let Some(size) = terminal_size() {
+        reading = reading.with_width(MAX_WIDTH.min(size.columns().into()));
     }
     if output.takes_styles() {
         reading = reading.with_highlight(REVERSE_VIDEO, NORMAL_VIDEO);
@@ -75,12 +99,12 @@ fn reading(args: &FetchArgs, output: &Output) -> Reading {
 }
 
 #[cfg(unix)]
-fn terminal_columns() -> Option<usize> {
+pub(super) fn terminal_size() -> Option<WindowSize> {
     let size = rustix::termios::tcgetwinsize(std::io::stdout()).ok()?;
-    (size.ws_col > 0).then_some(size.ws_col.into())
+    (size.ws_col > 0).then_some(WindowSize::new(size.ws_col, size.ws_row))
 }
 
 #[cfg(not(unix))]
-fn terminal_columns() -> Option<usize> {
+pub(super) fn terminal_size() -> Option<WindowSize> {
     None
 }

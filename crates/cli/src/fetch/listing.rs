@@ -74,7 +74,9 @@ pub(super) fn required(response: Response) -> Result<Response> {
             ErrorKind::Usage,
             "this is not a listing, so it has no URLs to print",
         )
-        .with_hint("--urls takes a folder, a menu, a newsgroup or a search")
+        .with_hint(
+            "--urls takes a folder, a menu, a newsgroup or a search, and with --links a page",
+        )
         .with_url(response.metadata().url())),
     }
 }

@@ -1,8 +1,11 @@
 //! `anyget URL...`: showing and saving.
 
 mod applicability;
+#[cfg(all(unix, feature = "reader"))]
+mod browse;
 mod document;
 mod drawing;
+mod link_list;
 mod listing;
 mod login;
 mod metadata;
@@ -40,6 +43,10 @@ pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> 
         console,
         flag_warnings: &FlagWarnings::default(),
     };
+    #[cfg(all(unix, feature = "reader"))]
+    if args.presentation.browse {
+        return Box::pin(browse::run(run)).await.map(|()| ExitCode::SUCCESS);
+    }
     let mut stdout = Output::stdout();
     let mut outcome = Outcome::new(console);
     let mut targets = Targets::open(run, &stdout).await?;

@@ -51,12 +51,16 @@ impl<'a> RequestMaker<'a> {
 
     /// `is_read` says that the result goes to a person at a terminal.
     pub(super) fn request(&self, url: Url, is_read: bool) -> Result<Request> {
-        let args = self.run.args;
-        let asked = &args.request;
-        let url = match &asked.search {
+        let url = match &self.run.args.request.search {
             Some(words) => self.run.client.search_url(&url, words)?,
             None => url,
         };
+        Ok(self.request_without_search(url, is_read))
+    }
+
+    pub(super) fn request_without_search(&self, url: Url, is_read: bool) -> Request {
+        let args = self.run.args;
+        let asked = &args.request;
         let gets_secrets = self.first_host.as_ref().map(Option::as_ref) == Some(url.host());
         let request = Request::new(url)
             .with_login(self.login.clone().filter(|_| gets_secrets))
@@ -74,7 +78,7 @@ impl<'a> RequestMaker<'a> {
                 .with_limit_for(EntryKind::Article, DEFAULT_ARTICLES_TO_READ),
             None => request.with_limit_for(EntryKind::Hit, DEFAULT_HITS),
         };
-        Ok(self.options.apply(request, gets_secrets))
+        self.options.apply(request, gets_secrets)
     }
 }
 

@@ -5,7 +5,7 @@ use anyget::{AnchorUse, Body, ByteStream, Client, Form, Reading, Response, Resul
 use futures_util::stream;
 
 use super::run::Run;
-use super::{drawing, listing, metadata};
+use super::{drawing, link_list, listing, metadata};
 use crate::args::PresentationArgs;
 
 pub(super) fn from_flags(run: Run<'_>) -> SaveOptions {
@@ -24,14 +24,30 @@ pub(super) fn from_flags(run: Run<'_>) -> SaveOptions {
     let as_json = presentation.json;
     if run.args.request.head {
         options.with_conversion(move |response| async move { Ok(described(&response, as_json)) })
+    } else if presentation.lists_links() {
+        let client = run.client.clone();
+        options.with_conversion(move |response| {
+            let client = client.clone();
+            async move { client.list_links(response).await }
+        })
     } else if presentation.only_urls {
         options.with_conversion(|response| async { listing::required(response) })
     } else if let Some(reading) = reading(presentation) {
         let (client, lays_out) = (run.client.clone(), presentation.text && format.is_none());
+        let numbers_links = presentation.links;
         options.with_conversion(move |response| {
             let (client, reading) = (client.clone(), reading.clone());
             async move {
                 match response.body() {
+                    Body::Stream(_) if numbers_links => {
+                        let document = client
+                            .read(response, &reading.with_link_numbers(true))
+                            .await?;
+                        Ok(Response::new(
+                            document.metadata().clone(),
+                            link_list::appended(document, None),
+                        ))
+                    }
                     Body::Stream(_) => Ok(client.read(response, &reading).await?.into_response()),
                     Body::Listing(_) if lays_out => laid_out(&client, response).await,
                     _ => Ok(response),

@@ -14,6 +14,9 @@ pub(super) async fn show(run: Run<'_>, request: Request, output: &mut Output) ->
     let on_retry = move |error: &_, wait| console.warning(progress::retry_warning(error, wait));
     let opening = run.client.open_with_retry(request.clone(), retry, on_retry);
     let mut response = opening.await?;
+    if run.args.presentation.lists_links() && !response.metadata().is_unchanged() {
+        response = run.client.list_links(response).await?;
+    }
     run.warn_of_idle_flags(Kind::of(response.body()), response.metadata(), false);
     if request.is_metadata_only() {
         return output.write(metadata::describe(

@@ -16,7 +16,7 @@ const PIECE_SIZE: usize = 16 * 1024;
 
 type Pieces = mpsc::Receiver<io::Result<Vec<u8>>>;
 
-/// A read can't be called off, so one thread reads for all the sessions of a run.
+/// A read can't be called off, so one thread reads for all the sessions of a run, and the reader.
 static PIECES: LazyLock<Mutex<Pieces>> = LazyLock::new(|| {
     let (sender, receiver) = mpsc::channel(1);
     thread::spawn(move || while sender.blocking_send(read_piece()).is_ok() {});
@@ -24,7 +24,7 @@ static PIECES: LazyLock<Mutex<Pieces>> = LazyLock::new(|| {
 });
 
 /// What has been typed or piped in, or `None` at its end. Nothing is lost if this is cancelled.
-pub(super) async fn read() -> Result<Option<Vec<u8>>> {
+pub(crate) async fn read() -> Result<Option<Vec<u8>>> {
     let piece = PIECES.lock().await.recv().await.transpose();
     let piece = piece
         .map_err(|error| Error::from_io(ErrorKind::ReadFile, "can't read standard input", error))?;

@@ -15,6 +15,8 @@ use anyget::{
 use tokio::sync::mpsc;
 
 use crate::console::Console;
+#[cfg(all(unix, feature = "reader"))]
+pub(crate) use input::read as read_keys;
 use input::{ESCAPE, Input};
 use screen::Screen;
 use terminal::{Keyboard, Window};

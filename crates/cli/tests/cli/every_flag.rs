@@ -38,12 +38,16 @@ fn is_document(_: &str, path: &str) -> bool {
 }
 
 /// Each must change something, or be named in a warning.
-const TRIED: [(&[&str], IsAlreadySo); 32] = [
+const TRIED: [(&[&str], IsAlreadySo); 34] = [
     (&["--input-file", "absent"], NEVER),
     (&["--json"], NEVER),
     (&["--list-only"], NEVER),
     (&["--urls"], NEVER),
     (&["--text"], NEVER),
+    (&["--browse"], NEVER),
+    (&["--links"], |scheme, path| {
+        scheme != "telnet" && !is_document(scheme, path)
+    }),
     (&["--raw"], is_document),
     (&["--search", "moon"], NEVER),
     (&["--limit", "1"], |scheme, path| {

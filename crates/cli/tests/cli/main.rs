@@ -1,5 +1,7 @@
 //! Tests that run the `anyget` command, against mocks on loopback.
 
+#[cfg(all(unix, feature = "reader"))]
+mod browse;
 mod demo;
 mod documents;
 mod every_flag;
@@ -8,8 +10,11 @@ mod flags;
 mod gateway;
 mod harness;
 mod limits;
+mod links;
 mod lists;
 mod mock;
+#[cfg(unix)]
+mod pty;
 mod released;
 mod saving;
 mod session;

@@ -3,23 +3,8 @@
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
-use crate::harness::{Ran, command};
-
-const PATIENCE: Duration = Duration::from_secs(60);
-
-#[track_caller]
-fn wait_until<T>(mut found: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = found() {
-            return found;
-        }
-        assert!(start.elapsed() < PATIENCE, "it never happened");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
+use crate::harness::{PATIENCE, Ran, command, wait_until};
 
 struct Server(TcpStream);
 
@@ -108,12 +93,11 @@ mod in_a_terminal {
     use std::process::ExitStatus;
     use std::sync::{Arc, Mutex};
 
-    use rustix::fs::{Mode, OFlags};
     use rustix::process::{Pid, Signal, kill_process};
-    use rustix::pty::{self, OpenptFlags};
-    use rustix::termios::{self, LocalModes, Winsize};
+    use rustix::termios::{self, LocalModes};
 
     use super::*;
+    use crate::pty::{modes, new_terminal, open_device, set_size};
 
     /// The command in a terminal that outlives it, so that the modes it leaves can be seen.
     struct Terminal {
@@ -196,38 +180,6 @@ mod in_a_terminal {
             let _ = self.child.kill();
             let _ = self.child.wait();
         }
-    }
-
-    /// The side that a person types into, and the name of the side that a program uses.
-    fn new_terminal() -> (File, String) {
-        let keys = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
-        pty::grantpt(&keys)
-            .and_then(|()| pty::unlockpt(&keys))
-            .unwrap();
-        let name = pty::ptsname(&keys, Vec::new()).unwrap();
-        (keys, name.into_string().unwrap())
-    }
-
-    fn open_device(name: &str) -> File {
-        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
-        rustix::fs::open(name, flags, Mode::empty()).unwrap().into()
-    }
-
-    fn modes(device: &File) -> String {
-        format!("{:?}", termios::tcgetattr(device).unwrap())
-    }
-
-    fn set_size(device: &File, ws_col: u16, ws_row: u16) {
-        termios::tcsetwinsize(
-            device,
-            Winsize {
-                ws_row,
-                ws_col,
-                ws_xpixel: 0,
-                ws_ypixel: 0,
-            },
-        )
-        .unwrap();
     }
 
     #[test]
