@@ -42,6 +42,7 @@ pub struct Request {
     resuming: bool,
     metadata_only: bool,
     raw: bool,
+    hidden_entries: bool,
     requires_tls: bool,
     limit: Option<u64>,
     kind_limits: Vec<(EntryKind, u64)>,
@@ -74,6 +75,7 @@ impl Request {
             resuming: false,
             metadata_only: false,
             raw: false,
+            hidden_entries: false,
             requires_tls: false,
             limit: None,
             kind_limits: Vec::new(),
@@ -134,6 +136,13 @@ impl Request {
     #[must_use]
     pub fn with_raw(mut self, raw: bool) -> Self {
         self.raw = raw;
+        self
+    }
+
+    /// Asks for the entries that a server lists only on request, such as FTP's dot files.
+    #[must_use]
+    pub fn with_hidden_entries(mut self, wanted: bool) -> Self {
+        self.hidden_entries = wanted;
         self
     }
 
@@ -259,6 +268,11 @@ impl Request {
     /// Whether the server's own bytes are wanted.
     pub fn is_raw(&self) -> bool {
         self.raw
+    }
+
+    /// Whether the entries are wanted that a server lists only on request.
+    pub fn wants_hidden_entries(&self) -> bool {
+        self.hidden_entries
     }
 
     /// Whether nothing may go unencrypted.

@@ -81,6 +81,11 @@ impl Download {
         }
     }
 
+    /// What has arrived and has not been taken.
+    pub(crate) fn buffered(&self) -> &[u8] {
+        &self.buffer
+    }
+
     /// How many bytes have arrived in the buffer: 0 at the end.
     async fn read(&mut self, session: &mut Session) -> Result<usize> {
         let Some(data) = &mut self.data else {

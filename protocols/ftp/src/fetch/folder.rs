@@ -38,6 +38,12 @@ pub(super) async fn list(
             Err(reply) => session.has_mlsd = Some(!matches!(reply.code, 500..=504)),
         }
     }
+    if wants_facts
+        && request.wants_hidden_entries()
+        && let Some(download) = start_with_dot_files(session, folders).await?
+    {
+        return Ok(opened(Some(download), style, folders, request));
+    }
     let outcome = start_without_facts(session, style, folders).await;
     // Without CWD, a missing folder may look empty or locked.
     let is_in_doubt = match &outcome {
@@ -146,6 +152,26 @@ async fn transfer(
         Err(reply) if reply.means_empty(&path, session.is_vms()) => Ok(None),
         Err(reply) => Err(reply),
     })
+}
+
+/// `LIST -a`. Some servers take that for a name, so only what starts as `ls -l` does is believed.
+async fn start_with_dot_files(session: &mut Session, folders: &[Name]) -> Result<Option<Download>> {
+    if !session.has_cwd || session.has_list_all == Some(false) {
+        return Ok(None);
+    }
+    if let Ok(Some(mut download)) = transfer(session, b"LIST -a", joined(folders)).await? {
+        let start = download.buffered();
+        let is_mode = |mode: &[u8]| mode.iter().all(|byte| b"rwxsStT-".contains(byte));
+        if start.starts_with(b"total ") || start.get(1..10).is_some_and(is_mode) {
+            session.has_list_all = Some(true);
+            return Ok(Some(download));
+        }
+        while download.next(session).await?.is_some() {
+            check_length(&download, session)?;
+        }
+    }
+    session.has_list_all.get_or_insert(false);
+    Ok(None)
 }
 
 /// LIST or NLST. For a locked folder ProFTPD gives nothing and reports success, so MLSD is asked too.

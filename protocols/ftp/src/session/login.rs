@@ -151,6 +151,7 @@ impl Greeted {
             has_cwd: true,
             has_moved: false,
             has_mlsd: None,
+            has_list_all: None,
             registration,
         };
         // A greeting of 230 says that no login is needed, but some servers only use the wrong code.

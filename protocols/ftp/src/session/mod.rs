@@ -45,6 +45,8 @@ pub(crate) struct Session {
     /// Whether any `CWD` has worked.
     has_moved: bool,
     pub(crate) has_mlsd: Option<bool>,
+    /// Whether it takes `LIST -a` as `ls` would.
+    pub(crate) has_list_all: Option<bool>,
     pub(crate) registration: Registration,
 }
 

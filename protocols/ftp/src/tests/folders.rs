@@ -214,3 +214,34 @@ async fn a_listing_that_breaks_off_gives_its_whole_lines_first() {
         ErrorKind::CutShort
     );
 }
+
+#[tokio::test]
+async fn dot_files_are_asked_for_only_as_far_as_the_server_understands() {
+    let all =
+        "> LIST -a\n< 150 Opening\ndata -rw-r--r-- 1 a b 5 Nov 30  2011 .message␍␊\n< 226 Done\n";
+    let as_name = "> LIST -a\n< 150 Opening\ndata -a: No such file or directory␍␊\n< 226 Done\n";
+    for (dialogue, name) in [
+        (all.to_owned(), ".message"),
+        (format!("{as_name}{EPSV}{LIST}"), "maps"),
+        (
+            format!("> LIST -a\n< 550 No such file\n{EPSV}{LIST}"),
+            "maps",
+        ),
+    ] {
+        let fixture = Fixture::new(&logged_in(&format!("{TEXT}{NO_MLSD}{EPSV}{dialogue}")));
+        let response = fixture
+            .open(fixture.request("").with_hidden_entries(true))
+            .await;
+        let entries = response
+            .unwrap()
+            .into_listing()
+            .unwrap()
+            .into_entries()
+            .await;
+        assert_eq!(
+            Vec::from_iter(entries.unwrap().iter().map(Entry::name)),
+            [name]
+        );
+        fixture.verify();
+    }
+}
