@@ -14,7 +14,7 @@ Opens file, ftp, gopher, news, telnet, wais, z39.50 and http URLs.
   anyget 'http://www.example/manual.html#HDR 2'   start at an anchor
   anyget wais://wais.example/books --search tides
   anyget -O -C - ftp://ftp.example/pub/big.iso    save, or go on saving
-  anyget --urls ftp://ftp.example/pub/ | anyget --input-file - --output-dir pub
+  anyget --mirror ftp://ftp.example/pub/          copy a tree, or update it
 
   -o FILE, -O, --output-dir DIR   Save as FILE, under the URL's name, into DIR
   --json, -l, --urls              A listing as JSON Lines, as names, as URLs

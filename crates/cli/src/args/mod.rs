@@ -1,6 +1,8 @@
 //! The flags, each defined once for parsing, help, the manual page and completions.
 
 mod connection;
+#[cfg(feature = "mirror")]
+mod mirror;
 mod presentation;
 mod request;
 mod saving;
@@ -30,10 +32,22 @@ pub(crate) struct FetchArgs {
     pub(crate) request: RequestArgs,
     #[command(flatten)]
     pub(crate) saving: SavingArgs,
+    #[cfg(feature = "mirror")]
+    #[command(flatten)]
+    pub(crate) mirroring: mirror::MirrorArgs,
     #[command(flatten)]
     pub(crate) connection: ConnectionArgs,
     #[command(flatten)]
     pub(crate) protocol: ProtocolArgs,
     #[command(flatten)]
     pub(crate) messages: MessageArgs,
+}
+
+impl FetchArgs {
+    pub(crate) fn is_mirroring(&self) -> bool {
+        #[cfg(feature = "mirror")]
+        return self.mirroring.mirror;
+        #[cfg(not(feature = "mirror"))]
+        false
+    }
 }

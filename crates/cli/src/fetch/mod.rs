@@ -9,6 +9,8 @@ mod link_list;
 mod listing;
 mod login;
 mod metadata;
+#[cfg(feature = "mirror")]
+mod mirror;
 mod outcome;
 mod progress;
 mod protocol_options;
@@ -50,6 +52,12 @@ pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> 
     let mut stdout = Output::stdout();
     let mut outcome = Outcome::new(console);
     let mut targets = Targets::open(run, &stdout).await?;
+
+    #[cfg(feature = "mirror")]
+    if args.is_mirroring() {
+        Box::pin(mirror::run(run, &mut targets, &mut stdout, &mut outcome)).await?;
+        return Ok(outcome.exit_code());
+    }
 
     // Files come first, since a closed pipe ends the run.
     let mut put_off = Vec::new().into_iter();

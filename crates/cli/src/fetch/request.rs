@@ -73,6 +73,7 @@ impl<'a> RequestMaker<'a> {
         let request = match asked.limit {
             Some(0) => request,
             Some(entries) => request.with_limit(entries),
+            None if args.is_mirroring() => request,
             None if is_read && !args.protocol.mbox && !args.presentation.raw => request
                 .with_limit_for(EntryKind::Hit, DEFAULT_HITS)
                 .with_limit_for(EntryKind::Article, DEFAULT_ARTICLES_TO_READ),

@@ -94,6 +94,7 @@ impl<'a> SaveNotes<'a> {
             let more = self.folder_count - self.folders.len();
             console.note(format_args!("  and {more} more, saved as NAME.listing"));
         }
-        console.note("for each, run: anyget --urls URL | anyget --input-file - --output-dir DIR");
+        console
+            .note("to get those, use --urls on each, or copy the whole tree: anyget --mirror URL");
     }
 }

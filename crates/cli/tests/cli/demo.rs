@@ -32,6 +32,9 @@ fn the_demo_opens_every_scheme_whatever_the_proxy_settings() {
         "The lighthouse",
         "http://",
         "east quay",
+        "--mirror",
+        "saved      lighthouse.txt",
+        "unchanged  lighthouse.txt",
     ] {
         let found = rest.split_once(words);
         rest = found.unwrap_or_else(|| panic!("no {words:?} in {rest}")).1;

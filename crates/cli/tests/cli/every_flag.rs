@@ -38,7 +38,7 @@ fn is_document(_: &str, path: &str) -> bool {
 }
 
 /// Each must change something, or be named in a warning.
-const TRIED: [(&[&str], IsAlreadySo); 34] = [
+const TRIED: &[(&[&str], IsAlreadySo)] = &[
     (&["--input-file", "absent"], NEVER),
     (&["--json"], NEVER),
     (&["--list-only"], NEVER),
@@ -65,6 +65,18 @@ const TRIED: [(&[&str], IsAlreadySo); 34] = [
     (&["--output-dir", "out"], NEVER),
     (&["--remote-header-name"], NEVER),
     (&["--remote-time"], NEVER),
+    (&["--mirror"], NEVER),
+    (&["--strip-prefix"], NEVER),
+    (&["--depth", "1"], NEVER),
+    (&["--accept", "a"], NEVER),
+    (&["--reject", "a"], NEVER),
+    (&["--span-hosts", "a.test"], NEVER),
+    (&["--convert-links"], NEVER),
+    (&["--delete"], NEVER),
+    (&["--dry-run"], NEVER),
+    (&["--wait", "1"], NEVER),
+    (&["--no-robots"], NEVER),
+    (&["--manifest", "sums"], NEVER),
     (&["--continue-at", "-"], NEVER),
     (&["--netrc-file", "absent"], NEVER),
     (&["--cacert", "absent"], NEVER),

@@ -12,6 +12,7 @@ mod harness;
 mod limits;
 mod links;
 mod lists;
+mod mirror;
 mod mock;
 #[cfg(unix)]
 mod pty;

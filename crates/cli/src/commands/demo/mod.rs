@@ -37,6 +37,20 @@ pub(super) async fn run() -> Result<ExitCode> {
             next = first.filter(|_| stop.follows_first);
         }
     }
+    #[cfg(feature = "mirror")]
+    {
+        let url = world.tree()?;
+        output.write(
+            "\n# A mirror copies a whole tree, and a second run moves only what has changed\n",
+        )?;
+        let folder = tempfile::tempdir().map_err(world::no_temporary_file)?;
+        for _ in 0..2 {
+            output.write(format!(
+                "{bold}$ anyget --mirror --strip-prefix '{url}'{plain}\n"
+            ))?;
+            output.write(mirror(&client, &url, folder.path()).await?)?;
+        }
+    }
     drop(world);
     output.write("\nThe servers have stopped. To keep some running: anyget mock DIR\n")?;
     Ok(ExitCode::SUCCESS)
@@ -64,6 +78,24 @@ async fn visit(client: &Client, url: &Url) -> Result<(String, Option<Url>)> {
         }
     };
     Ok((String::from_utf8_lossy(&bytes).into_owned(), None))
+}
+
+/// A line for each file of the copy.
+#[cfg(feature = "mirror")]
+async fn mirror(client: &Client, url: &Url, folder: &std::path::Path) -> Result<String> {
+    let options = anyget_mirror::MirrorOptions::new().with_strip_prefix(true);
+    let mut mirror = anyget_mirror::Mirror::start(client, [url], folder, &options)?;
+    let mut lines = Vec::new();
+    while let Some(report) = mirror.next_report().await? {
+        if let Some(error) = report.error() {
+            return Err(error.clone());
+        }
+        if let Some(path) = report.path().filter(|_| report.size().is_some()) {
+            lines.push(format!("  {:<9}  {}\n", report.outcome(), path.display()));
+        }
+    }
+    lines.sort();
+    Ok(lines.concat())
 }
 
 async fn converse(mut session: Session) -> Result<Vec<u8>> {

@@ -41,9 +41,7 @@ impl World {
 
     pub(super) fn start() -> Result<Self> {
         let world = Self {
-            folder: local_folder().map_err(|error| {
-                Error::from_io(ErrorKind::Write, "can't write a temporary file", error)
-            })?,
+            folder: local_folder().map_err(no_temporary_file)?,
             ftp: server()?,
             gopher: server()?,
             news: server()?,
@@ -54,6 +52,12 @@ impl World {
         };
         world.fill();
         Ok(world)
+    }
+
+    /// A folder with files to mirror.
+    #[cfg(feature = "mirror")]
+    pub(super) fn tree(&self) -> Result<Url> {
+        Ok(Url::parse(&self.ftp.url("/pub/"))?)
     }
 
     fn fill(&self) {
@@ -145,4 +149,8 @@ fn local_folder() -> std::io::Result<TempDir> {
     let folder = tempfile::Builder::new().prefix("anyget-demo-").tempdir()?;
     std::fs::write(folder.path().join("tides.txt"), TIDES)?;
     Ok(folder)
+}
+
+pub(super) fn no_temporary_file(error: std::io::Error) -> Error {
+    Error::from_io(ErrorKind::Write, "can't write a temporary file", error)
 }

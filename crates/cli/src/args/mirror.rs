@@ -1,0 +1,63 @@
+//! Flags for mirroring.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyget::Host;
+
+use super::values::seconds;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Mirroring")]
+pub(crate) struct MirrorArgs {
+    /// Copy all that lies under each URL into --output-dir; again, continue or update the copy
+    #[arg(long, conflicts_with_all = [
+        "output", "remote_header_name", "no_clobber", "time_cond", "range", "head", "mbox",
+        "raw", "text", "list_only", "only_urls", "require_anchor",
+    ])]
+    pub(crate) mirror: bool,
+
+    /// Put what lies under the URL straight into the folder, and not under its host and path
+    #[arg(long, requires = "mirror")]
+    pub(crate) strip_prefix: bool,
+
+    /// Follow N links or levels at most; 0 is the URL alone, with what its page needs
+    #[arg(long, value_name = "N", requires = "mirror")]
+    pub(crate) depth: Option<u32>,
+
+    /// Save only the files that fit GLOB; with no slash, it matches a name
+    #[arg(long, value_name = "GLOB", requires = "mirror")]
+    pub(crate) accept: Vec<String>,
+
+    /// Leave out the files and folders that fit GLOB
+    #[arg(long, value_name = "GLOB", requires = "mirror")]
+    pub(crate) reject: Vec<String>,
+
+    /// Also follow web and gopher links to these hosts and their subdomains
+    #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "mirror")]
+    pub(crate) span_hosts: Vec<Host>,
+
+    /// Point the links of saved pages and styles at the saved files
+    #[arg(long, requires = "mirror")]
+    pub(crate) convert_links: bool,
+
+    /// Remove what an earlier run saved and the server no longer has
+    #[arg(long, requires = "mirror")]
+    pub(crate) delete: bool,
+
+    /// Say what would happen, and change nothing
+    #[arg(long, requires = "mirror")]
+    pub(crate) dry_run: bool,
+
+    /// Pause this long between a host's requests
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "mirror")]
+    pub(crate) wait: Option<Duration>,
+
+    /// Do not obey robots.txt
+    #[arg(long, requires = "mirror")]
+    pub(crate) no_robots: bool,
+
+    /// List every file of the copy in FILE, as `sha256sum -c` reads it; - is standard output
+    #[arg(long, value_name = "FILE", requires = "mirror")]
+    pub(crate) manifest: Option<PathBuf>,
+}

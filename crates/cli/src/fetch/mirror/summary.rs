@@ -1,0 +1,101 @@
+//! The counts of a mirror, and the lines that close it.
+
+use std::time::Instant;
+
+use anyget_mirror::{Outcome, Report};
+use indicatif::HumanBytes;
+
+use crate::console::Console;
+
+const OUTCOMES: [Outcome; 5] = {
+    use Outcome::*;
+    [Saved, Unchanged, Skipped, Deleted, Failed]
+};
+const MAX_NAMED: usize = 50;
+
+pub(super) struct Summary {
+    began: Instant,
+    counts: [usize; OUTCOMES.len()],
+    saved_bytes: u64,
+    cuts: Named,
+    failures: Named,
+}
+
+/// The first few of a kind.
+#[derive(Default)]
+struct Named {
+    lines: Vec<String>,
+    count: usize,
+}
+
+impl Summary {
+    pub(super) fn new() -> Self {
+        Self {
+            began: Instant::now(),
+            counts: Default::default(),
+            saved_bytes: 0,
+            cuts: Named::default(),
+            failures: Named::default(),
+        }
+    }
+
+    pub(super) fn count(&mut self, report: &Report) {
+        for (outcome, count) in OUTCOMES.iter().zip(&mut self.counts) {
+            *count += usize::from(*outcome == report.outcome());
+        }
+        match report.outcome() {
+            Outcome::Saved => self.saved_bytes += report.size().unwrap_or(0),
+            Outcome::Failed => self.failures.add(report),
+            _ if report.is_cut() => self.cuts.add(report),
+            _ => {}
+        }
+    }
+
+    pub(super) fn failed(&self) -> usize {
+        self.failures.count
+    }
+
+    /// As in `3 saved, 1 failed`.
+    pub(super) fn counts(&self) -> String {
+        let counts = OUTCOMES.iter().zip(self.counts);
+        let shown = counts.filter(|&(outcome, count)| count > 0 || *outcome == Outcome::Saved);
+        Vec::from_iter(shown.map(|(outcome, count)| format!("{count} {outcome}"))).join(", ")
+    }
+
+    pub(super) fn tell(&self, console: Console, is_dry_run: bool) {
+        let (counts, seconds) = (self.counts(), self.began.elapsed().as_secs_f64());
+        let bytes = HumanBytes(self.saved_bytes);
+        match is_dry_run {
+            true => console.note(format_args!("a dry run, which changed nothing: {counts}")),
+            false => console.note(format_args!("{counts}; {bytes} in {seconds:.1} s")),
+        }
+        let cut =
+            "these were cut, so that the mirror would end (--depth sets a limit of your own):";
+        self.cuts.tell(console, cut);
+        self.failures.tell(
+            console,
+            "these failed, and the same command tries them again:",
+        );
+    }
+}
+
+impl Named {
+    fn add(&mut self, report: &Report) {
+        self.count += 1;
+        if self.lines.len() < MAX_NAMED {
+            let (url, reason) = (report.url().readable(), report.reason().unwrap_or_default());
+            self.lines.push(format!("  {url}: {reason}"));
+        }
+    }
+
+    fn tell(&self, console: Console, heading: &str) {
+        if self.count > 0 {
+            console.note(heading);
+        }
+        self.lines.iter().for_each(|line| console.note(line));
+        match self.count - self.lines.len() {
+            0 => {}
+            more => console.note(format_args!("  and {more} more, which --json names")),
+        }
+    }
+}
