@@ -3,6 +3,9 @@
 import filecmp
 import os
 import random
+import shutil
+import subprocess
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,6 +24,8 @@ class Tool:
     is_right: Callable[[Path], bool]
     stdout: str = None  # the file that takes standard output
     needs: dict = field(default_factory=dict)  # files to put in its folder first
+    runs_twice: bool = False  # only the second run counts
+    exit_codes: tuple = (0,)
 
 
 @dataclass
@@ -183,6 +188,84 @@ def distant_articles(lab):
     return Row(f"{len(articles)} articles at 40 ms round trip, `--mbox`", 3, tools, [Target("suck", 0.04)])
 
 
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file() and ".anyget" not in path.parts)
+    return {path.relative_to(folder): path.read_bytes() for path in paths}
+
+
+def distant_tree(is_update, lab):
+    source = lab.folder / "tree"
+    for number in range(20 if lab.small else 200):
+        name = f"tree/{number % 5}/{number // 5 % 5 or '.'}/{number}.bin"
+        (lab.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        os.utime(lab.file(name, 4000), (1e9, 1e9))
+    port = distant_port("VSFTPD", ftp=True)
+    url = f"ftp://127.0.0.1:{port}/bench/tree/"
+    remote = f":ftp,host=127.0.0.1,port={port},user=anonymous,concurrency=7,pass=" + rclone_password()
+    commands = {
+        "anyget": [lab.anyget, "-sS", "--mirror", "--strip-prefix", url],
+        "lftp mirror": ["lftp", "--norc", "-c", f"mirror --parallel=6 {url} ."],
+        "rclone": ["rclone", "-q", "copy", "--transfers=6", "--checkers=6", f"{remote}:bench/tree", "."],
+    }
+    tools = [
+        Tool(name, command, lambda folder: files_in(folder) == files_in(source), runs_twice=is_update)
+        for name, command in commands.items()
+    ]
+    title = "The same tree again, unchanged" if is_update else "Mirror 200 FTP files in 26 folders at 40 ms round trip"
+    return Row(title, 1, tools, [Target("lftp mirror", 0.5 if is_update else 0.6), Target("rclone")])
+
+
+def rclone_password():
+    return subprocess.check_output(["rclone", "obscure", "guest"], text=True).strip()
+
+
+def distant_book(lab):
+    rust = subprocess.check_output(["rustc", "--print", "sysroot"], text=True).strip()
+    shutil.copytree(Path(rust, "share/doc/rust/html/book"), lab.folder / "book")
+    path = "/bench/book/index.html"
+    with tempfile.TemporaryDirectory() as folder:
+        wget = ["wget", "-q", "-m", "-p", "-np", "-nH", os.environ["ANYGET_NGINX"] + path]
+        subprocess.run(wget, cwd=folder, env={"PATH": os.environ["PATH"]}, check=False)
+        expected = set(files_in(Path(folder)).values())
+    url = f"http://127.0.0.1:{distant_port('NGINX')}{path}"
+
+    def has_all(folder):
+        return len(expected) > 100 and expected <= set(files_in(folder).values())
+
+    # The book links to a few files that it lacks, so each tool reports a failure.
+    recording = "anyget, `--warc`"
+    mirror = [lab.anyget, "-s", "--mirror", url]
+    wget2 = ["wget2", "-q", "-m", "-p", "-np", "--max-threads=6", url]
+    tools = [
+        Tool("anyget", mirror, has_all, exit_codes=(0, 22)),
+        Tool(recording, [*mirror, "--warc", "book.warc.gz"], has_all, exit_codes=(0, 22)),
+        Tool("wget2", wget2, lambda folder: len(files_in(folder)) > 100, exit_codes=(0, 8)),
+    ]
+    targets = [Target("wget2"), Target("anyget", 1.3, ours=recording)]
+    return Row("Mirror the Rust book at 40 ms round trip", 5, tools, targets)
+
+
+def large_tree(lab):
+    """Each folder of the source is a link to one folder of 1,000 files."""
+    files = lab.folder / "thousand"
+    files.mkdir()
+    for number in range(1000):
+        (files / str(number)).touch()
+
+    def mirroring(name, thousands):
+        source = lab.folder / f"{thousands}-thousand"
+        source.mkdir()
+        for number in range(thousands):
+            (source / str(number)).symlink_to(files)
+        command = [lab.anyget, "-sS", "--mirror", "--strip-prefix", lab.url("HTTP", source) + "/"]
+        return Tool(name, command, lambda folder: sum(1 for _ in folder.glob("[0-9]*/*")) == thousands * 1000)
+
+    thousands = 10 if lab.small else 1000
+    tenth = f"anyget, {thousands * 100:,}"
+    tools = [mirroring("anyget", thousands), mirroring(tenth, thousands // 10)]
+    return Row(f"Mirror {thousands * 1000:,} files", 1, tools, [Target(tenth, 12), Target(tenth, 0, 100, memory=True)])
+
+
 def late_anchor(lab):
     paragraph = b'<p class="entry">Beans &amp; peas want <a href="/sun">sun</a>, water and a <b>tall</b> pole.</p>\n'
     text = b"The harvest is over</h2></body></html>\n"
@@ -227,6 +310,10 @@ ROWS = {
     "long-list": long_list,
     "distant-ftp": distant_files,
     "distant-news": distant_articles,
+    "mirror-ftp": partial(distant_tree, False),
+    "mirror-update": partial(distant_tree, True),
+    "mirror-book": distant_book,
+    "mirror-large": large_tree,
     "anchor": late_anchor,
     "memory-http": partial(peak_memory, "HTTP"),
     "memory-ftp": partial(peak_memory, "FTP"),

@@ -135,3 +135,8 @@ impl Run {
         messages
     }
 }
+
+/// A server's own program, as in `program("usr/sbin/gophernicus")`.
+pub(crate) fn program(path: &str) -> PathBuf {
+    Path::new(&variable("UNPACKED")).join(path)
+}

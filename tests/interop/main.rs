@@ -8,6 +8,7 @@ mod ftp;
 mod gateway;
 mod gopher;
 mod http;
+mod mirror;
 mod mock_clients;
 mod nntp;
 mod proxies;

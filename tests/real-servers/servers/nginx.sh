@@ -24,7 +24,7 @@ http {
     sendfile on;
     limit_conn_zone \$server_port zone=crowd:64k;
     autoindex on;
-    types { text/plain txt; text/html html; application/octet-stream bin; }
+    types { text/plain txt; text/html html; text/css css; application/octet-stream bin; }
     client_body_temp_path body;
     proxy_temp_path proxy;
     fastcgi_temp_path fastcgi;
