@@ -15,6 +15,7 @@ pub(crate) struct MirrorArgs {
         "output", "remote_header_name", "no_clobber", "time_cond", "range", "head", "mbox",
         "raw", "text", "list_only", "only_urls", "require_anchor",
     ])]
+    #[cfg_attr(all(unix, feature = "reader"), arg(conflicts_with = "browse"))]
     pub(crate) mirror: bool,
 
     /// Put what lies under the URL straight into the folder, and not under its host and path
