@@ -25,7 +25,6 @@ class Tool:
     stdout: str = None  # the file that takes standard output
     needs: dict = field(default_factory=dict)  # files to put in its folder first
     runs_twice: bool = False  # only the second run counts
-    exit_codes: tuple = (0,)
 
 
 @dataclass
@@ -225,21 +224,20 @@ def distant_book(lab):
     path = "/bench/book/index.html"
     with tempfile.TemporaryDirectory() as folder:
         wget = ["wget", "-q", "-m", "-p", "-np", "-nH", os.environ["ANYGET_NGINX"] + path]
-        subprocess.run(wget, cwd=folder, env={"PATH": os.environ["PATH"]}, check=False)
+        subprocess.run(wget, cwd=folder, env={"PATH": os.environ["PATH"]}, check=True)
         expected = set(files_in(Path(folder)).values())
     url = f"http://127.0.0.1:{distant_port('NGINX')}{path}"
 
     def has_all(folder):
         return len(expected) > 100 and expected <= set(files_in(folder).values())
 
-    # The book links to a few files that it lacks, so each tool reports a failure.
     recording = "anyget, `--warc`"
     mirror = [lab.anyget, "-s", "--mirror", url]
     wget2 = ["wget2", "-q", "-m", "-p", "-np", "--max-threads=6", url]
     tools = [
-        Tool("anyget", mirror, has_all, exit_codes=(0, 22)),
-        Tool(recording, [*mirror, "--warc", "book.warc.gz"], has_all, exit_codes=(0, 22)),
-        Tool("wget2", wget2, lambda folder: len(files_in(folder)) > 100, exit_codes=(0, 8)),
+        Tool("anyget", mirror, has_all),
+        Tool(recording, [*mirror, "--warc", "book.warc.gz"], has_all),
+        Tool("wget2", wget2, lambda folder: len(files_in(folder)) > 100),
     ]
     targets = [Target("wget2"), Target("anyget", 1.3, ours=recording)]
     return Row("Mirror the Rust book at 40 ms round trip", 5, tools, targets)

@@ -39,6 +39,10 @@ fn tree(root: &Path) -> Tree {
 fn mirror(url: &str, copy: &TempDir) -> Vec<String> {
     let mut command = lab::command();
     command.args(["--mirror", "--strip-prefix", "--json", url]);
+    if url.starts_with("gopher:") {
+        // Gophernicus lists a name with a question mark, but can't serve it.
+        command.args(["--reject", "50%*"]);
+    }
     let lines = lab::run(command.current_dir(copy)).json();
     let files = lines.iter().filter(|line| line["size"].is_u64());
     files
@@ -76,13 +80,23 @@ fn the_copy_of_a_tree_equals_its_source_and_an_update_saves_nothing() {
 
 /// The files of a hole, with LF line ends in text, since Gophernicus sends CR LF.
 fn items(mut tree: Tree) -> BTreeMap<PathBuf, Vec<u8>> {
-    tree.retain(|name, _| !name.ends_with("gophermap"));
+    tree.retain(|name, _| !name.ends_with("gophermap") && !name.ends_with("50% #1?.txt"));
     let item = |(name, file): (PathBuf, Option<(Vec<u8>, _)>)| {
         let (mut bytes, _) = file?;
         bytes.retain(|&byte| byte != b'\r' || name.ends_with("binary.bin"));
         Some((name, bytes))
     };
     tree.into_iter().filter_map(item).collect()
+}
+
+#[test]
+fn the_copy_of_a_hole_has_the_names_of_its_files() {
+    for server in ["GOPHERNICUS", "PYGOPHERD"] {
+        let copy = TempDir::new().unwrap();
+        mirror(&lab::url(server, "/1/names"), &copy);
+        let names = |root: &Path| Vec::from_iter(items(tree(root)).into_keys());
+        assert_eq!(names(copy.path()), names(&lab::root().join("names")));
+    }
 }
 
 #[test]
@@ -134,6 +148,7 @@ fn walk(root: &Path, selector: &[u8]) -> Vec<(Vec<u8>, Vec<u8>)> {
         match Vec::from_iter(line.split(|&byte| byte == b'\t'))[..] {
             [[b'i', ..], ..] | [[b'1', b'.', b'.', ..], ..] => {}
             [[b'1', ..], selector, ..] => found.extend(walk(root, selector)),
+            [name, ..] if name.starts_with(b"050%") => {}
             [name, selector, ..] => found.push((name.to_vec(), served_from(root, selector))),
             _ => {}
         }
@@ -146,7 +161,7 @@ fn walk(root: &Path, selector: &[u8]) -> Vec<(Vec<u8>, Vec<u8>)> {
 fn gophernicus_serves_the_copy_of_a_hole() {
     use std::os::unix::fs::PermissionsExt;
 
-    for (folder, count) in [("pub", 3), ("names", 5)] {
+    for (folder, count) in [("pub", 3), ("names", 4)] {
         let copy = TempDir::new().unwrap();
         fs::set_permissions(&copy, fs::Permissions::from_mode(0o755)).unwrap();
         mirror(&lab::url("GOPHERNICUS", &format!("/1/{folder}")), &copy);

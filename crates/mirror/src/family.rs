@@ -69,3 +69,23 @@ pub(crate) fn gopher_item(url: &Url) -> (u8, Vec<u8>) {
         _ => (b'1', Vec::new()),
     }
 }
+
+/// A gopher URL's selector as a path. Gophernicus writes a blank, and some other bytes, as `#040`.
+pub(crate) fn gopher_path(url: &Url) -> Vec<u8> {
+    let (_, selector) = gopher_item(url);
+    let escape = |at: usize| {
+        let digits = selector[at..].strip_prefix(b"#")?.get(..3)?;
+        let digits = str::from_utf8(digits)
+            .ok()
+            .filter(|it| !it.starts_with('+'))?;
+        (u8::from_str_radix(digits, 8).ok())
+            .filter(|byte| !(b'+'..=b'~').contains(byte) && *byte >= b' ')
+    };
+    let (mut path, mut at) = (Vec::new(), 0);
+    while let Some(&byte) = selector.get(at) {
+        let escaped = escape(at);
+        path.push(escaped.unwrap_or(byte));
+        at += if escaped.is_some() { 4 } else { 1 };
+    }
+    path
+}

@@ -3,7 +3,7 @@
 use anyget::url::percent;
 use anyget::{MediaType, Url};
 
-use crate::family::{Family, gopher_item, host_folder};
+use crate::family::{Family, gopher_path, host_folder};
 use crate::local_path::LocalPath;
 use crate::state::Kind;
 
@@ -14,7 +14,7 @@ pub(crate) fn names(url: &Url) -> Vec<Vec<u8>> {
     let decoded = |segment| percent::decode(segment).into_owned();
     let mut names: Vec<_> = match Family::of(url) {
         Family::Gopher => {
-            let (_, selector) = gopher_item(url);
+            let selector = gopher_path(url);
             selector
                 .split(|&byte| byte == b'/')
                 .map(Vec::from)

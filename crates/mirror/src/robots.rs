@@ -4,7 +4,7 @@ use anyget::save::Retry;
 use anyget::url::percent;
 use anyget::{Client, Error, ErrorKind, Request, Result, Url};
 
-use crate::family::{Family, gopher_item};
+use crate::family::{Family, gopher_path};
 
 const OUR_NAME: &[u8] = b"anyget";
 /// The least that the RFC says must be read.
@@ -89,7 +89,7 @@ impl Robots {
     /// The longest rule that matches decides, and of two as long, the one that allows.
     pub(crate) fn allows(&self, url: &Url) -> bool {
         let path = match Family::of(url) {
-            Family::Gopher => gopher_item(url).1,
+            Family::Gopher => gopher_path(url),
             _ => {
                 let query = url.query().map(|query| format!("?{query}"));
                 percent::decode(&(url.path().to_owned() + &query.unwrap_or_default())).into_owned()

@@ -4,7 +4,7 @@ use anyget::url::percent;
 use anyget::{Host, Url};
 use globset::GlobMatcher;
 
-use crate::family::{Family, gopher_item};
+use crate::family::{Family, gopher_path};
 use crate::layout::{folder_names, is_same_server, names};
 use crate::local_path::path_from_bytes;
 use crate::options::MirrorOptions;
@@ -37,7 +37,7 @@ impl Scope<'_> {
             }
             Family::Web => is_requisite || is_in_web_folder(start, url),
             Family::Gopher => {
-                let selectors = [start, url].map(|url| gopher_item(url).1);
+                let selectors = [start, url].map(gopher_path);
                 // Servers take a selector with or without its first slash.
                 let [start, url] = selectors
                     .each_ref()
