@@ -29,6 +29,11 @@ pub(crate) fn ca() -> String {
     variable("CA")
 }
 
+/// The folder with `warcio`, and with a `python` that can import it.
+pub(crate) fn warcio_programs() -> String {
+    variable("WARCIO")
+}
+
 /// The user of every server that wants a login.
 pub(crate) fn user() -> String {
     variable("USER")

@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "each protocol's module uses a part of it")]
 mod lab;
 
+mod archives;
 mod downloads;
 mod ftp;
 mod gateway;

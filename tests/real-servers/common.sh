@@ -3,6 +3,8 @@
 
 # Where the servers' packages are unpacked. Unprivileged workers must be able to read it.
 unpacked=${ANYGET_SERVER_CACHE:-/var/cache/anyget-real-servers}/unpacked
+# A Python environment with warcio, which Debian does not package.
+warcio=${unpacked%/*}/warcio
 
 die() {
     echo "${0##*/}: $*" >&2

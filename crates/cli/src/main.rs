@@ -1,5 +1,7 @@
 //! The `anyget` command: arguments in, output out.
 
+#[cfg(feature = "warc")]
+mod archives;
 mod args;
 mod client;
 mod command_line;

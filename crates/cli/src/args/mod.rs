@@ -1,5 +1,7 @@
 //! The flags, each defined once for parsing, help, the manual page and completions.
 
+#[cfg(feature = "warc")]
+mod archives;
 mod connection;
 #[cfg(feature = "mirror")]
 mod mirror;
@@ -11,6 +13,8 @@ pub(crate) mod values;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+#[cfg(feature = "warc")]
+pub(crate) use archives::ArchiveArgs;
 pub(crate) use connection::ConnectionArgs;
 pub(crate) use presentation::{MessageArgs, PresentationArgs};
 pub(crate) use request::{ProtocolArgs, RequestArgs};
@@ -37,6 +41,9 @@ pub(crate) struct FetchArgs {
     pub(crate) mirroring: mirror::MirrorArgs,
     #[command(flatten)]
     pub(crate) connection: ConnectionArgs,
+    #[cfg(feature = "warc")]
+    #[command(flatten)]
+    pub(crate) archives: ArchiveArgs,
     #[command(flatten)]
     pub(crate) protocol: ProtocolArgs,
     #[command(flatten)]

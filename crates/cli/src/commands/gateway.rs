@@ -43,6 +43,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME")]
     charset: Option<BrowserCharset>,
 
+    /// Serve URLs from this WARC file, and never from the network; give it again for more files
+    #[cfg(feature = "warc")]
+    #[arg(long, value_name = "FILE")]
+    archive: Vec<PathBuf>,
+
     /// Trust the certificates in this PEM file, and no others
     #[arg(long, value_name = "FILE")]
     cacert: Option<PathBuf>,
@@ -73,6 +78,8 @@ pub(crate) async fn run(args: Args) -> Result<ExitCode> {
         verbose: args.verbose,
         ..ConnectionArgs::default()
     })?;
+    #[cfg(feature = "warc")]
+    let client = crate::archives::replaying(&args.archive, client, Console::default())?;
     let rule = AddressRule::public_only();
     let rule = args
         .allow_target

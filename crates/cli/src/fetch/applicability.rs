@@ -43,7 +43,7 @@ struct Rule {
     applies_to: &'static str,
 }
 
-const RULES: [Rule; 13] = [
+const RULES: &[Rule] = &[
     Rule {
         flag: "--json",
         is_given: |args| args.presentation.json,
@@ -134,6 +134,13 @@ const RULES: [Rule; 13] = [
         is_given: |args| args.saving.continue_at.is_some(),
         applies: |opened| opened.is_saved,
         applies_to: "a file of -o or -O; starting from the first byte",
+    },
+    #[cfg(feature = "warc")]
+    Rule {
+        flag: "--warc",
+        is_given: |args| args.archives.warc.is_some(),
+        applies: |opened| opened.kind != Kind::Session,
+        applies_to: "a document or a listing",
     },
 ];
 

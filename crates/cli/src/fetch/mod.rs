@@ -25,7 +25,7 @@ mod urls;
 
 use std::process::ExitCode;
 
-use anyget::Result;
+use anyget::{Client, Result};
 
 use crate::args::FetchArgs;
 use crate::console::Console;
@@ -36,9 +36,17 @@ use run::Run;
 use targets::{Destination, Targets};
 
 pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> {
-    let client = &crate::client::build(&args.connection)?
+    let client = crate::client::build(&args.connection)?
         .with_max_size(args.request.max_filesize.filter(|&bytes| bytes > 0))
         .with_rate_limit(args.request.limit_rate);
+    let work = async |client: &Client| open_all(args, client, console).await;
+    #[cfg(feature = "warc")]
+    return crate::archives::run_with(&args.archives, client, console, work).await;
+    #[cfg(not(feature = "warc"))]
+    work(&client).await
+}
+
+async fn open_all(args: &FetchArgs, client: &Client, console: Console) -> Result<ExitCode> {
     let run = Run {
         args,
         client,

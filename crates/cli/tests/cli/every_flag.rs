@@ -88,6 +88,8 @@ const TRIED: &[(&[&str], IsAlreadySo)] = &[
     (&["--header", "A: b"], |scheme, _| scheme != "http"),
     (&["--user-agent", "b"], |scheme, _| scheme != "http"),
     (&["--disable-epsv"], |scheme, _| scheme != "ftp"),
+    (&["--warc", "out.warc"], NEVER),
+    (&["--archive", "tomorrow"], NEVER),
     (&["--mbox"], |scheme, _| scheme != "nntp"),
 ];
 

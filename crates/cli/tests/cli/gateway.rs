@@ -112,3 +112,17 @@ fn bad_settings_say_what_to_do() {
         anyget(["gateway", flag, value]).assert_failed(code, words);
     }
 }
+
+#[cfg(feature = "warc")]
+#[test]
+fn an_archive_is_served_without_its_server() {
+    let (web, folder) = (HttpMock::start(), crate::harness::Folder::new());
+    web.file("/a.txt", "kept for good");
+    let (route, url) = (format!("::{}", web.address()), "http://web.example/a.txt");
+    folder.save(&["--warc", "a.warc", "--connect-to", &route, "-O", url]);
+    drop(web);
+    let gateway = Running::start(|it| it.arg("--archive").arg(folder.path("a.warc")));
+    assert!(gateway.get(url, "").ends_with("kept for good"));
+    let missing = gateway.get("http://web.example/b.txt", "");
+    assert!(missing.contains(" 404 ") && missing.contains("Not found in the archive"));
+}

@@ -1,5 +1,7 @@
 //! Tests that run the `anyget` command, against mocks on loopback.
 
+#[cfg(feature = "warc")]
+mod archives;
 #[cfg(all(unix, feature = "reader"))]
 mod browse;
 mod demo;
