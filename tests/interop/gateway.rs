@@ -7,14 +7,14 @@ use anyget_testkit::{Document, GopherMock, HttpMock, Menu, WaisMock};
 
 use crate::lab;
 
-struct Gateway {
+pub(crate) struct Gateway {
     process: Child,
-    url: String,
+    pub(crate) url: String,
     home: tempfile::TempDir,
 }
 
 impl Gateway {
-    fn start(flags: &[&str]) -> Self {
+    pub(crate) fn start(flags: &[&str]) -> Self {
         let mut process = lab::command()
             .args(["gateway", "--listen", "127.0.0.1:0"])
             .args(["--allow-target", "127.0.0.1", "--cacert", &lab::ca()])
@@ -50,7 +50,7 @@ impl Gateway {
         command
     }
 
-    fn lynx(&self, args: &[&str]) -> Dump {
+    pub(crate) fn lynx(&self, args: &[&str]) -> Dump {
         let mut lynx = self.client("lynx");
         lynx.args([
             "-dump",
@@ -64,7 +64,7 @@ impl Gateway {
     }
 
     /// What lynx draws when the word is typed into the page's first field, and sent.
-    fn lynx_typing(&self, url: &str, word: &str) -> String {
+    pub(crate) fn lynx_typing(&self, url: &str, word: &str) -> String {
         let script = self.home.path().join("keys");
         let keys: String = word.chars().map(|c| format!("key {c}\n")).collect();
         std::fs::write(&script, keys + "key ^J\nkey ^J\nexit\n").unwrap();
@@ -89,18 +89,18 @@ impl Drop for Gateway {
 }
 
 /// A page as lynx prints it.
-struct Dump(String);
+pub(crate) struct Dump(pub(crate) String);
 
 impl Dump {
     #[track_caller]
-    fn has(&self, piece: &str) -> &Self {
+    pub(crate) fn has(&self, piece: &str) -> &Self {
         assert!(self.0.contains(piece), "no {piece:?} in\n{}", self.0);
         self
     }
 
     /// Where lynx takes the link with this label to lead.
     #[track_caller]
-    fn link(&self, label: &str) -> &str {
+    pub(crate) fn link(&self, label: &str) -> &str {
         let ending = format!("]{label}");
         let before = self.has(&ending).0.split(&ending).next().unwrap();
         let number = format!("{}. ", before.rsplit('[').next().unwrap());
@@ -115,7 +115,7 @@ impl Dump {
 fn lynx_walks_a_gopher_menu() {
     let gateway = Gateway::start(&[]);
     let menu = gateway.lynx(&[&lab::url("GOPHERNICUS", "/1/menu")]);
-    menu.has("      Welcome to the lab.\ntext  [1]A greeting")
+    menu.has("      Welcome to the lab.\n   text  [2]A greeting")
         .has("anyget gateway");
     gateway
         .lynx(&[menu.link("A greeting")])
@@ -143,7 +143,7 @@ fn lynx_sends_a_search_box() {
 fn lynx_walks_an_ftp_folder() {
     let gateway = Gateway::start(&[]);
     let folder = gateway.lynx(&[&lab::url("VSFTPD", "/pub/geret")]);
-    folder.has("2011-11-30            60 B");
+    folder.has("2011-11-30               60 B");
     gateway
         .lynx(&[folder.link("presentation.txt")])
         .has("It has two lines.");
@@ -155,9 +155,9 @@ fn lynx_reads_threaded_news() {
     let gateway = Gateway::start(&[]);
     let group = gateway.lynx(&["news:rec.gardening"]);
     group
-        .has("* [1]Pruning roses")
-        .has("+ [2]Re: Pruning")
-        .has("o [3]Re: Pruning");
+        .has("* [2]Pruning roses")
+        .has("+ [3]Re: Pruning")
+        .has("o [4]Re: Pruning");
     gateway
         .lynx(&[group.link("Légumes")])
         .has("Subject: Légumes d'été");

@@ -4,9 +4,11 @@
 mod lab;
 
 mod archives;
+mod chromium;
 mod downloads;
 mod ftp;
 mod gateway;
+mod gateway_reading;
 mod gopher;
 mod http;
 mod mirror;

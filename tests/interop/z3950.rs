@@ -159,3 +159,26 @@ fn a_wais_search_is_handed_over() {
         (3, lab::anyget(["--json", &search("3")]).json())
     );
 }
+
+#[test]
+fn hits_have_years_and_pages_and_an_opac_record_has_holdings() {
+    let hits = lab::anyget(["--json", &search("5&start=4")]).json();
+    assert_eq!(
+        (hits.len(), &hits[0]["name"]),
+        (2, &"The Computer Bible".into())
+    );
+    let first = &lab::anyget(["--json", &search("1&rs=opac")]).json()[0];
+    assert_eq!(
+        (&first["name"], &first["attributes"]["year"]),
+        (&"How to program a computer".into(), &1991.into())
+    );
+    let record = lab::anyget(["--text", first["url"].as_str().unwrap()]).text();
+    for line in [
+        "245 10 $a How to program a computer\n",
+        "\nHolding 1\n",
+        "  Call number: ",
+        "  Available\n",
+    ] {
+        assert!(record.contains(line), "no {line:?} in {record}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 
 use anyget::http::HttpOptions;
-use anyget::{EntryKind, Error, ErrorKind, Login, Remedy, Request, Result, Url};
+use anyget::{ByteStream, EntryKind, Error, ErrorKind, Login, Remedy, Request, Result, Url};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use hyper::StatusCode;
@@ -12,10 +12,11 @@ use hyper::header::{self, HeaderMap};
 use crate::budget::Budget;
 use crate::content::{Presenter, download, peek};
 use crate::gateway::Gateway;
-use crate::links::{Links, Mode, check_served};
+use crate::links::{Links, Mode, check_served, place_name};
+use crate::logins::{BrowserLogins, Logins};
 use crate::reply::{BrowserProfile, Reply};
 use crate::request_line::{FirstLine, MAX_HEAD_LENGTH, Method, RequestLine};
-use crate::route::{OwnNames, Route, Target};
+use crate::route::{Fetch, OwnNames, PLACED_FIELD, Route, Target};
 use crate::time_limit::TimeLimit;
 use crate::{archive, pages, status};
 
@@ -27,6 +28,7 @@ const MAX_HITS: u64 = 100;
 pub(crate) struct Visitor<'a> {
     pub(crate) gateway: &'a Gateway,
     pub(crate) budget: &'a Budget,
+    pub(crate) logins: &'a Logins,
     pub(crate) address: IpAddr,
     /// The gateway's own address, as the browser reached it.
     pub(crate) reached: SocketAddr,
@@ -34,10 +36,7 @@ pub(crate) struct Visitor<'a> {
 
 impl Visitor<'_> {
     pub(crate) async fn answer(&self, first_line: &FirstLine, headers: HeaderMap) -> Reply {
-        let browser = BrowserProfile {
-            charset: self.gateway.charset,
-            reads_parameters: headers.contains_key(header::HOST),
-        };
+        let browser = BrowserProfile::new(&headers, self.gateway.charset);
         let (status, error) = match first_line {
             _ if !self.gateway.admits(self.address) => {
                 let address = self.address.to_canonical();
@@ -83,20 +82,28 @@ impl Visitor<'_> {
             &names,
             browser.page_charset(),
         );
+        let fetch = Fetch::of(&line.target, &names, browser.page_charset());
         let mode = match &route {
             Ok(Route::Open(target)) => target.mode,
-            Err(_) if !line.target.starts_with('/') => Mode::Proxy,
+            Err(_) if fetch.is_none() && !line.target.starts_with('/') => Mode::Proxy,
             _ => Mode::Site,
         };
         let time = TimeLimit::new(self.gateway.client.context());
+        let is_unplaced =
+            browser.wants_pages && fetch.as_ref().is_some_and(|fetch| !fetch.is_placed());
         let reply = match route {
             Ok(Route::Home) => {
                 let address =
                     SocketAddr::new(self.reached.ip().to_canonical(), self.reached.port());
                 Ok(browser.page(pages::home(&address.to_string())))
             }
-            Ok(Route::Open(target)) => self.show(target, headers, browser, time).await,
-            Ok(Route::Save(url)) => self.save(url, time).await,
+            Ok(Route::Style) => Ok(Reply::new("text/css", ByteStream::from_bytes(pages::STYLE))
+                .with_header(header::CACHE_CONTROL, "max-age=3600")),
+            Ok(Route::Open(target)) => match place_name(&target.url).filter(|_| is_unplaced) {
+                Some(place) => Ok(redirect_to_place(&line.target, place)),
+                None => self.show(target, headers, browser, time).await,
+            },
+            Ok(Route::Save(url)) => self.save(url, headers, time).await,
             Ok(Route::ForeignHost(host)) => {
                 let message = format!("this gateway is not called {host}");
                 let error = misuse(message).with_remedy(Remedy::AddHostName);
@@ -108,9 +115,16 @@ impl Visitor<'_> {
             )),
             Err(error) => Err(error),
         };
-        let mut reply = reply.unwrap_or_else(|error| self.failure(&error, mode, browser));
+        let mut reply = reply.unwrap_or_else(|error| {
+            let typed = fetch.and_then(|fetch| fetch.typed_address());
+            self.failure(&error, typed.as_deref(), mode, browser)
+        });
         reply.body = time.for_each_piece(reply.body);
         reply.with_security_headers(mode)
+    }
+
+    fn logins(&self, headers: &HeaderMap) -> BrowserLogins<'_> {
+        self.logins.of(self.address, self.reached.port(), headers)
     }
 
     async fn show(
@@ -126,8 +140,12 @@ impl Visitor<'_> {
             None | Some("") => url,
             Some(words) => client.search_url(&url, words)?,
         };
-        // On our own origin, a browser would send one server's login with every other's URL.
-        let login = basic_login(headers).filter(|_| mode == Mode::Proxy);
+        let logins = self.logins(headers);
+        let login = match mode {
+            Mode::Proxy => basic_login(headers),
+            // On our own origin, a browser would send one server's login with every other's URL.
+            Mode::Site => logins.find(client, &url),
+        };
         let request = self
             .request(&url)?
             .with_login(login)
@@ -150,24 +168,34 @@ impl Visitor<'_> {
         };
         let links = Links {
             client: client.clone(),
-            page: response.metadata().url().into(),
+            page: response
+                .request()
+                .cloned()
+                .unwrap_or_else(|| response.metadata().url().into()),
             mode,
         };
         let budget = self.budget;
-        Presenter {
+        let presenter = Presenter {
             links,
             browser,
             budget,
             time,
-        }
-        .present(response)
-        .await
+        };
+        let reply = presenter.present(response).await?;
+        Ok(
+            match (mode == Mode::Site).then(|| logins.keep(&url)).flatten() {
+                Some(cookie) => reply.with_header(header::SET_COOKIE, &cookie),
+                None => reply,
+            },
+        )
     }
 
-    async fn save(&self, url: Url, mut time: TimeLimit) -> Result<Reply> {
-        let response = time
-            .wait_for(self.gateway.client.open(self.request(&url)?))
-            .await?;
+    async fn save(&self, url: Url, headers: &HeaderMap, mut time: TimeLimit) -> Result<Reply> {
+        let client = &self.gateway.client;
+        let request = self
+            .request(&url)?
+            .with_login(self.logins(headers).find(client, &url));
+        let response = time.wait_for(client.open(request)).await?;
         let metadata = response.metadata().clone();
         let mut stream = response.into_stream()?;
         let start = time.wait_for(peek(&mut stream, Mode::Proxy)).await?;
@@ -182,23 +210,29 @@ impl Visitor<'_> {
 
     /// The page for a request that was not looked into. It has no address form, which would fail too.
     fn refusal(&self, status: StatusCode, error: &Error, browser: BrowserProfile) -> Reply {
-        self.error_page(status, error, Mode::Proxy, browser)
+        self.error_page(status, error, None, Mode::Proxy, browser)
             .with_security_headers(Mode::Site)
     }
 
-    fn failure(&self, error: &Error, mode: Mode, browser: BrowserProfile) -> Reply {
+    fn failure(
+        &self,
+        error: &Error,
+        typed: Option<&str>,
+        mode: Mode,
+        browser: BrowserProfile,
+    ) -> Reply {
         let status = match status::of(error) {
             // Without a challenge, which only a proxy may give, 401 is not a valid answer.
             StatusCode::UNAUTHORIZED => StatusCode::FORBIDDEN,
             status => status,
         };
-        self.error_page(status, error, mode, browser)
+        self.error_page(status, error, typed, mode, browser)
     }
 
     /// Has the browser ask for a login, which it then sends with this server's URLs alone.
     fn challenge(&self, error: &Error, url: &Url, browser: BrowserProfile) -> Reply {
         let realm = format!("Basic realm=\"{} login\"", url.scheme());
-        self.error_page(StatusCode::UNAUTHORIZED, error, Mode::Proxy, browser)
+        self.error_page(StatusCode::UNAUTHORIZED, error, None, Mode::Proxy, browser)
             .with_header(header::WWW_AUTHENTICATE, &realm)
     }
 
@@ -206,12 +240,23 @@ impl Visitor<'_> {
         &self,
         status: StatusCode,
         error: &Error,
+        typed: Option<&str>,
         mode: Mode,
         browser: BrowserProfile,
     ) -> Reply {
-        let html = pages::error(status, error, mode, self.gateway.setting_names);
+        let html = pages::error(status, error, typed, mode, self.gateway.setting_names);
         browser.page(html).with_status(status)
     }
+}
+
+/// A form sends a typed fragment in its query, and a browser scrolls only to one in its address.
+fn redirect_to_place(target: &str, place: &str) -> Reply {
+    Reply::new("text/plain", ByteStream::empty())
+        .with_status(StatusCode::FOUND)
+        .with_header(
+            header::LOCATION,
+            &format!("{target}&{PLACED_FIELD}=1#{place}"),
+        )
 }
 
 fn misuse(message: impl std::fmt::Display) -> Error {

@@ -13,8 +13,8 @@ use tokio::runtime::Handle;
 use tokio::time::timeout;
 
 use crate::budget::{Budget, MAX_DOCUMENT_LENGTH};
-use crate::links::{Links, Mode};
-use crate::pages::{self, ListingPage};
+use crate::links::{Links, Mode, place_name};
+use crate::pages::{DocumentPage, ListingPage, Ways};
 use crate::reply::{BrowserProfile, Reply};
 use crate::rewrite::{self, rewrite};
 use crate::sniffing::{SNIFFED_BYTES, could_run};
@@ -22,12 +22,17 @@ use crate::time_limit::TimeLimit;
 
 /// The columns of a foreign page's text. It fits an 80-column browser that indents.
 const TEXT_WIDTH: usize = 72;
+/// As many as fit a screen of 360 pixels.
+const PHONE_TEXT_WIDTH: usize = 42;
 
 /// The most bytes that one newsgroup's articles take while they wait to be threaded.
 const THREAD_MEMORY: usize = 2 << 20;
 
 /// How long a proxy waits for more of a slow stream's start, to guess its type and charset.
 const PEEK_WAIT: Duration = Duration::from_secs(1);
+
+/// How far, and for how long, text is read ahead to find a letter that tells its charset.
+const CHARSET_LOOK_AHEAD: (usize, Duration) = (128 << 10, Duration::from_millis(300));
 
 /// Turns one response into the reply for one browser.
 pub(crate) struct Presenter<'a> {
@@ -58,12 +63,21 @@ impl Presenter<'_> {
             .time
             .wait_for(ListingPage::open(view, self.links))
             .await?;
-        let charset = self.browser.page_charset();
-        let pieces = stream::try_unfold(page, move |mut page| async move {
-            let html = page.next().await?;
-            Ok(html.map(|html| (charset.encode_html(html).into(), page)))
-        });
-        Ok(self.browser.encoded_page(ByteStream::from_stream(pieces)))
+        Ok(streamed(page, self.browser))
+    }
+
+    /// Plain text as a page, which unlike the text itself has links and can say that it broke off.
+    async fn text_page(mut self, metadata: Metadata, stream: ByteStream) -> Result<Reply> {
+        let (response, options) = (Response::new(metadata, stream), ViewOptions::new());
+        let view = self
+            .time
+            .wait_for(self.links.client.view(response, &options))
+            .await?;
+        let ways = Ways::up_from(&view);
+        Ok(streamed(
+            DocumentPage::new(view, &ways, self.links),
+            self.browser,
+        ))
     }
 
     async fn stream(mut self, metadata: Metadata, mut stream: ByteStream) -> Result<Reply> {
@@ -74,21 +88,36 @@ impl Presenter<'_> {
             let reply = Reply::new(MediaType::TEXT.as_str(), ByteStream::empty());
             return Ok(reply.with_status(StatusCode::NO_CONTENT));
         }
-        let start = self.time.wait_for(peek(&mut stream, mode)).await?;
+        let peeking = async { Ok(peek_at_arrived(&mut stream, mode).await) };
+        let (start, peeked) = self.time.wait_for(peeking).await?;
         let media_type = metadata.media_type().cloned();
         let media_type = media_type.unwrap_or_else(|| likely_type(&start));
         let is_plain = media_type == MediaType::TEXT;
-        let detected = (is_plain && !start.is_ascii()).then(|| Charset::detect(&start));
-        let charset = metadata.charset().or(detected);
+        let can_hold = metadata
+            .size()
+            .is_none_or(|size| size <= MAX_DOCUMENT_LENGTH as u64);
+        if mode == Mode::Site && is_plain && likely_type(&start) != MediaType::BINARY {
+            let metadata = metadata.clone().with_media_type(MediaType::TEXT);
+            match place_name(metadata.url()) {
+                Some(_) if can_hold => return self.document(metadata, stream).await,
+                None if self.browser.wants_pages && (peeked.is_ok() || !start.is_empty()) => {
+                    return self.text_page(metadata, stream).await;
+                }
+                _ => {}
+            }
+        }
+        peeked?;
+        let charset = match metadata.charset() {
+            None if is_plain => likely_charset(&mut stream, &start).await,
+            declared => declared,
+        };
 
         let is_risky = mode == Mode::Site && could_run(&media_type, &start);
         let has_format = self.links.client.registry().format(&media_type).is_some();
         // Today's browsers lack the code pages of DOS.
         let is_dos_text = (mode == Mode::Site && is_plain && self.browser.charset.is_none())
             && charset.is_some_and(|charset| [Charset::CP437, Charset::CP850].contains(&charset))
-            && metadata
-                .size()
-                .is_none_or(|size| size <= MAX_DOCUMENT_LENGTH as u64);
+            && can_hold;
         if has_format || media_type.is_html() || is_dos_text || (is_risky && media_type.is_text()) {
             return self
                 .document(metadata.with_media_type(media_type), stream)
@@ -136,19 +165,27 @@ impl Presenter<'_> {
 
     async fn document(mut self, metadata: Metadata, stream: ByteStream) -> Result<Reply> {
         let url = metadata.url().clone();
-        let (links, browser) = (self.links, self.browser);
+        let browser = self.browser;
+        let content = self.budget.read(stream, &mut self.time).await;
+        let content = content.map_err(|error| error.with_url(&url))?;
+        // A slow news server must not hold one of the few turns at adapting.
+        let ways = self
+            .time
+            .wait_for(ways(&metadata, &self.links))
+            .await
+            .unwrap_or_default();
+        let links = self.links;
         let adapt = move |content| {
             let is_html = metadata.media_type().is_some_and(MediaType::is_html);
             let html = match links.mode {
                 Mode::Proxy if is_html => rewritten(content, &metadata, &links)?,
-                _ => Handle::current().block_on(as_text(content, metadata, &links))?,
+                _ => {
+                    Handle::current().block_on(as_text(content, metadata, &ways, links, browser))?
+                }
             };
             Ok(browser.page_charset().encode_html(html))
         };
-        let adapting = async {
-            let content = self.budget.read(stream, &mut self.time).await?;
-            self.budget.adapt(content, adapt).await
-        };
+        let adapting = self.budget.adapt(content, adapt);
         let (page, length) = adapting.await.map_err(|error| error.with_url(&url))?;
         Ok(browser.encoded_page(page).with_length(Some(length)))
     }
@@ -166,10 +203,71 @@ fn rewritten(content: Bytes, metadata: &Metadata, links: &Links) -> Result<Strin
     rewrite(&rewrite::Source { html, url, charset }, links)
 }
 
-async fn as_text(content: Bytes, metadata: Metadata, links: &Links) -> Result<String> {
+async fn as_text(
+    content: Bytes,
+    metadata: Metadata,
+    ways: &Ways,
+    links: Links,
+    browser: BrowserProfile,
+) -> Result<String> {
     let response = Response::new(metadata, ByteStream::from_bytes(content));
-    let options = ViewOptions::new().with_width(TEXT_WIDTH);
-    pages::document(links.client.view(response, &options).await?, links).await
+    let options = ViewOptions::new().with_width(if browser.is_phone {
+        PHONE_TEXT_WIDTH
+    } else {
+        TEXT_WIDTH
+    });
+    let view = links.client.view(response, &options).await?;
+    DocumentPage::new(view, ways, links).whole().await
+}
+
+/// The ways depend on no content, so an empty view tells them.
+async fn ways(metadata: &Metadata, links: &Links) -> Result<Ways> {
+    let empty = Response::new(
+        metadata.clone().with_media_type(MediaType::TEXT),
+        ByteStream::empty(),
+    );
+    let view = links
+        .client
+        .view(empty.with_request(links.page.clone()), &ViewOptions::new())
+        .await?;
+    Ok(match metadata.attributes().value(attribute::SUBJECT) {
+        Some(_) => Ways::from_article(&view).await,
+        None => Ways::up_from(&view),
+    })
+}
+
+fn streamed(page: impl Source<Item = String>, browser: BrowserProfile) -> Reply {
+    let charset = browser.page_charset();
+    let pieces = stream::try_unfold(page, move |mut page| async move {
+        let html = page.next().await?;
+        Ok(html.map(|html| (charset.encode_html(html).into(), page)))
+    });
+    browser.encoded_page(ByteStream::from_stream(pieces))
+}
+
+/// The charset of a text that declares none, or `None` if it is ASCII to its end.
+async fn likely_charset(stream: &mut ByteStream, start: &[u8]) -> Option<Charset> {
+    if start.len() < SNIFFED_BYTES || !start.is_ascii() {
+        return (!start.is_ascii()).then(|| Charset::detect(start));
+    }
+    let (mut sample, (max_length, wait)) = (Vec::new(), CHARSET_LOOK_AHEAD);
+    let reading = async {
+        while sample.len() < max_length {
+            // A stream repeats its failure, so the browser still meets it.
+            let Ok(Some(chunk)) = stream.next_chunk().await else {
+                return true;
+            };
+            sample.extend_from_slice(&chunk);
+        }
+        false
+    };
+    let has_ended = timeout(wait, reading).await.unwrap_or(false);
+    let charset = match sample.is_ascii() {
+        true => (!has_ended).then_some(Charset::UTF_8),
+        false => Some(Charset::detect(&sample)),
+    };
+    stream.unread(sample.into());
+    charset
 }
 
 /// The exact bytes, in a form that a browser saves and never shows. `start` is the first of them.
@@ -185,22 +283,31 @@ fn length(metadata: &Metadata, start: &[u8]) -> Option<u64> {
 
 /// The first bytes, which stay in the stream. A site must see all that a browser would sniff.
 pub(crate) async fn peek(stream: &mut ByteStream, mode: Mode) -> Result<Bytes> {
-    let mut start = Vec::from(stream.next_chunk().await?.unwrap_or_default());
+    let (start, peeked) = peek_at_arrived(stream, mode).await;
+    peeked.map(|()| start)
+}
+
+/// Like [`peek`], but gives the bytes that came before a failure too.
+async fn peek_at_arrived(stream: &mut ByteStream, mode: Mode) -> (Bytes, Result<()>) {
+    let mut start = match stream.next_chunk().await {
+        Ok(first) => Vec::from(first.unwrap_or_default()),
+        Err(error) => return (Bytes::new(), Err(error)),
+    };
     let filling = async {
         while (1..SNIFFED_BYTES).contains(&start.len())
             && let Some(chunk) = stream.next_chunk().await?
         {
             start.extend_from_slice(&chunk);
         }
-        Ok::<_, Error>(())
+        Ok(())
     };
-    match mode {
-        Mode::Site => filling.await?,
-        Mode::Proxy => timeout(PEEK_WAIT, filling).await.unwrap_or(Ok(()))?,
-    }
+    let peeked = match mode {
+        Mode::Site => filling.await,
+        Mode::Proxy => timeout(PEEK_WAIT, filling).await.unwrap_or(Ok(())),
+    };
     let start = Bytes::from(start);
     stream.unread(start.clone());
-    Ok(start)
+    (start, peeked)
 }
 
 /// An old browser needs some type, and an FTP server's `README` has none.

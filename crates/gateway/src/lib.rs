@@ -29,6 +29,7 @@ mod gateway;
 mod http;
 mod length;
 mod links;
+mod logins;
 mod markup;
 mod pages;
 mod reply;

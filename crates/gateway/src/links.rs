@@ -42,12 +42,23 @@ impl Links {
         }
         Some(match self.mode {
             Mode::Site => {
-                let fragment = url.fragment().map(|fragment| format!("#{fragment}"));
+                let fragment = place_name(url).map(|name| format!("#{name}"));
                 own_link("/fetch", url) + &fragment.unwrap_or_default()
             }
             Mode::Proxy => wrapped(url).ok()?.into(),
         })
     }
+}
+
+/// The name that a page of ours gives to the place that the URL's fragment points at.
+///
+/// A browser would decode an escape, and take `:~:text=` off and search by itself.
+pub(crate) fn place_name(url: &Url) -> Option<&str> {
+    let fragment = url.fragment().filter(|fragment| !fragment.is_empty())?;
+    let is_plain = fragment
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte));
+    Some(if is_plain { fragment } else { "anyget-place" })
 }
 
 /// A link to a page of the gateway's that takes a `url` parameter.

@@ -1,7 +1,8 @@
 //! What goes back to the browser.
 
+use anyget::text::printable;
 use anyget::url::percent;
-use anyget::{ByteStream, Metadata};
+use anyget::{ByteStream, Charset, Metadata};
 use hyper::StatusCode;
 use hyper::header::{self, HeaderMap, HeaderName, HeaderValue};
 
@@ -22,9 +23,25 @@ pub(crate) struct BrowserProfile {
     pub(crate) charset: Option<BrowserCharset>,
     /// Browsers from before the Host header take `text/html; charset=x` for an unknown type.
     pub(crate) reads_parameters: bool,
+    /// A browser names HTML among what it accepts. A program such as curl does not, and wants bytes.
+    pub(crate) wants_pages: bool,
+    pub(crate) is_phone: bool,
 }
 
 impl BrowserProfile {
+    pub(crate) fn new(headers: &HeaderMap, charset: Option<BrowserCharset>) -> Self {
+        let says = |name, word| {
+            let mut values = headers.get_all(name).iter();
+            values.any(|value| value.to_str().is_ok_and(|value| value.contains(word)))
+        };
+        Self {
+            charset,
+            reads_parameters: headers.contains_key(header::HOST),
+            wants_pages: says(header::ACCEPT, "text/html"),
+            is_phone: says(header::USER_AGENT, "Mobi"),
+        }
+    }
+
     pub(crate) fn page_charset(self) -> BrowserCharset {
         self.charset.unwrap_or(BrowserCharset::UTF_8)
     }
@@ -87,10 +104,18 @@ impl Reply {
             let date = httpdate::fmt_http_date(time.to_system_time());
             self = self.with_header(header::LAST_MODIFIED, &date);
         }
-        let value = match file_name(metadata) {
-            name if name.is_empty() => disposition.to_owned(),
-            name => format!("{disposition}; filename=\"{name}\""),
+        let name = file_name(metadata);
+        let mut value = match plain_name(&name) {
+            plain if plain.is_empty() => disposition.to_owned(),
+            plain => format!("{disposition}; filename=\"{plain}\""),
         };
+        // Today's browsers prefer this form (RFC 8187), and old ones skip it.
+        if !name.is_ascii() && name.len() <= MAX_NAME_BYTES {
+            value += &format!(
+                "; filename*=UTF-8''{}",
+                percent::encode_component(name.as_bytes())
+            );
+        }
         self.with_header(header::CONTENT_DISPOSITION, &value)
     }
 
@@ -102,6 +127,7 @@ impl Reply {
             Mode::Site => self
                 .with_header(policy, OWN_POLICY)
                 .with_header(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+                .with_header(header::VARY, "Accept, Cookie, User-Agent")
                 .with_header(header::REFERRER_POLICY, "no-referrer")
                 .with_header(RESOURCE_POLICY.clone(), "same-origin"),
         }
@@ -110,18 +136,25 @@ impl Reply {
 
 /// A browser shows an image or a sound in a page of its own making, which needs those sources.
 const OWN_POLICY: &str = "default-src 'none'; img-src 'self'; media-src 'self'; \
-    style-src 'unsafe-inline'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    style-src 'self' 'unsafe-inline'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 static RESOURCE_POLICY: HeaderName = HeaderName::from_static("cross-origin-resource-policy");
 
-/// A name that any old system can store.
+/// The longest name that common file systems take.
+const MAX_NAME_BYTES: usize = 255;
+
 fn file_name(metadata: &Metadata) -> String {
-    const MAX_LENGTH: usize = 100;
     let segment = metadata.url().path_segments().next_back();
     let segment = percent::decode(segment.unwrap_or_default());
-    let segment = String::from_utf8_lossy(&segment);
+    let segment = Charset::detect(&segment).decode(&segment);
     let name = metadata.name().unwrap_or(&segment);
     let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    printable(name.trim_start_matches(['.', ' '])).into_owned()
+}
+
+/// The name in a form that any old system can store.
+fn plain_name(name: &str) -> String {
+    const MAX_LENGTH: usize = 100;
     let mut name = BrowserCharset::ASCII.encode_text(name);
     name.drain(..name.len().saturating_sub(MAX_LENGTH));
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"+-. ".contains(&byte);

@@ -14,9 +14,15 @@ pub(crate) const WORDS_FIELD: &str = "anyget-words";
 /// The field that keeps a searched URL's own query, which a form would replace.
 pub(crate) const QUERY_FIELD: &str = "anyget-query";
 
+/// The field that says that the browser's own address has the fragment of the URL's place.
+pub(crate) const PLACED_FIELD: &str = "anyget-placed";
+
+pub(crate) const STYLE_PATH: &str = "/style.css";
+
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Route {
     Home,
+    Style,
     Open(Target),
     /// The exact bytes of a URL, as a download.
     Save(Url),
@@ -108,9 +114,47 @@ impl Route {
                 words: form.field(WORDS_FIELD),
                 mode: Mode::Site,
             }),
+            STYLE_PATH => Self::Style,
             "/save" => Self::Save(form.url()?),
             _ => Self::NoSuchPage,
         })
+    }
+}
+
+/// What a request for `/fetch` says beside its route.
+pub(crate) struct Fetch<'a>(Form<'a>);
+
+impl<'a> Fetch<'a> {
+    /// A browser that has the gateway as its proxy too asks for the gateway's pages by whole URLs.
+    pub(crate) fn of(
+        target: &'a str,
+        names: &OwnNames<'_>,
+        charset: BrowserCharset,
+    ) -> Option<Self> {
+        let (place, query) = target.split_once('?')?;
+        let is_own = |url: Url| names.include_url(&url) && url.path() == "/fetch";
+        (place == "/fetch" || Url::parse(place).is_ok_and(is_own))
+            .then_some(Self(Form { query, charset }))
+    }
+
+    pub(crate) fn is_placed(&self) -> bool {
+        self.0.field(PLACED_FIELD).is_some()
+    }
+
+    /// The address as it was typed, less whatever may be a password.
+    pub(crate) fn typed_address(&self) -> Option<String> {
+        let mut typed = self.0.field("url")?;
+        match Url::guess(&typed) {
+            Ok(url) if url.password().is_some() => return Some(url.without_password().into()),
+            Ok(url) if url.host().is_some() => return Some(typed),
+            _ => {}
+        }
+        if let Some(at) = typed.rfind('@') {
+            let user = typed[..at].find(":/").map_or(0, |colon| colon + 1);
+            let password = typed[user..at].find(':').map_or(at, |colon| user + colon);
+            typed.replace_range(password..at, "");
+        }
+        Some(typed)
     }
 }
 

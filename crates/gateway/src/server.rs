@@ -15,6 +15,7 @@ use crate::answer::Visitor;
 use crate::budget::Budget;
 use crate::gateway::Gateway;
 use crate::http::serve_connection;
+use crate::logins::Logins;
 
 /// The most connections served at once. Further ones wait their turn.
 pub(crate) const MAX_CONNECTIONS: usize = 128;
@@ -35,6 +36,7 @@ pub struct Server {
     url: Url,
     gateway: Arc<Gateway>,
     pub(crate) budget: Arc<Budget>,
+    logins: Arc<Logins>,
 }
 
 impl Gateway {
@@ -70,6 +72,7 @@ impl Server {
             url: Url::parse(&format!("http://{}/", SocketAddr::new(ip, bound.port())))?,
             gateway: Arc::new(gateway),
             budget: Arc::default(),
+            logins: Arc::default(),
         })
     }
 
@@ -95,6 +98,7 @@ impl Server {
             let serving = serve(
                 Arc::clone(&self.gateway),
                 Arc::clone(&self.budget),
+                Arc::clone(&self.logins),
                 socket,
                 peer,
             );
@@ -110,6 +114,7 @@ impl Server {
 async fn serve(
     gateway: Arc<Gateway>,
     budget: Arc<Budget>,
+    logins: Arc<Logins>,
     mut socket: TcpStream,
     peer: SocketAddr,
 ) {
@@ -121,6 +126,7 @@ async fn serve(
     let visitor = Visitor {
         gateway: &gateway,
         budget: &budget,
+        logins: &logins,
         address: peer.ip(),
         reached,
     };

@@ -183,7 +183,7 @@ impl View {
 
     /// The folder, menu, newsgroup or database that holds this, as far as its URL tells.
     pub fn up_url(&self) -> Option<Url> {
-        navigation::up(self.metadata.url())
+        navigation::stated_group(&self.metadata).or_else(|| navigation::up(self.metadata.url()))
     }
 
     /// The article that an article answers.

@@ -49,17 +49,26 @@ pub(super) fn up(url: &Url) -> Option<Url> {
 /// The last article that an article refers to, on the same server.
 pub(super) fn parent(article: &Metadata) -> Option<Url> {
     let references = article.attributes().value(attribute::REFERENCES)?;
-    let id = percent::encode_segment(references.last()?.trim_matches(['<', '>']).as_bytes());
-    let url = article.url().without_fragment().with_query(None);
+    on_same_server(article.url(), references.last()?.trim_matches(['<', '>']))
+}
+
+/// The newsgroup of an article whose URL names none.
+pub(super) fn stated_group(article: &Metadata) -> Option<Url> {
+    group_url(&on_same_server(
+        article.url(),
+        article.attributes().value(attribute::NEWSGROUP)?,
+    )?)
+}
+
+/// The `news:` URL of a group or a message-id.
+fn on_same_server(url: &Url, name: &str) -> Option<Url> {
     let is_secure = matches!(url.scheme(), "nntps" | "snews");
     let url = url
         .with_scheme(if is_secure { "snews" } else { "news" })
         .ok()?;
-    Some(url.with_path(&if url.host().is_some() {
-        format!("/{id}")
-    } else {
-        id
-    }))
+    let slash = if url.host().is_some() { "/" } else { "" };
+    let path = format!("{slash}{}", percent::encode_segment(name.as_bytes()));
+    Some(url.without_fragment().with_query(None).with_path(&path))
 }
 
 /// The newsgroup that a URL lists, or numbers an article of.
@@ -92,7 +101,7 @@ pub(super) struct Newsgroup<'a> {
 
 impl<'a> Newsgroup<'a> {
     pub(super) fn of(client: &'a Client, page: &'a Request, metadata: &Metadata) -> Option<Self> {
-        let url = group_url(metadata.url())?;
+        let url = group_url(metadata.url()).or_else(|| stated_group(metadata))?;
         Some(Self { client, page, url })
     }
 

@@ -70,6 +70,8 @@ pub const SUBJECT: Key<String> = Key::new("subject");
 pub const MESSAGE_ID: Key<String> = Key::new("message_id");
 /// The message-ids of the articles that an article follows, oldest first.
 pub const REFERENCES: Key<Vec<String>> = Key::new("references");
+/// The first newsgroup of an article that was opened by its message-id.
+pub const NEWSGROUP: Key<String> = Key::new("newsgroup");
 /// What a newsgroup is about.
 pub const DESCRIPTION: Key<String> = Key::new("description");
 /// The lowest article number of a newsgroup.

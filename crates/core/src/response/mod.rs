@@ -109,8 +109,7 @@ impl Response {
         }
     }
 
-    /// Sets the [`request`](Self::request).
-    #[doc(hidden)]
+    /// Sets the [`request`](Self::request), for a response that is made of another's parts.
     #[must_use]
     pub fn with_request(mut self, request: Request) -> Self {
         self.request = Some(Box::new(request));

@@ -4,6 +4,7 @@ use anyget::view::Line;
 use anyget::{Entry, EntryKind, Error, Result, Source, View, async_trait};
 
 use super::parts::{FOOT, anchor, explanation, head, list_item, push_line, search_form};
+use super::ways::Ways;
 use crate::links::Links;
 use crate::markup::escape;
 
@@ -13,6 +14,8 @@ enum Block {
     None,
     Lines,
     Ranking,
+    /// Hits after the first page. HTML 2.0 can't start a list at another number than 1.
+    LaterHits,
     /// With the number of nested lists.
     Threads(usize),
 }
@@ -42,15 +45,12 @@ impl ListingPage {
         };
         let url = page.view.metadata().url();
         let title = url.readable();
-        let mut html =
-            head(&title, Some(url), page.links.mode) + &format!("<H2>{}</H2>\n", escape(&title));
-        if matches!(url.scheme(), "ftp" | "ftps")
-            && let Some(up) = page.view.up_url()
-        {
-            html += &format!("<P>{}</P>\n", anchor("../", Some(&up), &page.links));
-        }
+        let mut html = head(&title, Some(url.as_str()), page.links.mode)
+            + &format!("<H2>{}</H2>\n", escape(&title));
+        html += &Ways::up_from(&page.view).html(&page.links);
         let kind = first.as_ref().and_then(Line::entry).map(Entry::kind);
-        if matches!(kind, None | Some(EntryKind::Hit | EntryKind::Group)) {
+        let is_search = page.view.search_words().is_some();
+        if is_search || matches!(kind, None | Some(EntryKind::Hit | EntryKind::Group)) {
             html += &page.own_search_box();
         }
         html.extend(first.map(|line| page.line(&line)));
@@ -62,12 +62,16 @@ impl ListingPage {
         self.count += 1;
         let (entry, links) = (line.entry(), &self.links);
         let search = entry.filter(|entry| entry.kind() == EntryKind::Search);
-        if let Some(form) = search.and_then(|entry| search_form(&label(line), entry.url()?, links))
+        if let Some(form) =
+            search.and_then(|entry| search_form(&label(line), entry.url()?, "", links))
         {
             return self.enter(Block::None) + &form;
         }
         let (block, html) = match entry.map(Entry::kind) {
             Some(EntryKind::Article) => (Block::Threads(line.depth() + 1), list_item(line, links)),
+            Some(EntryKind::Hit) if self.view.first_hit() > 1 => {
+                (Block::LaterHits, list_item(line, links))
+            }
             Some(EntryKind::Hit) => (Block::Ranking, list_item(line, links)),
             _ => {
                 let mut html = String::new();
@@ -93,8 +97,13 @@ impl ListingPage {
                 let (count, older) = (self.count, older.unwrap_or_default());
                 format!("<P>These are the newest {count}{total}. {older}</P>\n")
             }
-            None if self.view.is_cut() => {
-                format!("<P>These are the first {}{total}.</P>\n", self.count)
+            None if self.count > 0 && (self.view.is_cut() || self.view.first_hit() > 1) => {
+                let which = match self.view.first_hit() {
+                    1 => format!("the first {}", self.count),
+                    first => format!("hits {first} to {}", first.saturating_add(self.count - 1)),
+                };
+                let pages = Ways::between_hits(&self.view).await.html(&self.links);
+                format!("<P>These are {which}{total}.</P>\n{pages}")
             }
             None if self.count == 0 => "<P>There is nothing here.</P>\n".to_owned(),
             None => String::new(),
@@ -107,6 +116,7 @@ impl ListingPage {
             Block::None => ("", "", 0),
             Block::Lines => ("<PRE>\n", "</PRE>\n", 1),
             Block::Ranking => ("<OL>\n", "</OL>\n", 1),
+            Block::LaterHits => ("<UL>\n", "</UL>\n", 1),
             Block::Threads(depth) => ("<UL>\n", "</UL>\n", depth),
         };
         let (old_start, old_end, old_count) = tags(std::mem::replace(&mut self.block, block));
@@ -123,7 +133,8 @@ impl ListingPage {
     fn own_search_box(&self) -> String {
         let url = self.view.metadata().url();
         let can_search = self.links.client.search_url(url, "words").is_ok();
-        let form = search_form("Search for:", url, &self.links).filter(|_| can_search);
+        let words = self.view.search_words().unwrap_or_default();
+        let form = search_form("Search for:", url, &words, &self.links).filter(|_| can_search);
         form.unwrap_or_default()
     }
 }

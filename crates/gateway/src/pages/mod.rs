@@ -3,17 +3,28 @@
 mod document;
 mod listing;
 mod parts;
+mod ways;
 
-use anyget::{Error, ErrorKind, Remedy};
+use anyget::{Error, ErrorKind, Remedy, Url};
 use hyper::StatusCode;
 
-pub(crate) use document::document;
+pub(crate) use document::DocumentPage;
 pub(crate) use listing::ListingPage;
 use parts::{FOOT, explanation, head};
+pub(crate) use ways::Ways;
 
 use crate::links::Mode;
 use crate::markup::escape;
 use crate::status;
+
+/// What fits the pages to a narrow screen. They read well without it.
+pub(crate) const STYLE: &str = "\
+body { overflow-wrap: anywhere }
+pre { white-space: pre-wrap }
+input { max-width: 100%; box-sizing: border-box }
+pre strong { background: yellow; color: black }
+@media (max-width: 30em) { ul, ol { padding-left: 1.5em } }
+";
 
 /// A front end's names for the settings that remedies call for, such as its flags.
 pub(crate) type SettingNames = fn(Remedy) -> Option<&'static str>;
@@ -39,14 +50,21 @@ pub(crate) fn home(address: &str) -> String {
     )
 }
 
-/// A page that says why there is no other.
-pub(crate) fn error(status: StatusCode, error: &Error, mode: Mode, names: SettingNames) -> String {
+/// A page that says why there is no other. Its address box keeps what was `typed`.
+pub(crate) fn error(
+    status: StatusCode,
+    error: &Error,
+    typed: Option<&str>,
+    mode: Mode,
+    names: SettingNames,
+) -> String {
     let title = format!(
         "{} {}",
         status.as_u16(),
         status.canonical_reason().unwrap_or("Error")
     );
-    let mut page = head(&title, error.url(), mode) + &format!("<H1>{title}</H1>\n");
+    let mut page =
+        head(&title, typed.or(error.url().map(Url::as_str)), mode) + &format!("<H1>{title}</H1>\n");
     if let Some(url) = error.url() {
         page += &format!("<P><CODE>{}</CODE></P>\n", escape(&url.readable()));
     }

@@ -1,38 +1,42 @@
 //! What the gateway's pages are made of. Each part escapes all text.
 
-use anyget::view::{Line, Style};
+use anyget::view::{Line, Span, Style};
 use anyget::{Error, Url};
 
 use crate::links::{Links, Mode, own_link};
 use crate::markup::{escape, push_escaped};
-use crate::route::{QUERY_FIELD, WORDS_FIELD};
+use crate::route::{QUERY_FIELD, STYLE_PATH, WORDS_FIELD};
 
 pub(super) const FOOT: &str = "<HR>\n<ADDRESS>anyget gateway</ADDRESS>\n</BODY></HTML>\n";
 
 /// The start of a page. As a site, the gateway puts its address form at the top of each.
-pub(super) fn head(title: &str, url: Option<&Url>, mode: Mode) -> String {
+pub(super) fn head(title: &str, address: Option<&str>, mode: Mode) -> String {
     let title = escape(title);
-    let form = match mode {
-        Mode::Site => address_form(url) + "<HR>\n",
-        Mode::Proxy => String::new(),
+    // Through a proxy, the style's path would lead to the page's own server.
+    let (style, form) = match mode {
+        Mode::Site => (
+            format!("<LINK REL=\"stylesheet\" HREF=\"{STYLE_PATH}\">"),
+            address_form(address.unwrap_or_default()) + "<HR>\n",
+        ),
+        Mode::Proxy => Default::default(),
     };
     format!(
         "<!DOCTYPE HTML PUBLIC \"-//IETF//DTD HTML 2.0//EN\">\n\
-         <HTML><HEAD><TITLE>{title}</TITLE></HEAD><BODY>\n{form}"
+         <HTML><HEAD><TITLE>{title}</TITLE>\n\
+         <META NAME=\"viewport\" CONTENT=\"width=device-width, initial-scale=1\">{style}</HEAD><BODY>\n{form}"
     )
 }
 
-fn address_form(url: Option<&Url>) -> String {
-    let url = url.map(|url| escape(url.without_password().as_str()));
+fn address_form(address: &str) -> String {
     format!(
         "<FORM ACTION=\"/fetch\"><P>Address: <INPUT NAME=\"url\" SIZE=\"50\" VALUE=\"{}\">\n\
          <INPUT TYPE=\"submit\" VALUE=\"Open\"></P></FORM>\n",
-        url.unwrap_or_default()
+        escape(address)
     )
 }
 
-/// A box for the words to search `url` for.
-pub(super) fn search_form(label: &str, url: &Url, links: &Links) -> Option<String> {
+/// A box for the words to search `url` for, which starts with `words` in it.
+pub(super) fn search_form(label: &str, url: &Url, words: &str, links: &Links) -> Option<String> {
     let link = links.to(&url.with_query(None))?;
     let (action, kept) = match links.mode {
         Mode::Site => ("/fetch", Some(("url", url.as_str()))),
@@ -44,12 +48,14 @@ pub(super) fn search_form(label: &str, url: &Url, links: &Links) -> Option<Strin
             escape(value)
         )
     });
+    let value = (!words.is_empty()).then(|| format!(" VALUE=\"{}\"", escape(words)));
     Some(format!(
-        "<FORM ACTION=\"{}\"><P>{}{}\n<INPUT NAME=\"{WORDS_FIELD}\" SIZE=\"30\">\n\
+        "<FORM ACTION=\"{}\"><P>{}{}\n<INPUT NAME=\"{WORDS_FIELD}\" SIZE=\"30\"{}>\n\
          <INPUT TYPE=\"submit\" VALUE=\"Search\"></P></FORM>\n",
         escape(action),
         hidden.unwrap_or_default(),
         escape(label),
+        value.unwrap_or_default(),
     ))
 }
 
@@ -63,29 +69,50 @@ pub(super) fn anchor(label: &str, url: Option<&Url>, links: &Links) -> String {
 
 /// Adds a line of a view. `mark` is the name of the place that the URL's fragment points at.
 pub(super) fn push_line(html: &mut String, line: &Line, mark: &str, links: &Links) {
-    let text = line.text();
-    let (mut place, mut done) = (line.fragment_start(), 0);
-    // Writes the text up to `end`, and the mark on the way if it comes before `horizon`.
-    let mut write = |html: &mut String, end: usize, horizon: usize| {
-        if let Some(at) = place.take_if(|at| *at < horizon) {
-            let at = at.clamp(done, end);
-            push_escaped(html, &text[done..at]);
+    let (mut place, mut offset) = (line.fragment_start(), 0);
+    let mut spans = line.spans().peekable();
+    while let Some(first) = spans.next() {
+        // Styles that pages don't show must not cut a link's label into several.
+        let is_match = |span: &Span<'_>| span.style().contains(Style::MATCHED);
+        let mut end = offset + first.text().len();
+        while let Some(next) =
+            spans.next_if(|next| next.link() == first.link() && is_match(next) == is_match(&first))
+        {
+            end += next.text().len();
+        }
+        let target = first
+            .link()
+            .filter(|link| !link.is_search())
+            .and_then(|link| links.to(link.url()));
+        // One anchor can't stand in another.
+        if let Some(at) = place.take_if(|at| *at < end) {
+            let at = if target.is_some() {
+                offset
+            } else {
+                at.max(offset)
+            };
+            push_escaped(html, &line.text()[offset..at]);
             html.extend(["<A NAME=\"", mark, "\"></A>"]);
-            done = at;
+            offset = at;
         }
-        push_escaped(html, &text[done..end]);
-        done = end;
-    };
-    for link in line.links() {
-        if let Some(target) = links.to(link.url()) {
-            let label = link.range();
-            write(html, label.start, label.end);
-            html.extend(["<A HREF=\"", &escape(&target), "\">"]);
-            write(html, label.end, label.end);
-            *html += "</A>";
-        }
+        let (before, after) = if is_match(&first) {
+            ("<STRONG>", "</STRONG>")
+        } else {
+            ("", "")
+        };
+        *html += before;
+        html.extend(
+            target
+                .iter()
+                .map(|target| format!("<A HREF=\"{}\">", escape(target))),
+        );
+        push_escaped(html, &line.text()[offset..end]);
+        html.extend([if target.is_some() { "</A>" } else { "" }, after]);
+        offset = end;
     }
-    write(html, text.len(), usize::MAX);
+    if place.is_some() {
+        html.extend(["<A NAME=\"", mark, "\"></A>"]);
+    }
     html.push('\n');
 }
 

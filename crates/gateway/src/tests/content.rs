@@ -33,7 +33,7 @@ async fn other_content_streams_through_in_plain_http_1_0() {
     assert_eq!(got.header("Content-Type"), Some("image/gif"));
     assert_eq!(
         got.header("Content-Disposition"),
-        Some("inline; filename=\"e.gif\"")
+        Some("inline; filename=\"e.gif\"; filename*=UTF-8''%C3%A9.gif")
     );
     assert_eq!(got.header("Transfer-Encoding"), None);
 

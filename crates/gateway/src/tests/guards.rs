@@ -235,6 +235,7 @@ async fn further_connections_wait_their_turn() {
 #[tokio::test(start_paused = true)]
 async fn an_idle_browser_is_dropped() {
     let visitor = Visitor {
+        logins: &Default::default(),
         gateway: &Gateway::new(),
         budget: &Budget::default(),
         address: [127, 0, 0, 1].into(),

@@ -4,6 +4,7 @@ mod content;
 mod guards;
 mod listings;
 mod properties;
+mod reading;
 mod request;
 mod rewrite;
 

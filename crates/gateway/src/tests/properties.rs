@@ -11,7 +11,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::BrowserCharset;
 use crate::links::{Links, Mode};
-use crate::pages::{self, ListingPage};
+use crate::pages::{self, DocumentPage, ListingPage, Ways};
 use crate::request_line::RequestLine;
 use crate::rewrite::{Source, rewrite};
 use crate::route::{OwnNames, Route};
@@ -46,10 +46,22 @@ async fn every_page(text: &str, url: &Url, mode: Mode) -> anyget::Result<String>
     let error = Error::new(ErrorKind::Server, text)
         .with_reply(1, text)
         .with_url(url);
-    let mut html = pages::error(hyper::StatusCode::BAD_GATEWAY, &error, mode, |_| None);
+    let mut html = pages::error(
+        hyper::StatusCode::BAD_GATEWAY,
+        &error,
+        Some(text),
+        mode,
+        |_| None,
+    );
     for media_type in [MediaType::TEXT, MediaType::HTML] {
         let body = ByteStream::from_bytes(text.to_owned()).into();
-        html += &pages::document(view(media_type, body).await?, &links).await?;
+        html += &DocumentPage::new(
+            view(media_type, body).await?,
+            &Ways::default(),
+            links.clone(),
+        )
+        .whole()
+        .await?;
     }
     use EntryKind::{Article, File, Group, Hit, Info, Search};
     let entries = [File, Info, Search, Group, Article, Hit].map(|kind| {

@@ -74,20 +74,33 @@ async fn ask(session: &mut Session, part: Part, which: &Article) -> Result<Reply
 
 /// The metadata says what the article's entry in a listing does, and adds the subject.
 fn describe(request: &Request, which: &Article, header: Header<'_>) -> Metadata {
-    let number = match which {
-        Article::Numbered { number, .. } => *number,
-        Article::Id(_) => 0,
+    let (group, number) = match which {
+        Article::Numbered { number, .. } => (None, *number),
+        Article::Id(_) => {
+            place_in_group(header).map_or((None, 0), |(group, number)| (Some(group), number))
+        }
     };
     let entry = Overview::from_header(number, header).entry(request.charset());
     let metadata = Metadata::new(request.url())
         .with_media_type(MEDIA_TYPE)
         .with_charset(request.charset())
         .with_modified(entry.modified())
+        .with_value(attribute::NEWSGROUP, group)
         .with_value(attribute::SUBJECT, entry.name().to_owned());
     let attributes = entry.attributes().iter();
     attributes.fold(metadata, |metadata, (name, value)| {
         metadata.with_attribute(name.to_owned(), value.clone())
     })
+}
+
+/// The article's first group, and its number there if the server's `Xref` gives one, or else 0.
+fn place_in_group(header: Header<'_>) -> Option<(String, u64)> {
+    let field = |name| String::from_utf8(header.field(name)?).ok();
+    let filed = field("Xref").and_then(|xref| {
+        let (group, number) = xref.split_whitespace().nth(1)?.split_once(':')?;
+        Some((group.to_owned(), number.parse().ok()?))
+    });
+    filed.or_else(|| Some((field("Newsgroups")?.split(',').next()?.trim().to_owned(), 0)))
 }
 
 fn file_stem(which: &Article) -> String {
