@@ -57,7 +57,7 @@ impl Presenter<'_> {
     }
 
     async fn listing(mut self, response: Response) -> Result<Reply> {
-        let options = ViewOptions::new().with_threads(THREAD_MEMORY);
+        let options = view_options(self.browser).with_threads(THREAD_MEMORY);
         let view = self.links.client.view(response, &options).await?;
         let page = self
             .time
@@ -211,13 +211,15 @@ async fn as_text(
     browser: BrowserProfile,
 ) -> Result<String> {
     let response = Response::new(metadata, ByteStream::from_bytes(content));
-    let options = ViewOptions::new().with_width(if browser.is_phone {
-        PHONE_TEXT_WIDTH
-    } else {
-        TEXT_WIDTH
-    });
-    let view = links.client.view(response, &options).await?;
+    let view = links.client.view(response, &view_options(browser)).await?;
     DocumentPage::new(view, ways, links).whole().await
+}
+
+fn view_options(browser: BrowserProfile) -> ViewOptions {
+    ViewOptions::new().with_width(match browser.is_phone {
+        true => PHONE_TEXT_WIDTH,
+        false => TEXT_WIDTH,
+    })
 }
 
 /// The ways depend on no content, so an empty view tells them.

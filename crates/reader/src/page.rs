@@ -92,9 +92,11 @@ impl Page {
         self.viewport.resize(Size { columns, ..size });
     }
 
-    /// Whether it is HTML that was laid out for another width.
-    pub(crate) fn needs_layout(&self, columns: usize) -> bool {
-        self.html.is_some() && self.columns != columns && !self.is_arriving()
+    /// Its HTML, if that was laid out for another width. It is given once, as a layout can fail.
+    pub(crate) fn html_to_lay_out(&mut self, columns: usize) -> Option<Html> {
+        let is_due =
+            !self.is_arriving() && std::mem::replace(&mut self.columns, columns) != columns;
+        is_due.then(|| self.html.clone())?
     }
 
     /// Where the same page must land, laid out anew, to show what this one shows.

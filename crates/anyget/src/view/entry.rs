@@ -17,6 +17,8 @@ const GROUP_WIDTH: usize = 32;
 /// The lengths of `1996-04-30` and of `1996-04-30 12:34`.
 const DAY_WIDTH: usize = 10;
 const TIME_WIDTH: usize = 16;
+/// In fewer columns, a folder's dates and sizes would leave no room for its names.
+const MIN_FOLDER_WIDTH: usize = 60;
 /// Deeper replies stand level with this one, as a screen is narrow.
 const MAX_DEPTH: usize = 7;
 
@@ -24,6 +26,7 @@ const MAX_DEPTH: usize = 7;
 pub(super) struct EntryLayout {
     is_folder: bool,
     is_printed: bool,
+    is_narrow: bool,
     repertoire: Repertoire,
     links: u64,
     numbers_links: bool,
@@ -44,6 +47,7 @@ impl EntryLayout {
         Self {
             is_folder: matches!(listed.scheme(), "file" | "ftp" | "ftps"),
             is_printed: options.listing_layout == ListingLayout::Printed,
+            is_narrow: options.width < MIN_FOLDER_WIDTH,
             repertoire: options.repertoire,
             links: 0,
             numbers_links: options.numbers_links,
@@ -123,14 +127,19 @@ impl EntryLayout {
             .filter(|_| !is_directory)
             .map(size)
             .unwrap_or_default();
-        row.before = vec![
-            dim(date(entry, TIME_WIDTH)),
-            plain(format!("  {size:>11}  ")),
-        ];
         match self.fact(entry, attribute::TARGET) {
             Some(target) => row.after.push(plain(format!(" -> {target}"))),
             None if is_directory => (row.name, row.name_style) = (row.name + "/", Style::BOLD),
             None => {}
+        }
+        match self.is_narrow {
+            true => row.after.extend(facts([Some(size)])),
+            false => {
+                row.before = vec![
+                    dim(date(entry, TIME_WIDTH)),
+                    plain(format!("  {size:>11}  ")),
+                ]
+            }
         }
         row
     }

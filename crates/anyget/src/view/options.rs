@@ -40,7 +40,8 @@ impl ViewOptions {
         }
     }
 
-    /// Sets how many columns HTML is laid out in. Plain text and listings keep their own lines.
+    /// Sets how many columns HTML is laid out in. Plain text and listings keep their own lines,
+    /// but under 60 columns a folder has its names first, and no dates.
     #[must_use]
     pub fn with_width(mut self, columns: usize) -> Self {
         self.width = columns;

@@ -184,6 +184,13 @@ fn the_command_points_to_the_reader_when_the_anchor_scrolls_off() {
 }
 
 #[test]
+fn a_folder_fits_a_narrow_screen() {
+    let ftp = FtpMock::start();
+    ftp.file("/lighthouse.txt", "Twice").directory("/charts");
+    browse_small(&ftp.url("/")).has_rows(1, &["[1] charts/", "[2] lighthouse.txt  5 B", ""]);
+}
+
+#[test]
 fn a_form_asks_for_words() {
     let web = HttpMock::start();
     web.file(
@@ -517,4 +524,6 @@ fn signals_give_the_terminal_back() {
 fn it_needs_a_terminal_and_takes_no_flag_for_output() {
     anyget(["--browse"]).assert_failed(2, "needs a terminal");
     anyget(["--browse", "-O", "x.test"]).assert_failed(2, "cannot be used with");
+    #[cfg(feature = "mirror")]
+    anyget(["--browse", "--mirror", "x.test"]).assert_failed(2, "cannot be used with");
 }

@@ -204,3 +204,16 @@ async fn a_login_lasts_for_one_browser_and_one_server() {
         .is(200);
     other.assert_not_received("ann");
 }
+
+#[tokio::test]
+async fn a_phone_gets_short_lines() {
+    let (browser, ftp) = (Browser::new().await, FtpMock::start());
+    ftp.file("/a.html", "high tide ".repeat(20));
+    let phone = "User-Agent: Mozilla/5.0 (Android 14; Mobile)\r\n";
+    let page = browser
+        .get_with(&fetch_link(&ftp.url("/a.html")), phone)
+        .await;
+    page.has("\nhigh tide high tide high tide high tide\n");
+    let folder = browser.get_with(&fetch_link(&ftp.url("/")), phone).await;
+    folder.has("<PRE>\n<A HREF=").has(">a.html</A>  200 B\n");
+}

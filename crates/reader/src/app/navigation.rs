@@ -128,8 +128,7 @@ impl<H: Host> App<H> {
         let (size, page) = (self.size(), &mut self.history.current);
         page.resize(size);
         if self.pending.is_none()
-            && page.needs_layout(size.columns)
-            && let Some(html) = page.html.clone()
+            && let Some(html) = page.html_to_lay_out(size.columns)
         {
             let request = page.request.clone();
             self.show(html, request, Arrival::Reload);
