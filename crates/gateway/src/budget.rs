@@ -3,12 +3,11 @@
 //! A page is read, adapted and sent, and each step has a share of its own. A page waits only for
 //! those that are further on than itself, so none waits for ever.
 
-use std::io::{Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::sync::Arc;
 
 use anyget::{ByteStream, Bytes, Error, ErrorKind, Result};
 use futures_util::stream;
-use tokio::io::AsyncReadExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::time_limit::TimeLimit;
@@ -146,16 +145,21 @@ async fn acquire(semaphore: &Arc<Semaphore>, permits: usize) -> OwnedSemaphorePe
     acquired.expect("nothing closes the semaphore")
 }
 
+/// Each read is a short copy from the page cache, and is made without the thread pool. With more
+/// threads in that, pages would be adapted on each in turn, and each would keep the memory it freed.
 fn through_file(bytes: &[u8]) -> std::io::Result<ByteStream> {
     const BLOCK: usize = 64 * 1024;
     let mut file = tempfile::tempfile()?;
     file.write_all(bytes)?;
     file.rewind()?;
-    let blocks = stream::try_unfold(tokio::fs::File::from_std(file), |mut file| async {
+    let next_block = move || {
         let mut block = Vec::with_capacity(BLOCK);
-        let count = file.read_buf(&mut block).await.map_err(no_room)?;
-        Ok((count > 0).then(|| (block.into(), file)))
-    });
+        match (&file).take(BLOCK as u64).read_to_end(&mut block) {
+            Ok(count) => (count > 0).then(|| Ok(block.into())),
+            Err(error) => Some(Err(no_room(error))),
+        }
+    };
+    let blocks = stream::iter(std::iter::from_fn(next_block));
     Ok(ByteStream::from_stream(blocks))
 }
 
