@@ -5,7 +5,10 @@ use std::io;
 use anyget_core::{
     ByteStream, Bytes, Error, ErrorKind, MediaType, Remedy, Result, Source, async_trait,
 };
-use async_compression::tokio::bufread::{BrotliDecoder, DeflateDecoder, GzipDecoder, ZlibDecoder};
+use async_compression::tokio::bufread::{
+    BrotliDecoder, DeflateDecoder, GzipDecoder, ZlibDecoder, ZstdDecoder,
+};
+use async_compression::zstd::DParameter;
 use bytes::BytesMut;
 use hyper::HeaderMap;
 use hyper::header::{CONTENT_ENCODING, HeaderValue, TRANSFER_ENCODING};
@@ -14,10 +17,13 @@ use tokio::io::{AsyncRead, AsyncReadExt, BufReader};
 use crate::header;
 
 /// The value of `Accept-Encoding`.
-pub(crate) const OFFER: HeaderValue = HeaderValue::from_static("gzip, deflate, br");
+pub(crate) const OFFER: HeaderValue = HeaderValue::from_static("gzip, deflate, br, zstd");
 
 /// How often content may have been compressed. Each layer takes memory, 16 MiB for Brotli.
 const MAX_LAYERS: usize = 2;
+
+/// RFC 9659 bounds a window at 8 MiB.
+const ZSTD_WINDOW_LOG: u32 = 23;
 
 const CHUNK_SIZE: usize = 64 * 1024;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -87,6 +93,7 @@ enum Coding {
     Gzip,
     Deflate,
     Brotli,
+    Zstd,
 }
 
 impl Coding {
@@ -94,6 +101,7 @@ impl Coding {
         match name {
             "gzip" | "x-gzip" => Ok(Self::Gzip),
             "deflate" => Ok(Self::Deflate),
+            "zstd" => Ok(Self::Zstd),
             "br" => Ok(Self::Brotli),
             _ => Err(Error::new(
                 ErrorKind::Protocol,
@@ -108,6 +116,10 @@ impl Coding {
         match self {
             Self::Gzip => Box::new(GzipDecoder::new(input)),
             Self::Brotli => Box::new(BrotliDecoder::new(input)),
+            Self::Zstd => Box::new(ZstdDecoder::with_params(
+                input,
+                &[DParameter::window_log_max(ZSTD_WINDOW_LOG)],
+            )),
             Self::Deflate if has_zlib_header(start) => Box::new(ZlibDecoder::new(input)),
             // The standard means zlib, but Microsoft's servers took the name at its word.
             Self::Deflate => Box::new(DeflateDecoder::new(input)),
@@ -134,7 +146,13 @@ macro_rules! decoders {
     )*};
 }
 
-decoders!(GzipDecoder, ZlibDecoder, DeflateDecoder, BrotliDecoder);
+decoders!(
+    GzipDecoder,
+    ZlibDecoder,
+    DeflateDecoder,
+    BrotliDecoder,
+    ZstdDecoder
+);
 
 enum State {
     Start(ByteStream),
@@ -172,11 +190,14 @@ impl Source for Decoding {
                     input.unread(unused);
                     Some(State::After(input))
                 }
-                // Another gzip member may follow. Padding is ignored, as gzip itself does.
+                // Another gzip member or zstd frame may follow. Padding is ignored, as gzip itself does.
                 State::After(mut input) => {
                     let next = peek(&mut input).await?;
-                    (self.coding == Coding::Gzip && next.starts_with(&GZIP_MAGIC))
-                        .then_some(State::Start(input))
+                    let has_more = match self.coding {
+                        Coding::Gzip => next.starts_with(&GZIP_MAGIC),
+                        coding => coding == Coding::Zstd,
+                    };
+                    has_more.then_some(State::Start(input))
                 }
             };
         }

@@ -5,12 +5,14 @@ use anyget_core::{
     Result, Url, async_trait, attribute,
 };
 use anyget_url::percent;
+use hyper::header::{AUTHORIZATION, COOKIE, HeaderValue};
 use hyper::{Method, StatusCode, Version};
 
+use crate::challenge::Challenge;
 use crate::content_range::ContentRange;
-use crate::message::Message;
+use crate::message::{Message, authorization};
 use crate::transport::{Connection, Reply, Transport};
-use crate::{HttpOptions, recording, response};
+use crate::{AuthScheme, HttpOptions, digest, recording, response};
 
 const HTTP_MESSAGE: MediaType = MediaType::from_static("application/http");
 
@@ -51,16 +53,56 @@ impl HttpHandler {
             return Err(Error::new(ErrorKind::Usage, complaint).with_hint("write https:"));
         }
         let transport = Transport::new(&self.pool, request, context)?;
-        let mut reply = transport.send(&message).await?;
-        if amend(&mut message, &reply, request) {
-            drop(reply);
-            reply = transport.send(&message).await?;
-        }
+        let (mut is_amended, mut has_answered) = (false, false);
+        let mut reply = loop {
+            let reply = transport.send(&message).await?;
+            if let Some(jar) = &options.cookie_jar {
+                jar.store(request.url(), &reply.headers);
+            }
+            if reply.status == StatusCode::UNAUTHORIZED
+                && message.header(AUTHORIZATION).is_none()
+                && let Some(answer) = answer(&reply, &message, request)
+            {
+                // A balancer may have set a cookie that leads back to the server that asked.
+                message.set(
+                    COOKIE,
+                    Message::new(request, options)?.header(COOKIE).cloned(),
+                );
+                message.set(AUTHORIZATION, Some(answer));
+                has_answered = true;
+            } else if !is_amended && amend(&mut message, &reply, request) {
+                // An answer is good for one request, so the new one gets its own challenge.
+                if has_answered {
+                    message.set(AUTHORIZATION, None);
+                }
+                is_amended = true;
+            } else {
+                break reply;
+            }
+        };
         if let Some(tap) = request.options() {
             reply = Box::pin(recording::tapped(reply, &message, tap)).await;
         }
+        if options.error_pages && reply.status.as_u16() >= 400 {
+            // Boxed, so that other requests do not carry its state.
+            return Box::pin(response::with_page(
+                reply, message, transport, request, options,
+            ))
+            .await;
+        }
         response::interpret(reply, message, transport, request, options)
     }
+}
+
+/// The login that answers a server's challenge, in a scheme that the caller allows.
+fn answer(reply: &Reply, message: &Message, request: &Request) -> Option<HeaderValue> {
+    let scheme = message.auth_scheme;
+    let login = request.login().filter(|_| scheme != AuthScheme::Basic)?;
+    let (challenges, nonce) = (Challenge::all(&reply.headers), digest::client_nonce()?);
+    let asked = (message.method.as_str(), &*message.origin_form());
+    let by_digest = (challenges.iter()).find_map(|it| digest::answer(it, &login, asked, &nonce));
+    let takes_basic = scheme == AuthScheme::Any && challenges.iter().any(|it| it.is("basic"));
+    by_digest.or_else(|| authorization(&login).filter(|_| takes_basic))
 }
 
 /// Changes a message that the server could not serve into one that it may. False if none is due.

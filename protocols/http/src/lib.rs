@@ -16,9 +16,12 @@
 //! # Ok::<(), anyget_core::Error>(())
 //! ```
 
+mod challenge;
 mod coding;
 mod content_range;
+mod cookies;
 mod date;
+mod digest;
 mod disposition;
 mod handler;
 mod header;
@@ -32,5 +35,6 @@ mod status;
 mod tests;
 mod transport;
 
+pub use cookies::CookieJar;
 pub use handler::HttpHandler;
-pub use options::HttpOptions;
+pub use options::{AuthScheme, HttpOptions, HttpVersion};

@@ -1,14 +1,15 @@
 //! From a request to the message that is sent.
 
-use anyget_core::{ByteRange, Error, ErrorKind, Login, Request, Result};
+use anyget_core::{ByteRange, Error, ErrorKind, Login, Request, Result, TransferLog, Url};
 use hyper::header::{
-    ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, HOST, HeaderName, HeaderValue, IF_MODIFIED_SINCE,
-    IF_NONE_MATCH, RANGE, TRANSFER_ENCODING, USER_AGENT,
+    ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, CONNECTION, COOKIE, HOST, HeaderName, HeaderValue,
+    IF_MODIFIED_SINCE, IF_NONE_MATCH, IF_UNMODIFIED_SINCE, RANGE, REFERER, TE, TRANSFER_ENCODING,
+    USER_AGENT,
 };
 use hyper::{HeaderMap, Method};
 
 use crate::options::{Field, is_login};
-use crate::{HttpOptions, coding, date};
+use crate::{AuthScheme, CookieJar, HttpOptions, HttpVersion, coding, date};
 
 const OUR_NAME: HeaderValue =
     HeaderValue::from_static(concat!("anyget/", env!("CARGO_PKG_VERSION")));
@@ -30,6 +31,9 @@ pub(crate) struct Message {
     pub(crate) spellings: Vec<String>,
     /// The range that we ask for, which is not one in a header of the caller's.
     pub(crate) range: Option<ByteRange>,
+    pub(crate) auth_scheme: AuthScheme,
+    pub(crate) max_version: HttpVersion,
+    pub(crate) log: Option<TransferLog>,
 }
 
 impl Message {
@@ -42,7 +46,9 @@ impl Message {
             // Squid 5 skips to the start of an FTP file's range twice, and so sends other bytes.
             false => (Method::GET, request.range().filter(|_| !is_foreign)),
         };
-        let login = request.login();
+        let login = (options.auth_scheme == AuthScheme::Basic)
+            .then(|| request.login())
+            .flatten();
         let offers_codings = options.compression && range.is_none() && !is_foreign;
         let since = request.if_modified_since();
         let etag = request.if_none_match().map(str::to_owned);
@@ -64,8 +70,26 @@ impl Message {
                 .collect(),
             spellings: Vec::new(),
             range: None,
+            auth_scheme: options.auth_scheme,
+            max_version: options.max_version,
+            log: request.log().cloned(),
         };
-        message.add_callers_headers(&options.headers, request.is_at_first_origin())?;
+        if let Some(time) = request.if_unmodified_since() {
+            message.set(IF_UNMODIFIED_SINCE, ascii(date::format(time)));
+        }
+        if options.transfer_compression {
+            message.set(TE, Some(HeaderValue::from_static("gzip")));
+            message.set(CONNECTION, Some(HeaderValue::from_static("TE")));
+        }
+        message.add_callers_headers(&options.headers, request)?;
+        if let Some(previous) = request.redirected_from().filter(|_| options.auto_referer) {
+            let is_private = previous.scheme() == "https" && !message.is_secure();
+            let referer = previous.without_userinfo().without_fragment();
+            message.set(REFERER, ascii(referer.into()).filter(|_| !is_private));
+        }
+        if let Some(jar) = options.cookie_jar.as_ref().filter(|_| !is_foreign) {
+            message.add_cookies(jar, request.url());
+        }
         if range.is_some() {
             message.set_range(range);
         }
@@ -74,9 +98,34 @@ impl Message {
 
     pub(crate) fn set_range(&mut self, range: Option<ByteRange>) {
         self.range = range;
-        self.headers.retain(|(name, _)| name != RANGE);
-        let value = range.and_then(|range| ascii(format!("bytes={range}")));
-        self.headers.extend(value.map(|value| (RANGE, value)));
+        self.set(
+            RANGE,
+            range.and_then(|range| ascii(format!("bytes={range}"))),
+        );
+    }
+
+    /// Replaces or removes a header.
+    pub(crate) fn set(&mut self, name: HeaderName, value: Option<HeaderValue>) {
+        self.headers.retain(|(held, _)| *held != name);
+        self.headers.extend(value.map(|value| (name, value)));
+    }
+
+    /// A request may have only one `Cookie` header, so the caller's goes behind the jar's.
+    fn add_cookies(&mut self, jar: &CookieJar, url: &Url) {
+        let mut pairs = jar.pairs_for(url);
+        if !pairs.is_empty() {
+            let own = self.headers.iter().filter(|(name, _)| name == COOKIE);
+            pairs.extend(own.map(|(_, value)| value.as_bytes().to_vec()));
+            self.set(
+                COOKIE,
+                HeaderValue::from_bytes(&pairs.join(&b"; "[..])).ok(),
+            );
+        }
+    }
+
+    /// Whether the case of header names counts, which reqwest loses over HTTP/1.
+    pub(crate) fn needs_exact_case(&self) -> bool {
+        !self.spellings.is_empty() || self.log.as_ref().is_some_and(TransferLog::keeps_heads)
     }
 
     /// Makes a proxy fetch an FTP file byte for byte. False for any other URL, or one with a type.
@@ -127,7 +176,7 @@ impl Message {
         (self.foreign_url.clone()).unwrap_or_else(|| self.url.to_string())
     }
 
-    fn add_callers_headers(&mut self, fields: &[Field], at_first_origin: bool) -> Result<()> {
+    fn add_callers_headers(&mut self, fields: &[Field], request: &Request) -> Result<()> {
         if fields.len() > MAX_OWN_HEADERS {
             let message = format!("a request can have {MAX_OWN_HEADERS} headers at most");
             return Err(Error::new(ErrorKind::Usage, message));
@@ -135,7 +184,9 @@ impl Message {
         let fields = fields.iter().filter(|field| match field.value {
             // It would announce a body, and a request of ours has none.
             _ if field.name == TRANSFER_ENCODING => false,
-            Some(_) => at_first_origin || !(is_login(&field.name) || field.name == HOST),
+            Some(_) if request.is_at_first_origin() => true,
+            Some(_) if is_login(&field.name) => request.trusts_redirects(),
+            Some(_) => field.name != HOST,
             None => field.name != HOST,
         });
         for field in fields.clone() {

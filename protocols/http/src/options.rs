@@ -5,6 +5,7 @@ use std::fmt;
 use anyget_core::{Error, ErrorKind, Result};
 use hyper::header::{AUTHORIZATION, COOKIE, HeaderName, HeaderValue, USER_AGENT};
 
+use crate::CookieJar;
 use crate::header::title_case;
 
 /// What to send with a request, and which replies to accept.
@@ -18,6 +19,39 @@ pub struct HttpOptions {
     pub(crate) user_agent: Option<HeaderValue>,
     pub(crate) compression: bool,
     pub(crate) http09: bool,
+    pub(crate) cookie_jar: Option<CookieJar>,
+    pub(crate) auth_scheme: AuthScheme,
+    pub(crate) max_version: HttpVersion,
+    pub(crate) auto_referer: bool,
+    pub(crate) transfer_compression: bool,
+    pub(crate) error_pages: bool,
+    pub(crate) redirect_pages: bool,
+}
+
+/// How a request's login is sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AuthScheme {
+    /// At once, as Basic, which anyone who sees the request can read.
+    #[default]
+    Basic,
+    /// Only in answer to a Digest challenge.
+    Digest,
+    /// Only when the server asks: as Digest if it offers that, and else as Basic.
+    Any,
+}
+
+/// A version of HTTP.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum HttpVersion {
+    /// HTTP/1.0.
+    V1_0,
+    /// HTTP/1.1.
+    V1_1,
+    /// HTTP/2, which is spoken to a TLS server that offers it, unless a proxy is in between.
+    #[default]
+    V2,
 }
 
 /// A header of the caller's.
@@ -90,7 +124,7 @@ impl HttpOptions {
         self
     }
 
-    /// Offers gzip, deflate and Brotli, and decodes the reply. A range is never compressed.
+    /// Offers gzip, deflate, Brotli and zstd, and decodes the reply. A range is never compressed.
     #[must_use]
     pub fn with_compression(mut self, compression: bool) -> Self {
         self.compression = compression;
@@ -103,6 +137,61 @@ impl HttpOptions {
         self.http09 = allowed;
         self
     }
+
+    /// Sends the jar's cookies, and keeps there those that replies set.
+    #[must_use]
+    pub fn with_cookie_jar(mut self, jar: impl Into<Option<CookieJar>>) -> Self {
+        self.cookie_jar = jar.into();
+        self
+    }
+
+    /// Sets how a request's login is sent.
+    #[must_use]
+    pub fn with_auth_scheme(mut self, scheme: AuthScheme) -> Self {
+        self.auth_scheme = scheme;
+        self
+    }
+
+    /// Sends an OAuth 2 token in the `Authorization` header, in place of any login.
+    pub fn with_bearer_token(self, token: &str) -> Result<Self> {
+        self.with_header("Authorization", &format!("Bearer {token}"))
+    }
+
+    /// Speaks no later version than this.
+    #[must_use]
+    pub fn with_max_version(mut self, version: HttpVersion) -> Self {
+        self.max_version = version;
+        self
+    }
+
+    /// After a redirect, sends the URL that redirected as the `Referer`, less its login and fragment.
+    /// An `https:` URL is never told to an `http:` server.
+    #[must_use]
+    pub fn with_auto_referer(mut self, auto: bool) -> Self {
+        self.auto_referer = auto;
+        self
+    }
+
+    /// Offers gzip as a transfer coding, over HTTP/1.1. The content stays the resource's own bytes.
+    #[must_use]
+    pub fn with_transfer_compression(mut self, compression: bool) -> Self {
+        self.transfer_compression = compression;
+        self
+    }
+
+    /// Reads the page of an error status, up to 16 MiB, for [`Error::page`] to give.
+    #[must_use]
+    pub fn with_error_pages(mut self, wanted: bool) -> Self {
+        self.error_pages = wanted;
+        self
+    }
+
+    /// Gives a redirect's own page as the content, so that nothing is followed.
+    #[must_use]
+    pub fn with_redirect_pages(mut self, wanted: bool) -> Self {
+        self.redirect_pages = wanted;
+        self
+    }
 }
 
 impl fmt::Debug for HttpOptions {
@@ -112,7 +201,10 @@ impl fmt::Debug for HttpOptions {
             .field("headers", &names)
             .field("compression", &self.compression)
             .field("http09", &self.http09)
-            .finish()
+            .field("cookie_jar", &self.cookie_jar)
+            .field("auth_scheme", &self.auth_scheme)
+            .field("max_version", &self.max_version)
+            .finish_non_exhaustive()
     }
 }
 

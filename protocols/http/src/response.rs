@@ -1,11 +1,13 @@
 //! From the server's reply to a response.
 
 use anyget_core::{
-    ByteRange, ByteStream, Charset, Error, ErrorKind, MediaType, Metadata, Redirect, Remedy,
+    ByteRange, ByteStream, Bytes, Charset, Error, ErrorKind, MediaType, Metadata, Redirect, Remedy,
     Request, Response, Result, Url, attribute,
 };
 use anyget_url::percent;
-use hyper::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG, LAST_MODIFIED, LOCATION, RANGE};
+use hyper::header::{
+    CONTENT_DISPOSITION, CONTENT_TYPE, ETAG, IF_UNMODIFIED_SINCE, LAST_MODIFIED, LOCATION, RANGE,
+};
 use hyper::{HeaderMap, StatusCode, Version};
 
 use crate::content_range::ContentRange;
@@ -14,6 +16,35 @@ use crate::message::Message;
 use crate::parts::{Part, Parts};
 use crate::transport::{Reply, Transport};
 use crate::{HttpOptions, coding, date, disposition, status};
+
+const MAX_ERROR_PAGE: usize = 16 * 1024 * 1024;
+
+/// Like [`interpret`] for a status of 400 or more, whose error then has the page.
+pub(crate) async fn with_page(
+    reply: Reply,
+    message: Message,
+    transport: Transport,
+    request: &Request,
+    options: &HttpOptions,
+) -> Result<Response> {
+    if is_answer_to_condition(&reply, &message) {
+        return interpret(reply, message, transport, request, options);
+    }
+    let error = status::failure(&reply, &message);
+    let response = content(reply, message, transport, request, options)?;
+    let metadata = response.metadata().clone();
+    let page = response.into_stream()?.into_bytes(MAX_ERROR_PAGE).await?;
+    Err(error.with_page(metadata, Bytes::from(page)))
+}
+
+/// Whether an error status only says that the range or the date that we asked for does not fit.
+fn is_answer_to_condition(reply: &Reply, message: &Message) -> bool {
+    match reply.status {
+        StatusCode::PRECONDITION_FAILED => message.header(IF_UNMODIFIED_SINCE).is_some(),
+        StatusCode::RANGE_NOT_SATISFIABLE => message.range.is_some(),
+        _ => false,
+    }
+}
 
 pub(crate) fn interpret(
     reply: Reply,
@@ -28,10 +59,14 @@ pub(crate) fn interpret(
     }
     let (url, headers) = (request.url(), &reply.headers);
     match reply.status.as_u16() {
-        304 if message.is_conditional() => {
+        code @ (304 | 412)
+            if code == 304 && message.is_conditional()
+                || is_answer_to_condition(&reply, &message) =>
+        {
             let metadata = describe(&reply, url).with_unchanged(true);
             Ok(Response::new(metadata, ByteStream::empty()))
         }
+        300..=399 if options.redirect_pages => content(reply, message, transport, request, options),
         300..=399 if headers.get(LOCATION).is_some_and(|url| !url.is_empty()) => {
             let redirect = Redirect::to(location(headers, url)?);
             Ok(Response::new(describe(&reply, url), redirect))
@@ -41,7 +76,7 @@ pub(crate) fn interpret(
         code if code == 300 || reply.status.is_success() => {
             content(reply, message, transport, request, options)
         }
-        _ => Err(status::failure(&reply, &message)),
+        _ => Err(status::failure(&reply, &message).with_page(describe(&reply, url), None)),
     }
 }
 

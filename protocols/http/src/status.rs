@@ -4,15 +4,20 @@ use std::time::{Duration, SystemTime};
 
 use anyget_core::{Error, ErrorKind, Remedy, Timestamp};
 use hyper::HeaderMap;
-use hyper::header::{AUTHORIZATION, DATE, RETRY_AFTER, WWW_AUTHENTICATE};
+use hyper::header::{AUTHORIZATION, DATE, RETRY_AFTER};
 
-use crate::date;
+use crate::challenge::Challenge;
 use crate::header::text;
 use crate::message::Message;
 use crate::transport::Reply;
+use crate::{AuthScheme, date};
 
 /// The error for a reply that holds neither the resource nor the way to it.
 pub(crate) fn failure(reply: &Reply, message: &Message) -> Error {
+    let challenges = Challenge::all(&reply.headers);
+    let offers = |scheme| challenges.iter().any(|it| it.is(scheme));
+    // A server that names no way to log in probably means Basic.
+    let offers_basic = challenges.is_empty() || offers("basic");
     let code = reply.status.as_u16();
     let status = |complaint| Error::new(ErrorKind::Status, complaint);
     let error = match code {
@@ -28,7 +33,13 @@ pub(crate) fn failure(reply: &Reply, message: &Message) -> Error {
             ErrorKind::Protocol,
             "the server redirects, but names no URL",
         ),
-        401 if !offers_basic(&reply.headers) => {
+        401 if !offers_basic && offers("digest") && message.auth_scheme == AuthScheme::Basic => {
+            status("the server wants a Digest login").with_remedy(Remedy::UseDigest)
+        }
+        401 if offers_basic && !offers("digest") && message.auth_scheme == AuthScheme::Digest => {
+            status("the server offers no Digest login").with_hint("allow Basic")
+        }
+        401 if !offers_basic && !offers("digest") => {
             status("the server wants a login other than Basic").with_remedy(Remedy::GiveToken)
         }
         401 if message.header(AUTHORIZATION).is_some() => {
@@ -54,15 +65,6 @@ pub(crate) fn failure(reply: &Reply, message: &Message) -> Error {
         .with_retryable(matches!(code, 408 | 500 | 502 | 504 | 522 | 524))
         .with_busy(matches!(code, 429 | 503))
         .with_retry_after(retry_after(&reply.headers))
-}
-
-/// A server that names no way to log in probably means Basic.
-fn offers_basic(headers: &HeaderMap) -> bool {
-    let is_basic = |word: &[u8]| word.eq_ignore_ascii_case(b"basic");
-    let challenges = headers.get_all(WWW_AUTHENTICATE).into_iter();
-    let mut words =
-        challenges.flat_map(|value| value.as_bytes().split(|byte| b" ,".contains(byte)));
-    !headers.contains_key(WWW_AUTHENTICATE) || words.any(is_basic)
 }
 
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {

@@ -1,5 +1,7 @@
 //! One connection to a server or proxy.
 
+use std::net::SocketAddr;
+
 use anyget_core::{Context, Result};
 use hyper::Response;
 use reqwest::Body;
@@ -23,6 +25,13 @@ impl Connection {
         match self {
             Self::Direct(direct) => direct.send(message, context).await,
             Self::Socket(socket) => socket.send(message, context).await,
+        }
+    }
+
+    pub(super) fn peer(&self) -> Option<SocketAddr> {
+        match self {
+            Self::Direct(direct) => direct.peer(),
+            Self::Socket(socket) => socket.peer,
         }
     }
 

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 
-use anyget_core::{Context, Error, ErrorKind, Result, Route};
+use anyget_core::{Context, Error, ErrorKind, Result, Route, TransferLog};
 use hyper::Response;
 use hyper::header::{ACCEPT, CONNECTION, HOST, HeaderName, PROXY_AUTHORIZATION, TE, UPGRADE};
 use hyper::http::Extensions;
@@ -21,6 +21,7 @@ use tower::BoxError;
 use tower::util::MapFutureLayer;
 
 use super::{failure, settings, trace};
+use crate::HttpVersion;
 use crate::message::Message;
 
 type Dialling<C> = Pin<Box<dyn Future<Output = Result<C, BoxError>> + Send>>;
@@ -33,7 +34,7 @@ pub(crate) struct Direct {
 
 struct State {
     route: Route,
-    /// Whether the first message has spellings, which reqwest would lose over HTTP/1.
+    /// Whether the first message needs the case of names, which reqwest would lose over HTTP/1.
     needs_http2: bool,
     has_dialled: AtomicBool,
     peer: OnceLock<Peer>,
@@ -57,9 +58,14 @@ impl Direct {
         };
         message.foreign_url.is_none()
             && message.header(ACCEPT).is_some()
+            && message.max_version > HttpVersion::V1_0
             && match message.is_secure() {
-                true => !names_other_host() && message.header_map(is_http1_only).is_empty(),
-                false => message.spellings.is_empty(),
+                true => {
+                    message.max_version == HttpVersion::V2
+                        && !names_other_host()
+                        && message.header_map(is_http1_only).is_empty()
+                }
+                false => !message.needs_exact_case(),
             }
     }
 
@@ -81,7 +87,7 @@ impl Direct {
     pub(super) fn new(route: Route, message: &Message, context: &Context) -> Result<Self> {
         let state = Arc::new(State {
             route,
-            needs_http2: !message.spellings.is_empty(),
+            needs_http2: message.needs_exact_case(),
             has_dialled: AtomicBool::new(false),
             peer: OnceLock::new(),
             has_failed: AtomicBool::new(false),
@@ -114,9 +120,13 @@ impl Direct {
         self.state.peer.get().is_some_and(|peer| peer.is_http2)
     }
 
+    pub(super) fn peer(&self) -> Option<SocketAddr> {
+        self.state.peer.get()?.address
+    }
+
     /// Whether this kept connection will do for a message that reqwest can send.
     pub(super) fn can_take(&self, message: &Message) -> bool {
-        !self.state.has_failed.load(Relaxed) && (self.is_http2() || message.spellings.is_empty())
+        !self.state.has_failed.load(Relaxed) && (self.is_http2() || !message.needs_exact_case())
     }
 
     pub(super) async fn send(
@@ -142,6 +152,9 @@ impl Direct {
             outcome = context.while_connecting(route, connecting).await?;
             if let Some(address) = peer.get().and_then(|peer| peer.address) {
                 context.trace_connected(route, address);
+                if message.is_secure() {
+                    TransferLog::record_current(|report, now| report.tls_time = now);
+                }
             }
         }
         if context.is_tracing() && peer.get().is_some() {

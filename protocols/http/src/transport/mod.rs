@@ -8,6 +8,7 @@
 mod connection;
 mod direct;
 mod failure;
+mod head;
 mod reply;
 mod settings;
 mod socket;
@@ -156,6 +157,12 @@ impl Exchange for Attempt<'_> {
         // A new connection is shared only now, so a server that takes few requests takes this one.
         let is_shared = was_shared || self.share(&connection);
         trace::received(&response, context);
+        if let Some(log) = &self.message.log {
+            log.record(|report, _| report.peer = connection.peer());
+            if log.keeps_heads() {
+                head::record(&response, log);
+            }
+        }
         // Only on a socket of ours can the length be read that such a reply may have.
         if matches!(*connection, Connection::Direct(_)) && is_identity_transfer(response.headers())
         {

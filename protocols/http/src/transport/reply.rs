@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::task::{self, Poll, Waker};
 
 use anyget_core::{
-    ByteStream, Bytes, Context, Error, ErrorKind, Pooled, Result, Source, async_trait,
+    ByteStream, Bytes, Context, Error, ErrorKind, Pooled, Result, Source, TransferLog, async_trait,
 };
 use http_body_util::BodyExt;
 use hyper::body::Body as _;
@@ -61,6 +61,7 @@ impl Reply {
                 received: 0,
                 needs_close_notify: ends_at_close && message.is_secure(),
                 context: context.clone(),
+                log: message.log.clone(),
             }),
             status: head.status,
             version: head.version,
@@ -117,6 +118,7 @@ struct Body {
     /// Whether only TLS's closing message can tell the end from a cut.
     needs_close_notify: bool,
     context: Context,
+    log: Option<TransferLog>,
 }
 
 impl Body {
@@ -177,6 +179,9 @@ impl Source for Body {
                     chunk.truncate(left);
                 }
                 self.received += chunk.len() as u64;
+                if let Some(log) = &self.log {
+                    log.record(|report, _| report.downloaded += chunk.len() as u64);
+                }
                 Ok(Some(chunk))
             }
             None if left.is_none() => {

@@ -1,20 +1,26 @@
 //! HTTP/1 on a socket that the context dialled: to a proxy, through a tunnel, or to the server.
 
-use anyget_core::{Context, Endpoint, Error, ErrorKind, Login, Proxy, ProxyKind, Result, Route};
+use std::net::SocketAddr;
+
+use anyget_core::{
+    Context, Endpoint, Error, ErrorKind, Login, Proxy, ProxyKind, Result, Route, TransferLog,
+};
 use hyper::client::conn::http1::SendRequest;
 use hyper::header::{CONTENT_LENGTH, PROXY_AUTHORIZATION};
-use hyper::{Request, Response};
+use hyper::{Request, Response, Version};
 use hyper_util::rt::TokioIo;
 use reqwest::Body;
 
+use super::head::ExactHead;
 use super::wire::{Tap, Wire};
 use super::{failure, settings, trace};
-use crate::coding;
 use crate::message::{Message, authorization, unfit_url};
+use crate::{HttpVersion, coding};
 
 pub(crate) struct Socket {
     sender: SendRequest<Body>,
     tap: Tap,
+    pub(super) peer: Option<SocketAddr>,
     /// The proxy that reads the requests. One that only tunnels is not named here.
     proxy: Option<Proxy>,
 }
@@ -28,7 +34,10 @@ impl Socket {
     ) -> Result<Self> {
         // A proxy finds the server by the URL, so any other target needs a tunnel.
         let proxy = route.proxy().cloned().filter(|proxy| {
-            proxy.kind() == ProxyKind::Http && !message.is_secure() && route.target() == server
+            proxy.kind() == ProxyKind::Http
+                && !proxy.always_tunnels()
+                && !message.is_secure()
+                && route.target() == server
         });
         let route = match proxy {
             Some(_) => route.without_tunnel(),
@@ -38,13 +47,16 @@ impl Socket {
                 return Err(Error::new(ErrorKind::UnknownScheme, complaint));
             }
         };
-        let connection = anyget_core::Connection::new(context.dial(&route).await?, context);
+        let socket = context.dial(&route).await?;
+        let peer = socket.peer_addr().ok();
+        let connection = anyget_core::Connection::new(socket, context);
         #[cfg(feature = "tls")]
         let connection = match message.is_secure() {
             true => connection.start_tls(server.host()).await?,
             false => connection,
         };
-        Self::over(connection, proxy).await
+        let socket = Self::over(connection, proxy).await?;
+        Ok(Self { peer, ..socket })
     }
 
     pub(super) async fn over(
@@ -56,7 +68,12 @@ impl Socket {
         let (sender, driver) = handshake.await.map_err(failure::in_exchange)?;
         // It ends with the connection, and its errors reach whoever waits for a reply.
         tokio::spawn(driver);
-        Ok(Self { sender, tap, proxy })
+        Ok(Self {
+            sender,
+            tap,
+            peer: None,
+            proxy,
+        })
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -79,6 +96,9 @@ impl Socket {
         let mut request = Request::new(Body::default());
         *request.method_mut() = message.method.clone();
         *request.uri_mut() = target.parse().map_err(unfit_url)?;
+        if message.max_version == HttpVersion::V1_0 {
+            *request.version_mut() = Version::HTTP_10;
+        }
         // The server must not get a proxy's secret.
         *request.headers_mut() =
             message.header_map(|name| self.proxy.is_some() || name != PROXY_AUTHORIZATION);
@@ -98,6 +118,11 @@ impl Socket {
             && let Some(length) = head.content_length()
         {
             response.headers_mut().insert(CONTENT_LENGTH, length);
+        }
+        if message.log.as_ref().is_some_and(TransferLog::keeps_heads) {
+            response
+                .extensions_mut()
+                .insert(ExactHead(head.into_heads()));
         }
         Ok(response.map(Body::wrap))
     }

@@ -58,11 +58,27 @@ impl Tap {
 /// The start of a reply: any interim heads, the final one, and perhaps some content.
 pub(super) struct RawHead(Vec<u8>);
 
+fn is_final_status(line: &[u8]) -> bool {
+    line.starts_with(b"HTTP/") && line.get(b"HTTP/1.1 ".len()) != Some(&b'1')
+}
+
 impl RawHead {
+    /// All up to the content. HTTP/0.9 has nothing before it.
+    pub(super) fn into_heads(mut self) -> Vec<u8> {
+        let (mut length, mut is_final) = (0, false);
+        let has_head = self.0.trim_ascii_start().starts_with(b"HTTP/");
+        for line in self.0.split_inclusive(|&byte| byte == b'\n') {
+            length += line.len();
+            is_final |= is_final_status(line);
+            if is_final && matches!(line, b"\n" | b"\r\n") {
+                break;
+            }
+        }
+        self.0.truncate(if has_head { length } else { 0 });
+        self.0
+    }
+
     pub(super) fn content_length(&self) -> Option<HeaderValue> {
-        let is_final_status = |line: &&[u8]| {
-            line.starts_with(b"HTTP/") && line.get(b"HTTP/1.1 ".len()) != Some(&b'1')
-        };
         let lines = self.0.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
         let head = lines.skip_while(|line| !is_final_status(line));
         head.take_while(|line| !line.is_empty()).find_map(|line| {
