@@ -43,7 +43,10 @@ impl FtpHandler {
 
     async fn respond(&self, request: &Request, context: &Context) -> Result<Response> {
         let url = request.url();
-        let target = Target::from_url(url)?;
+        let mut target = Target::from_url(url)?;
+        if request.options().unwrap_or(&self.options).ascii && target.type_code == TypeCode::Image {
+            target.type_code = TypeCode::Ascii;
+        }
         let endpoint = Endpoint::with_default_port(url, default_port(url.scheme()))?;
         let key = PoolKey::new(&endpoint, request, context);
         let exchange = FtpExchange {

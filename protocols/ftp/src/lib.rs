@@ -33,4 +33,4 @@ mod target;
 mod tests;
 
 pub use handler::FtpHandler;
-pub use options::FtpOptions;
+pub use options::{FolderMethod, FtpOptions};

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyget_core::{Context, Error, ErrorKind, Remedy, Result, TraceKind};
 use bytes::BytesMut;
 
+use super::active::PortCommand;
 use super::pipeline::Pipeline;
 use super::repair::{Frame, Framer, NoCode, is_transfer, verb};
 use crate::reply::readable;
@@ -41,6 +42,7 @@ impl SharedDialogue {
             has_received: false,
             last_command: NO_COMMAND.to_vec(),
             after_transfer: None,
+            port_command: None,
             defers_protection: false,
             doubles_iac: true,
         })))
@@ -62,6 +64,7 @@ pub(crate) struct Dialogue {
     last_command: Vec<u8>,
     /// A command to send right behind each transfer's.
     pub(crate) after_transfer: Option<&'static [u8]>,
+    pub(crate) port_command: Option<PortCommand>,
     /// Whether `PBSZ` and `PROT` are answered here, to be sent after the login.
     pub(crate) defers_protection: bool,
     pub(crate) doubles_iac: bool,
@@ -104,6 +107,7 @@ impl Dialogue {
     /// Takes a line from suppaftp, and sends it unless it has gone ahead.
     pub(super) fn write(&mut self, line: &[u8]) {
         let command = without_doubled_iac(line.strip_suffix(b"\r\n").unwrap_or(line));
+        let command = (self.port_command.and_then(|it| it.rewrite(&command))).unwrap_or(command);
         if self.defers_protection && matches!(verb(&command), b"PBSZ" | b"PROT") {
             self.pipeline.push(&command);
             self.pipeline.receive(Frame::empty(200));

@@ -10,10 +10,12 @@
 //!
 //! - The connector gets the control connection first, and then each data connection.
 //! - A command is one write, and its reply is read before the next command.
-//! - A transfer is `EPSV` or `PASV`, the dial, any `REST`, and then its own command.
+//! - A transfer is `EPSV` or `PASV`, the dial, any `REST`, and then its own command. In active mode
+//!   it is `PORT` or `EPRT`, any `REST`, its own command, and then the server's call.
 //! - `AUTH TLS` is followed at once by `PBSZ` and `PROT`.
 //! - The last line of a reply gives its status.
 
+mod active;
 mod channel;
 mod dialogue;
 mod encoding;
@@ -22,6 +24,7 @@ mod repair;
 mod socket;
 mod stream;
 
+pub(crate) use active::PortCommand;
 pub(crate) use channel::{Channel, Connector};
 pub(crate) use dialogue::SharedDialogue;
 pub(crate) use encoding::{ACCOUNT, Bytewise, PASSWORD, latin1};

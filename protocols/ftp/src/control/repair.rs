@@ -50,7 +50,7 @@ impl Frame {
             (b"", 200..300) => 220,
             (b"USER" | b"PASS", 200..300) => 230,
             (b"USER", 300..332) => 331,
-            (b"TYPE", 200..300) => 200,
+            (b"TYPE" | b"PORT" | b"EPRT", 200..300) => 200,
             // 202 says that the command is not implemented.
             (b"CWD ", 200..300) if self.code != 202 => 250,
             (b"EPSV", 200..300) => self.reduce_to(extended_address(&self.lines), 229),

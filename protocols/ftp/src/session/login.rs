@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use anyget_core::{
-    Context, Endpoint, ErrorKind, Login, Remedy, Request, Result, check_command, wait_for_server,
+    Context, Endpoint, Error, ErrorKind, Login, Remedy, Request, Result, check_command,
+    wait_for_server,
 };
 
 use super::dial::DataDialler;
 use super::passive::Passive;
-use super::{Ftp, Session, TransferType, answer};
-use crate::FtpOptions;
+use super::{Ftp, Session, TransferType, active, answer};
 use crate::control::{ACCOUNT, Bytewise, Connector, PASSWORD, SharedDialogue, Tls, latin1};
 use crate::queue::Registration;
+use crate::{FolderMethod, FtpOptions};
 
 /// Some servers want an address, and this one names nobody.
 const ANONYMOUS_PASSWORD: &[u8] = b"anyget@example.com";
@@ -103,6 +104,10 @@ impl Greeted {
         };
         let (implicit_tls, explicit_tls) = (tls(Security::Implicit)?, tls(Security::Explicit)?);
         let route = context.route(&settings.endpoint).await?;
+        if settings.options.is_active && route.proxy().is_some() {
+            let message = "in active mode the server calls us, which it can't through a proxy";
+            return Err(Error::new(ErrorKind::Usage, message).with_hint("use passive mode"));
+        }
         let socket = context.dial(&route).await?;
         let dialler = DataDialler::new(route, socket.peer_addr()?, &settings.options, context);
         let dialogue = SharedDialogue::new(context);
@@ -137,6 +142,10 @@ impl Greeted {
             account: settings.account().to_vec(),
         })
         .await;
+        if settings.options.is_active {
+            ftp = active::install(ftp, context.connect_timeout());
+            dialogue.lock().port_command = active::port_command(&settings.options);
+        }
         let mut session = Session {
             ftp: passive.install(ftp),
             dialogue,
@@ -148,7 +157,7 @@ impl Greeted {
             home: None,
             folders: Some(Vec::new()),
             transfer_type: None,
-            has_cwd: true,
+            has_cwd: settings.options.folder_method != FolderMethod::NoCwd,
             has_moved: false,
             has_mlsd: None,
             has_list_all: None,

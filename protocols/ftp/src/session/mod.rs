@@ -1,9 +1,11 @@
 //! A control connection that has logged in, and what the server remembers of it.
 
+mod active;
 mod dial;
 mod login;
 mod navigate;
 mod passive;
+mod transfer;
 
 use anyget_core::{Context, Error, ErrorKind, Pooled, Result};
 use suppaftp::tokio::ImplAsyncFtpStream;
@@ -11,7 +13,7 @@ use suppaftp::{FtpError, FtpResult};
 
 pub(crate) use login::{Greeted, Settings};
 pub(crate) use navigate::TransferType;
-pub(crate) use passive::{DataStream, Transfer};
+pub(crate) use transfer::{DataStream, Transfer};
 
 use crate::FtpOptions;
 use crate::control::{Channel, SharedDialogue, latin1};
@@ -55,6 +57,15 @@ impl Session {
     pub(crate) async fn ask(&mut self, command: &[u8]) -> Result<Reply> {
         let outcome = self.ftp.custom_command(latin1(command), &[]).await;
         Ok(self.check(outcome)?.map_or_else(|reply| reply, Reply::from))
+    }
+
+    /// Starts a transfer. A refusal is that of PRET, of REST or of the transfer's own command.
+    pub(crate) async fn open(&mut self, transfer: Transfer<'_>) -> Result<Answer<DataStream>> {
+        match self.options.is_active {
+            // Boxed, so that the usual transfer does not carry this one's state.
+            true => Box::pin(self.open_active(transfer)).await,
+            false => self.open_passive(transfer).await,
+        }
     }
 
     pub(crate) fn is_reusable(&self) -> bool {

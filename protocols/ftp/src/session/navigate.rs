@@ -5,6 +5,7 @@ use suppaftp::Status;
 use suppaftp::types::FileType;
 
 use super::{Answer, Session, command};
+use crate::FolderMethod;
 use crate::control::latin1;
 use crate::reply::Reply;
 use crate::target::{Name, joined, literal};
@@ -57,6 +58,7 @@ impl Session {
             dialogue.send_ahead(query);
         }
         if wants_data
+            && !self.options.is_active
             && !self.passive.needs_pret
             && !dialogue.has_sent_ahead(self.passive.command())
         {
@@ -191,6 +193,9 @@ impl Session {
             None if folders.first().is_some_and(|first| first.starts_with(b"/")) => (None, folders),
             None => (Some(self.home.clone()?), folders),
         };
+        if self.options.folder_method == FolderMethod::SingleCwd && !rest.is_empty() {
+            return Some(start.into_iter().chain([joined(rest)]).collect());
+        }
         Some(start.into_iter().chain(rest.iter().map(literal)).collect())
     }
 }

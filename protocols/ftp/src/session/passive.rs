@@ -3,26 +3,12 @@
 use std::sync::Arc;
 
 use anyget_core::{Error, ErrorKind, Result, TraceKind};
-use suppaftp::tokio::TransferStream;
-use suppaftp::{FtpError, FtpResult, Mode, Status};
+use suppaftp::{FtpError, FtpResult, Mode};
 
 use super::dial::{DataDialler, Purpose, no_port_named};
+use super::transfer::{DataStream, Transfer};
 use super::{Answer, Ftp, Session, command};
-use crate::control::{Channel, latin1};
 use crate::reply::Reply;
-
-pub(crate) type DataStream = TransferStream<Channel>;
-
-/// What to send over a data connection.
-#[derive(Clone, Copy)]
-pub(crate) enum Transfer<'a> {
-    File {
-        name: &'a [u8],
-        offset: u64,
-    },
-    /// The answer to this command.
-    Listing(&'a [u8]),
-}
 
 /// How a session gets its data connections.
 pub(super) struct Passive {
@@ -70,8 +56,10 @@ impl Passive {
 }
 
 impl Session {
-    /// Starts a transfer. A refusal is that of PRET, of REST or of the transfer's own command.
-    pub(crate) async fn open(&mut self, transfer: Transfer<'_>) -> Result<Answer<DataStream>> {
+    pub(super) async fn open_passive(
+        &mut self,
+        transfer: Transfer<'_>,
+    ) -> Result<Answer<DataStream>> {
         let first_mode = self.passive.mode;
         loop {
             if self.passive.needs_pret
@@ -160,18 +148,7 @@ impl Session {
         let asks_ahead = self.pipelines && passive.has_worked && passive.is_vsftpd;
         self.dialogue.lock().after_transfer = asks_ahead.then(|| passive.command());
         self.ftp.set_mode(passive.mode);
-        match transfer {
-            Transfer::File { name, offset } => {
-                let offset = offset.try_into().unwrap_or(usize::MAX);
-                self.ftp.resume_transfer(offset).await?;
-                self.ftp.retr_as_stream(latin1(name)).await
-            }
-            Transfer::Listing(command) => {
-                let started =
-                    (self.ftp).custom_data_command(latin1(command), &[Status::AboutToSend]);
-                Ok(started.await?.1)
-            }
-        }
+        transfer.start(&mut self.ftp).await
     }
 
     /// The inner error says why there is no data connection. The session can go on after it.
