@@ -26,10 +26,13 @@
 //! # Features
 //!
 //! All are on by default: one for each protocol (`file`, `ftp`, `gopher`, `http`, `nntp`, `telnet`,
-//! `wais`, `z3950`), `tls` for their encrypted forms, and `render` for HTML as text and for views.
+//! `wais`, `z3950`), `tls` for their encrypted forms, `render` for HTML as text and for views, and
+//! `checksum` for checking downloads against a digest.
 
 mod art;
 pub mod blocking;
+#[cfg(feature = "checksum")]
+mod checksum;
 mod client;
 mod json;
 mod listing_format;
@@ -40,6 +43,7 @@ pub mod save;
 mod schemes;
 #[cfg(test)]
 mod tests;
+mod url_glob;
 mod url_list;
 mod user_file;
 #[cfg(feature = "render")]
@@ -65,12 +69,15 @@ pub use anyget_wais as wais;
 #[cfg(feature = "z3950")]
 pub use anyget_z3950 as z3950;
 
+#[cfg(feature = "checksum")]
+pub use checksum::Checksum;
 pub use client::{Client, IntoRequest};
 pub use listing_format::ListingFormat;
 pub use netrc::Netrc;
 pub use reading::{AnchorUse, Document, Form, Reading};
 pub use registry::default_registry;
 pub use schemes::SchemeFilter;
+pub use url_glob::{GlobMatch, UrlGlob};
 pub use url_list::{OwnedUrlLine, UrlLine, UrlLines, UrlList};
 #[cfg(feature = "render")]
 pub use view::View;

@@ -2,14 +2,17 @@
 
 use std::future::poll_fn;
 use std::num::NonZeroU64;
+use std::pin::pin;
+use std::task::Poll;
 
-use crate::meter::Meter;
+use crate::meter::{Meter, MinSpeed};
 use crate::{Body, ByteStream, Bytes, Metadata, Request, Response, Result, Source, async_trait};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Caps {
     pub(super) max_size: Option<u64>,
     pub(super) rate: Option<NonZeroU64>,
+    pub(super) min_speed: Option<MinSpeed>,
 }
 
 impl Caps {
@@ -21,10 +24,17 @@ impl Caps {
         read: u64,
     ) -> Result<Response> {
         let has_content = !request.is_metadata_only() && !response.metadata().is_unchanged();
-        if self.max_size.is_none() && self.rate.is_none() || !has_content {
+        // HTTP's handler does its own counting, since that comes before decompression.
+        let log = (request.log()).filter(|_| response.metadata().headers().is_none());
+        let has_caps = self.max_size.is_some() || self.rate.is_some() || self.min_speed.is_some();
+        if !has_caps && log.is_none() || !has_content {
             return Ok(response);
         }
-        let meter = |counted| Meter::new(self.max_size, self.rate, counted);
+        let meter = |counted| {
+            Meter::new(self.max_size, self.rate, counted)
+                .with_min_speed(self.min_speed)
+                .with_log(log.cloned())
+        };
         match response.into_parts() {
             (metadata, Body::Stream(stream)) => {
                 let (counted, expected) = sizes(request, &metadata);
@@ -54,12 +64,26 @@ struct Metered {
     meter: Meter,
 }
 
+impl Metered {
+    async fn next_chunk_in_time(&mut self) -> Result<Option<Bytes>> {
+        let mut next = pin!(self.stream.next_chunk());
+        poll_fn(|cx| match next.as_mut().poll(cx) {
+            Poll::Pending => self
+                .meter
+                .check_speed(cx)
+                .map_or_else(|error| Poll::Ready(Err(error)), |()| Poll::Pending),
+            ready => ready,
+        })
+        .await
+    }
+}
+
 #[async_trait]
 impl Source for Metered {
     type Item = Bytes;
 
     async fn next(&mut self) -> Result<Option<Bytes>> {
-        let Some(mut chunk) = self.stream.next_chunk().await? else {
+        let Some(mut chunk) = self.next_chunk_in_time().await? else {
             return Ok(None);
         };
         let piece = chunk.split_to(self.meter.piece_size().min(chunk.len()));

@@ -51,6 +51,8 @@ fn is_unchanged(request: &Request, metadata: &Metadata) -> bool {
     metadata.is_unchanged()
         || (request.if_none_match()).is_some_and(|etag| metadata.etag() == Some(etag))
         || dates.is_some_and(|(modified, since)| modified.last_second() <= since.to_unix())
+        || (metadata.modified().zip(request.if_unmodified_since()))
+            .is_some_and(|(modified, since)| modified.to_unix() > since.to_unix())
 }
 
 fn no_range(what: &str) -> Error {

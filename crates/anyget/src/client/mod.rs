@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::meter::measure_content;
 use crate::{
     Body, ByteRange, Capability, Error, ErrorKind, Handler, Redirect, Remedy, Request, Response,
-    Result, TraceKind, Url, art,
+    Result, TraceKind, TransferLog, Url, art, wait_for_server,
 };
 pub use settings::Client;
 
@@ -35,6 +35,7 @@ impl Client {
     /// The body is the whole resource, whatever the URL's fragment.
     pub async fn open(&self, request: impl IntoRequest) -> Result<Response> {
         let request = request.into_request()?;
+        request.log().inspect(|log| log.start());
         let url = request.url().clone();
         self.in_time(&url, self.open_following(request, &url)).await
     }
@@ -42,6 +43,7 @@ impl Client {
     /// Like [`open`](Self::open), but a redirect is returned as [`Body::Redirect`].
     pub async fn open_once(&self, request: impl IntoRequest) -> Result<Response> {
         let request = request.into_request()?;
+        request.log().inspect(|log| log.start());
         let response = self.in_time(request.url(), self.hop(&request)).await?;
         Ok(response.with_request(request))
     }
@@ -114,6 +116,11 @@ impl Client {
             }
             hint = redirect.hint().map(str::to_owned);
             request = self.follow(request, redirect)?;
+            if let Some(log) = request.log() {
+                log.record(|report, now| {
+                    (report.redirects, report.redirect_time) = (redirects, now)
+                });
+            }
             let note = format!("going on to {}", request.url().redacted());
             self.context().trace(TraceKind::Note, note);
         }
@@ -143,6 +150,45 @@ impl Client {
     }
 
     async fn hop(&self, request: &Request) -> Result<Response> {
+        if self.0.tries_tls || self.0.caps.min_speed.is_some() || request.log().is_some() {
+            // Boxed, so that a plain request does not carry this one's state.
+            return Box::pin(self.watched_hop(request)).await;
+        }
+        self.plain_hop(request).await
+    }
+
+    async fn watched_hop(&self, request: &Request) -> Result<Response> {
+        let opening = async {
+            let Some(speed) = self.0.caps.min_speed else {
+                return self.hop_trying_tls(request).await;
+            };
+            let opened = wait_for_server(speed.period, self.hop_trying_tls(request)).await;
+            opened.unwrap_or_else(|| Err(speed.error().with_url(request.url())))
+        };
+        match request.log() {
+            Some(log) => logged(log, request.url(), opening).await,
+            None => opening.await,
+        }
+    }
+
+    async fn hop_trying_tls(&self, request: &Request) -> Result<Response> {
+        let can_upgrade = !request.requires_tls() && self.supports(request.url(), Capability::Tls);
+        if self.0.tries_tls && can_upgrade {
+            match self
+                .plain_hop(&request.clone().with_required_tls(true))
+                .await
+            {
+                Err(error) if error.remedy() == Some(Remedy::AllowCleartext) => {
+                    let note = "the server offers no TLS, so it is asked again without";
+                    self.context().trace(TraceKind::Note, note);
+                }
+                opened => return opened,
+            }
+        }
+        self.plain_hop(request).await
+    }
+
+    async fn plain_hop(&self, request: &Request) -> Result<Response> {
         let opening = async {
             let handler = self.handler(request.url())?;
             let (response, read) = measure_content(self.ask(handler, request)).await;
@@ -200,14 +246,29 @@ impl Client {
     }
 }
 
+async fn logged(
+    log: &TransferLog,
+    url: &Url,
+    opening: impl Future<Output = Result<Response>>,
+) -> Result<Response> {
+    log.record(|report, _| (report.url, report.peer) = (Some(url.without_password()), None));
+    let opened = log.watch(opening).await;
+    let metadata = (opened.as_ref()).map_or_else(Error::metadata, |it| Some(it.metadata()));
+    if let Some(metadata) = metadata {
+        log.record(|report, now| {
+            (report.metadata, report.reply_time) = (Some(metadata.clone()), now)
+        });
+    }
+    opened
+}
+
 /// A server that sets a cookie again and again is waiting for it to come back.
 fn too_many_redirects(most: impl std::fmt::Display, repeats_cookie: bool) -> Error {
     let message = format!("there were more than {most} redirects");
     match repeats_cookie {
         true => {
             let message = message + ", from a server that keeps setting a cookie";
-            Error::new(ErrorKind::TooManyRedirects, message)
-                .with_hint("it probably wants the cookie back, and anyget keeps none")
+            Error::new(ErrorKind::TooManyRedirects, message).with_remedy(Remedy::KeepCookies)
         }
         false => {
             Error::new(ErrorKind::TooManyRedirects, message).with_remedy(Remedy::RaiseMaxRedirects)

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::caps::Caps;
+use crate::meter::MinSpeed;
 use crate::{Context, Handler, Netrc, Registry, SchemeFilter, default_registry};
 
 pub(super) const MAX_REDIRECTS: u32 = 20;
@@ -19,6 +20,7 @@ pub(super) struct Settings {
     pub(super) max_redirects: u32,
     pub(super) total_timeout: Option<Duration>,
     pub(super) caps: Caps,
+    pub(super) tries_tls: bool,
 }
 
 /// Opens URLs of every scheme in its registry. It runs on tokio.
@@ -45,6 +47,7 @@ impl Client {
             max_redirects: MAX_REDIRECTS,
             total_timeout: None,
             caps: Caps::default(),
+            tries_tls: false,
         }))
     }
 
@@ -102,6 +105,27 @@ impl Client {
     pub fn with_rate_limit(self, bytes_per_second: impl Into<Option<u64>>) -> Self {
         let rate = bytes_per_second.into().and_then(NonZeroU64::new);
         self.changed(|settings| settings.caps.rate = rate)
+    }
+
+    /// Fails with a timeout when a `period` brings less than this many bytes a second, or passes
+    /// with no reply. If either is 0 there is no limit.
+    #[must_use]
+    pub fn with_min_speed(self, bytes_per_second: u64, period: Duration) -> Self {
+        let speed = MinSpeed {
+            rate: bytes_per_second,
+            period,
+        };
+        let is_limit = speed.rate > 0 && !period.is_zero();
+        self.changed(|settings| settings.caps.min_speed = is_limit.then_some(speed))
+    }
+
+    /// Upgrades to TLS where the scheme can, as `ftp:` does, and goes on without if the server
+    /// offers none. Anyone on the way can make it seem so: [`Request::with_required_tls`] is safe.
+    ///
+    /// [`Request::with_required_tls`]: crate::Request::with_required_tls
+    #[must_use]
+    pub fn with_optional_tls(self, tries: bool) -> Self {
+        self.changed(|settings| settings.tries_tls = tries)
     }
 
     /// The handlers.

@@ -104,6 +104,8 @@ pub enum Outcome {
     /// The server named [another URL](Saved::redirect), which the options said not to follow.
     /// Nothing was written.
     Redirected,
+    /// A file has the name, and the options said to skip it. No request was made.
+    Skipped,
 }
 
 /// A download that succeeded.
@@ -116,6 +118,7 @@ pub struct Saved {
     pub(super) is_listing: bool,
     pub(super) is_cut: bool,
     pub(super) redirect: Option<Box<Redirect>>,
+    pub(super) error: Option<Error>,
     pub(super) metadata: Metadata,
 }
 
@@ -153,6 +156,11 @@ impl Saved {
     /// Where the server sent us, if the outcome is [`Outcome::Redirected`].
     pub fn redirect(&self) -> Option<&Redirect> {
         self.redirect.as_deref()
+    }
+
+    /// The HTTP error whose page the file holds, if the options [ask for those](super::SaveOptions::with_error_pages).
+    pub fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
     }
 
     /// What the server told of the resource.

@@ -1,15 +1,16 @@
 //! One download, with what it keeps from one try to the next.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyget_core::{Capability, Error, ErrorKind, Request, Response, Result};
+use anyget_core::{ByteRange, Capability, Error, ErrorKind, Metadata, Request, Response, Result};
 
 use super::content::{Content, session_error};
 use super::destination::{Destination, Place, file_behind};
 use super::event::{Event, Outcome, Saved};
 use super::name::Name;
 use super::options::SaveOptions;
+use super::part::Paths;
 use super::retry::Retry;
 use super::taken_names::TakenNames;
 use super::target::{NameSource, Target};
@@ -59,8 +60,11 @@ pub(super) struct Job {
     pub(super) unnamed_in: Option<PathBuf>,
     /// Whether what is on the disk may be continued.
     pub(super) may_resume: bool,
+    resume_at: Option<u64>,
     /// `None` once a device has been given bytes, since another try would repeat them.
     pub(super) retry: Option<Retry>,
+    /// The HTTP error whose page this try is saving.
+    pub(super) page_of: Option<Error>,
 }
 
 impl Job {
@@ -91,7 +95,9 @@ impl Job {
             is_device,
             unnamed_in,
             may_resume: options.resume,
+            resume_at: options.resume_at,
             retry: Some(options.retry),
+            page_of: None,
             shared,
         }
     }
@@ -111,10 +117,79 @@ impl Job {
         }
     }
 
+    /// The result of a download that is skipped because its file is there.
+    pub(super) fn skipped(&self) -> Option<Saved> {
+        let path = self.target.wanted();
+        (self.shared.options.skips_existing && !self.is_device && path.is_file()).then(|| Saved {
+            path: path.to_owned(),
+            wanted_path: path.to_owned(),
+            size: 0,
+            outcome: Outcome::Skipped,
+            is_listing: false,
+            is_cut: false,
+            redirect: None,
+            error: None,
+            metadata: Metadata::new(self.request.url()),
+        })
+    }
+
+    /// Acts on the byte that the caller wants to go on from, before the first try.
+    pub(super) fn apply_resume_point(&mut self) -> Result<()> {
+        let Some(offset) = self.resume_at.take() else {
+            return Ok(());
+        };
+        let path = self.target.path();
+        let size = |path: &Path| Some(path.metadata().ok()?.len()).filter(|&size| size > 0);
+        let held = size(&Paths::beside(path).part).or_else(|| size(path));
+        match held.filter(|_| !self.is_device) {
+            _ if offset == 0 => self.may_resume = false,
+            None => {
+                self.request = self
+                    .request
+                    .clone()
+                    .with_range(ByteRange::starting_at(offset))
+            }
+            Some(size) if size == offset => {}
+            Some(size) => {
+                self.retry = None;
+                let message = format!("{} has {size} bytes, and not {offset}", path.display());
+                return Err(Error::new(ErrorKind::Range, message).with_hint("resume from its end"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The error's page in place of the error, if that is wanted and no retry will follow.
+    pub(super) fn page_instead(&mut self, error: Error) -> Result<Response> {
+        let is_final = self
+            .retry
+            .is_none_or(|mut retry| retry.spend(&error).is_none());
+        match error.page() {
+            Some(page) if self.shared.options.saves_error_pages && is_final => {
+                self.page_of = Some(error);
+                Ok(page)
+            }
+            _ => Err(error),
+        }
+    }
+
+    /// Puts the heads of the replies before the content, if they are wanted.
+    pub(super) fn add_heads(&self, content: &mut Content) {
+        if let Some(log) = self
+            .request
+            .log()
+            .filter(|_| self.shared.options.saves_heads)
+        {
+            content.stream.unread(log.report().heads.into());
+        }
+    }
+
     /// The validators of the content or, before there is any, of the request.
     pub(super) fn validators(&self, content: Option<&Content>) -> Validators {
         let is_unaltered = self.request.range().is_none()
             && self.shared.options.conversion.is_none()
+            && !self.shared.options.saves_heads
+            && self.page_of.is_none()
             && !content.is_some_and(Content::is_listing);
         let validators = Validators::of_request(self.request.url(), is_unaltered);
         match content {
@@ -140,6 +215,7 @@ impl Job {
             is_listing: content.is_listing(),
             is_cut: content.is_cut(),
             redirect: content.redirect,
+            error: self.page_of.clone(),
             metadata: content.metadata,
         }
     }

@@ -44,6 +44,8 @@ mod tests;
 mod to_device;
 mod to_file;
 mod validators;
+#[cfg(feature = "checksum")]
+mod verify;
 
 pub use destination::Destination;
 pub use event::{Event, Outcome, Restart, Saved};

@@ -24,6 +24,13 @@ type Conversion = dyn Fn(Response) -> BoxFuture<'static, Result<Response>> + Sen
 #[derive(Clone)]
 pub struct SaveOptions {
     pub(super) resume: bool,
+    pub(super) resume_at: Option<u64>,
+    pub(super) skips_existing: bool,
+    pub(super) removes_on_error: bool,
+    pub(super) saves_error_pages: bool,
+    pub(super) saves_heads: bool,
+    #[cfg(feature = "checksum")]
+    pub(super) checksum: Option<crate::Checksum>,
     pub(super) no_clobber: bool,
     pub(super) server_name: bool,
     pub(super) create_dirs: bool,
@@ -43,6 +50,13 @@ impl SaveOptions {
     pub fn new() -> Self {
         Self {
             resume: false,
+            resume_at: None,
+            skips_existing: false,
+            removes_on_error: false,
+            saves_error_pages: false,
+            saves_heads: false,
+            #[cfg(feature = "checksum")]
+            checksum: None,
             no_clobber: false,
             server_name: false,
             create_dirs: false,
@@ -62,6 +76,55 @@ impl SaveOptions {
     #[must_use]
     pub fn with_resume(self, resume: bool) -> Self {
         Self { resume, ..self }
+    }
+
+    /// Continues a file that has exactly this many bytes, as [`with_resume`](Self::with_resume) does.
+    ///
+    /// If there is no file, the content from that byte on is saved. A file of another size is a
+    /// failure, since joining the two would leave a gap or repeat bytes.
+    #[must_use]
+    pub fn with_resume_at(mut self, offset: u64) -> Self {
+        (self.resume, self.resume_at) = (true, Some(offset));
+        self
+    }
+
+    /// Makes no request if a file has the name. That is [`Outcome::Skipped`](super::Outcome).
+    #[must_use]
+    pub fn with_skip_existing(mut self, skip: bool) -> Self {
+        self.skips_existing = skip;
+        self
+    }
+
+    /// Leaves no part after a failure. A file that had the name before stays as it was.
+    #[must_use]
+    pub fn with_remove_on_error(mut self, remove: bool) -> Self {
+        self.removes_on_error = remove;
+        self
+    }
+
+    /// Saves the [page](anyget_core::Error::page) of an HTTP error that gets no retry, and gives the
+    /// error as [`Saved::error`](super::Saved::error). A page never replaces bytes that are being resumed.
+    #[must_use]
+    pub fn with_error_pages(mut self, save: bool) -> Self {
+        self.saves_error_pages = save;
+        self
+    }
+
+    /// Starts the file with the heads that the [request's log](anyget_core::Request::with_log) has
+    /// kept. Such a file is never resumed.
+    #[must_use]
+    pub fn with_heads(mut self, save: bool) -> Self {
+        self.saves_heads = save;
+        self
+    }
+
+    /// Gives the file its name only if all of it has this digest, and else removes the part. A file
+    /// that is skipped or unchanged is checked too.
+    #[cfg(feature = "checksum")]
+    #[must_use]
+    pub fn with_checksum(mut self, checksum: impl Into<Option<crate::Checksum>>) -> Self {
+        self.checksum = checksum.into();
+        self
     }
 
     /// Never replaces a file: the download becomes `NAME.1`, or the first such name that is free.

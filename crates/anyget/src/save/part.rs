@@ -93,6 +93,7 @@ pub(super) struct PartFile {
     /// Those of the file that it will replace.
     permissions: Option<Permissions>,
     is_kept: bool,
+    is_discarded: bool,
 }
 
 impl PartFile {
@@ -139,6 +140,7 @@ impl PartFile {
             found_length: Some(opened.len()),
             permissions: None,
             is_kept: false,
+            is_discarded: false,
         }))
     }
 
@@ -237,6 +239,11 @@ impl PartFile {
         self.is_kept = true;
     }
 
+    /// Removes the part after a failure, even though it could be continued.
+    pub(super) fn discard_unless_finished(&mut self) {
+        self.is_discarded = true;
+    }
+
     /// Gives the whole file its name. If it may not `replace` and the name is taken, says `false`.
     pub(super) fn finish(&mut self, path: &Path, replace: bool) -> Result<bool> {
         self.remove_validators()?;
@@ -278,8 +285,9 @@ impl PartFile {
 
 impl Drop for PartFile {
     fn drop(&mut self) {
-        let is_useless = !self.is_kept
-            && matches!(&self.provenance, Provenance::Known(known) if !known.is_resumable());
+        let is_useless = self.is_discarded
+            || !self.is_kept
+                && matches!(&self.provenance, Provenance::Known(known) if !known.is_resumable());
         if self.is_ours && (is_useless || self.length().is_ok_and(|length| length == 0)) {
             // In this order no bytes are left without their validators, and no other run's go.
             let _ = self.file.set_len(0);

@@ -17,6 +17,7 @@ use super::destination::Destination;
 use super::event::{Event, Saved};
 use super::job::{Job, Shared};
 use super::options::SaveOptions;
+use super::retry::Retry;
 use super::schedule::{Schedule, Scheduled};
 use super::target::Target;
 use super::{to_device, to_file};
@@ -216,11 +217,18 @@ impl Queue {
 
 async fn try_once(mut scheduled: ScheduledJob) -> (ScheduledJob, Result<Saved>) {
     let job = &mut *scheduled.job;
-    let result = match job.check() {
+    job.retry.iter_mut().for_each(Retry::start);
+    let result = match job.check().and_then(|()| job.apply_resume_point()) {
         Err(error) => Err(error),
+        Ok(()) if let Some(skipped) = job.skipped() => Ok(skipped),
         // Boxed, so that the usual download does not carry this one's state.
         Ok(()) if job.is_device => Box::pin(to_device::save(job)).await,
         Ok(()) => to_file::save(job).await,
+    };
+    #[cfg(feature = "checksum")]
+    let result = match result {
+        Ok(saved) if job.shared.options.checksum.is_some() => super::verify::unwritten(job, saved),
+        result => result,
     };
     if result.as_ref().is_err_and(is_descriptor_shortage) {
         close_idle_connections().await;

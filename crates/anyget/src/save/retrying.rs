@@ -30,6 +30,7 @@ impl Client {
         on_retry: impl Fn(&Error, Duration) + Send + Sync + 'static,
     ) -> Result<Response> {
         let request = request.into_request()?;
+        retry.start();
         loop {
             match self.open(request.clone()).await {
                 Ok(response) => return Ok(wrap(self, &request, response, retry, on_retry)),

@@ -19,7 +19,8 @@ pub(super) async fn save(job: &mut Job) -> Result<Saved> {
         true => None,
         false => Some(shared.device_lock.lock().await),
     };
-    let mut response = shared.open(job.request.clone()).await?;
+    let opened = shared.open(job.request.clone()).await;
+    let mut response = opened.or_else(|error| job.page_instead(error))?;
 
     // From here on the stream does its own retrying, which repeats no byte.
     if let Some(retry) = job.retry.take() {
@@ -30,6 +31,12 @@ pub(super) async fn save(job: &mut Job) -> Result<Saved> {
     let mut content = Content::new(response, &shared.options).await?;
     if let Some(outcome) = content.unwritten() {
         return Ok(job.saved(0, outcome, content));
+    }
+
+    job.add_heads(&mut content);
+    #[cfg(feature = "checksum")]
+    if let Some(checksum) = &shared.options.checksum {
+        content.stream = checksum.checked(content.stream);
     }
 
     let path = job.target.path();

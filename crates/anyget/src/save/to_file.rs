@@ -31,6 +31,7 @@ async fn fetch(job: &mut Job, part: &mut Option<PartFile>) -> Result<Option<Save
         Some(part) => find_partial(job, part)?,
         None => (None, 0),
     };
+    job.page_of = None;
     let request = match start {
         0 => job.request.clone(),
         _ => job.request.clone().with_resume_from(start),
@@ -40,6 +41,7 @@ async fn fetch(job: &mut Job, part: &mut Option<PartFile>) -> Result<Option<Save
             restart(job, Restart::CannotResume);
             return Ok(None);
         }
+        Err(error) if partial.is_none() => job.page_instead(error)?,
         opened => opened?,
     };
     let mut content = Content::new(response, &job.shared.options).await?;
@@ -49,6 +51,7 @@ async fn fetch(job: &mut Job, part: &mut Option<PartFile>) -> Result<Option<Save
     if let Some(outcome) = content.unwritten() {
         return Ok(Some(job.saved(0, outcome, content)));
     }
+    job.add_heads(&mut content);
     let part = match part {
         Some(part) => part,
         None => {
@@ -95,7 +98,11 @@ async fn fetch(job: &mut Job, part: &mut Option<PartFile>) -> Result<Option<Save
 
 fn lock(job: &mut Job) -> Result<PartFile> {
     let create_dirs = job.shared.options.create_dirs;
-    job.target.lock(&mut job.shared.names(), create_dirs)
+    let mut part = job.target.lock(&mut job.shared.names(), create_dirs)?;
+    if job.shared.options.removes_on_error {
+        part.discard_unless_finished();
+    }
+    Ok(part)
 }
 
 /// What an earlier try left that this one might continue, and the byte to ask for.
@@ -185,6 +192,8 @@ async fn write(
         return Err(ended_early(length, size));
     }
 
+    #[cfg(feature = "checksum")]
+    super::verify::part(job, part).await?;
     set_date(job, part.file(), &content.metadata)?;
     job.target.finish(part, &mut job.shared.names())?;
     let outcome = match start {

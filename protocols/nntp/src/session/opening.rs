@@ -63,7 +63,10 @@ impl Session {
         let reply = self.exchange(b"STARTTLS").await?;
         if reply.code != 382 {
             let error = Error::new(ErrorKind::Tls, "the server will not start TLS");
-            return Err(reply.explain(error).with_hint("try nntps:"));
+            return Err(reply
+                .explain(error)
+                .with_hint("try nntps:, or do not require TLS")
+                .with_remedy(Remedy::AllowCleartext));
         }
         self.connection = self.connection.start_tls(host).await?;
         Ok(self)
