@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
-use anyget::Error;
 use anyget::text::printable;
+use anyget::{Error, ErrorKind};
 
 use crate::remedy;
 
@@ -47,4 +48,22 @@ impl Console {
 /// Writes a line in one piece. Unlike `eprintln!`, it survives a closed standard error.
 pub(crate) fn say(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Makes a file, or for `-` standard output, this process's standard error.
+#[cfg(unix)]
+pub(crate) fn redirect(path: &Path) -> anyget::Result<()> {
+    use rustix::stdio::dup2_stderr;
+
+    let redirected = match path == Path::new("-") {
+        true => dup2_stderr(io::stdout()).map_err(io::Error::from),
+        false => std::fs::File::create(path).and_then(|file| Ok(dup2_stderr(file)?)),
+    };
+    let doing = format_args!("can't write {}", path.display());
+    redirected.map_err(|error| Error::from_io(ErrorKind::Write, doing, error))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn redirect(_: &Path) -> anyget::Result<()> {
+    Err(Error::new(ErrorKind::Usage, "--stderr needs a Unix system").with_hint("write 2>FILE"))
 }

@@ -40,7 +40,7 @@ Exit codes (with several URLs, that of the first to fail):
    7 can't connect                    35 TLS                   67 login
    8 reply not understood, or a limit 37 can't read a file     78 not found
    9 access denied                    47 too many redirects   120 `url check` warns
-  18 cut short";
+  18 cut short                        58 our own certificate  121 wrong checksum";
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub(crate) enum Depth {

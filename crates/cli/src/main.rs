@@ -7,6 +7,7 @@ mod client;
 mod command_line;
 mod commands;
 mod console;
+mod cookies;
 mod fetch;
 mod help;
 mod output;
@@ -18,15 +19,21 @@ mod user_file;
 
 use std::process::ExitCode;
 
+use anyget::http::CookieJar;
 use anyget::{Error, ErrorKind, Result};
 
 use command_line::Cli;
 use console::Console;
 
 fn main() -> ExitCode {
-    let cli = Cli::from_command_line();
-    let console = Console::new(cli.fetch.messages.silent, cli.fetch.messages.show_error);
-    match run(cli, console) {
+    let groups = Cli::from_command_line();
+    let messages = &groups[0].fetch.messages;
+    let console = Console::new(messages.silent, messages.show_error);
+    exit_code(run(groups, console), console)
+}
+
+fn exit_code(result: Result<ExitCode>, console: Console) -> ExitCode {
+    match result {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -36,19 +43,44 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli, console: Console) -> Result<ExitCode> {
+/// Runs the parts of the command line that `--next` divides. The first to fail sets the code.
+fn run(groups: Vec<Cli>, console: Console) -> Result<ExitCode> {
+    if let Some(path) = &groups[0].fetch.messages.stderr {
+        console::redirect(path)?;
+    }
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
         .map_err(|error| Error::from_io(ErrorKind::Limit, "can't start", error))?;
-    let result = runtime.block_on(async {
-        match (cli.help, cli.command) {
-            (Some(depth), _) => help::print(depth, Cli::definition()),
-            (None, Some(command)) => command.run(Cli::definition).await,
-            (None, None) => fetch::run(&cli.fetch, console).await,
+    let (jar, mut first_failure) = (CookieJar::new(), None);
+    for cli in groups {
+        let stops_early = cli.fetch.script.fail_early;
+        let code = exit_code(runtime.block_on(run_group(cli, &jar, console)), console);
+        first_failure = first_failure.or((code != ExitCode::SUCCESS).then_some(code));
+        if stops_early && first_failure.is_some() {
+            break;
         }
-    });
+    }
     // Dropping the runtime would wait for a name lookup, or a read of standard input, to end.
     std::mem::forget(runtime);
-    result
+    Ok(first_failure.unwrap_or(ExitCode::SUCCESS))
+}
+
+async fn run_group(mut cli: Cli, jar: &CookieJar, console: Console) -> Result<ExitCode> {
+    match (cli.help, cli.command) {
+        (Some(depth), _) => help::print(depth, Cli::definition()),
+        (None, Some(command)) => command.run(Cli::definition).await,
+        (None, None) => {
+            cookies::load(&mut cli.fetch.cookies, jar, console)?;
+            let fetched = fetch::run(&cli.fetch, console).await;
+            // After wget's `-c URL` no URL is left, and the jar's name is none.
+            if !fetched
+                .as_ref()
+                .is_err_and(|error| error.kind() == ErrorKind::Usage)
+            {
+                cookies::save(&cli.fetch.cookies)?;
+            }
+            fetched
+        }
+    }
 }

@@ -15,7 +15,10 @@ pub(crate) fn flags(remedy: Remedy) -> Option<&'static str> {
     Some(match remedy {
         Remedy::GiveLogin => "-u USER:PASSWORD, or netrc",
         Remedy::GiveAccount => "--ftp-account",
-        Remedy::GiveToken => "-H",
+        Remedy::GiveToken => "--oauth2-bearer",
+        Remedy::KeepCookies => "-b ''",
+        Remedy::UseDigest => "--digest -u USER:PASSWORD",
+        Remedy::GiveCertificate => "--cert",
         Remedy::RequireTls => "--ssl-reqd",
         Remedy::AllowCleartext => "leave out --ssl-reqd",
         Remedy::TrustCertificate => "--cacert",

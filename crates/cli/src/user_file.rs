@@ -1,25 +1,26 @@
 //! Reading a small file that a flag names.
 
-use std::fs::File;
-use std::io::Read;
+use std::io::stdin;
 use std::path::Path;
 
-use anyget::{Error, ErrorKind, Result};
+use anyget::{Charset, Result, local_file};
 
-/// A flag may name a device that never ends.
-const MAX_MIB: u64 = 256;
+const MAX_MIB: usize = 256;
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let (mut bytes, limit) = (Vec::new(), MAX_MIB << 20);
-    let doing = format_args!("can't read {}", path.display());
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::from_io(ErrorKind::ReadFile, doing, error))?;
-    if bytes.len() as u64 > limit {
-        let message = format!("{} is larger than {MAX_MIB} MiB", path.display());
-        return Err(
-            Error::new(ErrorKind::Limit, message).with_hint("check that it is the right file")
-        );
-    }
-    Ok(bytes)
+    local_file::read_path(path, MAX_MIB)
+}
+
+/// The bytes of a file, or for `-` of standard input, less any byte order mark.
+pub(crate) fn read_or_stdin(path: impl AsRef<Path>) -> Result<Vec<u8>> {
+    let bytes = match path.as_ref() {
+        path if path == Path::new("-") => local_file::read(stdin(), "standard input", MAX_MIB)?,
+        path => read(path)?,
+    };
+    Ok(Charset::strip_bom(&bytes).into_owned())
+}
+
+/// Like [`read_or_stdin`], as text.
+pub(crate) fn text(path: impl AsRef<Path>) -> Result<String> {
+    Ok(anyget::header_text(&read_or_stdin(path)?))
 }

@@ -13,7 +13,8 @@ pub(crate) struct MirrorArgs {
     /// Copy all that lies under each URL into --output-dir; again, continue or update the copy
     #[arg(long, conflicts_with_all = [
         "output", "remote_header_name", "no_clobber", "time_cond", "range", "head", "mbox",
-        "raw", "text", "links", "list_only", "only_urls", "require_anchor",
+        "raw", "text", "links", "list_only", "only_urls", "require_anchor", "ScriptArgs",
+        "use_ascii", "location_trusted",
     ])]
     #[cfg_attr(all(unix, feature = "reader"), arg(conflicts_with = "browse"))]
     pub(crate) mirror: bool,

@@ -3,11 +3,17 @@
 #[cfg(feature = "warc")]
 mod archives;
 mod connection;
+mod cookies;
+mod ftp;
+mod habits;
+mod http;
 #[cfg(feature = "mirror")]
 mod mirror;
 mod presentation;
 mod request;
+mod retries;
 mod saving;
+mod scripts;
 pub(crate) mod values;
 
 use std::ffi::OsString;
@@ -16,15 +22,37 @@ use std::path::PathBuf;
 #[cfg(feature = "warc")]
 pub(crate) use archives::ArchiveArgs;
 pub(crate) use connection::ConnectionArgs;
+pub(crate) use cookies::CookieArgs;
+pub(crate) use ftp::FtpArgs;
+pub(crate) use habits::HabitArgs;
+pub(crate) use http::HttpArgs;
 pub(crate) use presentation::{MessageArgs, PresentationArgs};
 pub(crate) use request::{ProtocolArgs, RequestArgs};
+pub(crate) use retries::RetryArgs;
 pub(crate) use saving::SavingArgs;
+pub(crate) use scripts::ScriptArgs;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct FetchArgs {
     /// What to open. The scheme may be left out, and a path that starts with /, ./ or ../ is local
     #[arg(value_name = "URL")]
     pub(crate) urls: Vec<OsString>,
+
+    /// Open this URL; a file of -K names its URLs so
+    #[arg(long, value_name = "URL")]
+    pub(crate) url: Vec<OsString>,
+
+    /// Expand {a,b}, [1-9] and [a-z] in the URLs given; #1 in -o is the value of the first
+    #[arg(long, overrides_with = "globoff")]
+    pub(crate) glob: bool,
+
+    /// Read flags from FILE, one a line as in curl; - is standard input
+    #[arg(short = 'K', long, value_name = "FILE")]
+    config: Vec<PathBuf>,
+
+    /// Start again with other flags and URLs; cookies and the flags for messages carry over
+    #[arg(short = ':', long)]
+    next: bool,
 
     /// Also open the URLs in FILE, one a line; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -47,10 +75,29 @@ pub(crate) struct FetchArgs {
     #[command(flatten)]
     pub(crate) protocol: ProtocolArgs,
     #[command(flatten)]
+    pub(crate) http: HttpArgs,
+    #[command(flatten)]
+    pub(crate) cookies: CookieArgs,
+    #[command(flatten)]
+    pub(crate) ftp: FtpArgs,
+    #[command(flatten)]
+    pub(crate) retries: RetryArgs,
+    #[command(flatten)]
+    pub(crate) script: ScriptArgs,
+    #[command(flatten)]
     pub(crate) messages: MessageArgs,
+    #[command(flatten)]
+    pub(crate) habits: HabitArgs,
 }
 
 impl FetchArgs {
+    /// Whether one URL's cookies, failure or report bear on the next, and `-Z` does not overrule that.
+    pub(crate) fn goes_in_order(&self) -> bool {
+        let script = &self.script;
+        let is_chained = self.cookies.jar.is_some() || script.fail_early || script.has_reports();
+        is_chained && !self.saving.parallel
+    }
+
     pub(crate) fn is_mirroring(&self) -> bool {
         #[cfg(feature = "mirror")]
         return self.mirroring.mirror;

@@ -1,5 +1,7 @@
 //! Flags for what the output looks like.
 
+use std::path::PathBuf;
+
 use anyget::{Charset, ListingFormat};
 
 use super::values::charset;
@@ -10,7 +12,7 @@ pub(crate) struct PresentationArgs {
     /// Read in the whole terminal, following links by key; with no URL, from the start page
     #[cfg(all(unix, feature = "reader"))]
     #[arg(long, conflicts_with_all = [
-        "SavingArgs", "input_file", "json", "list_only", "only_urls", "text", "links", "raw",
+        "SavingArgs", "RetryArgs", "ScriptArgs", "glob", "input_file", "json", "list_only", "only_urls", "text", "links", "raw",
         "require_anchor", "head", "range", "time_cond", "mbox",
     ])]
     pub(crate) browse: bool,
@@ -76,4 +78,12 @@ pub(crate) struct MessageArgs {
     /// Show errors even with -s
     #[arg(short = 'S', long)]
     pub(crate) show_error: bool,
+
+    /// Show no bars, no line for each file and no summary, but keep warnings and errors
+    #[arg(long)]
+    pub(crate) no_progress_meter: bool,
+
+    /// Write all messages to FILE; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub(crate) stderr: Option<PathBuf>,
 }

@@ -28,8 +28,10 @@ pub(crate) struct RequestArgs {
     #[arg(short, long, value_name = "A-B", allow_hyphen_values = true)]
     pub(crate) range: Option<ByteRange>,
 
-    /// Fetch only what is newer than FILE, or anything if there is no such file
-    #[arg(short = 'z', long, value_name = "FILE")]
+    /// Fetch only what is newer than FILE or DATE, or with a - before it only what is not
+    ///
+    /// If it is no date and there is no such file, anything is fetched.
+    #[arg(short = 'z', long, value_name = "FILE|DATE")]
     pub(crate) time_cond: Option<PathBuf>,
 
     /// Log in to the first URL's host; without a password, a terminal asks for it
@@ -37,7 +39,7 @@ pub(crate) struct RequestArgs {
     pub(crate) user: Option<OsString>,
 
     /// Demand TLS: AUTH TLS on ftp:, STARTTLS on news:
-    #[arg(long)]
+    #[arg(long, alias = "ftp-ssl-reqd")]
     pub(crate) ssl_reqd: bool,
 
     /// Fail with 63 on content larger than this, such as 500K or 2G; 0 is no limit
@@ -48,19 +50,23 @@ pub(crate) struct RequestArgs {
     #[arg(long, value_name = "BYTES", value_parser = byte_count)]
     pub(crate) limit_rate: Option<u64>,
 
-    /// Fail on an HTTP error status (always so; accepted as in curl)
+    /// Fail on an HTTP error status (the default)
     #[arg(short, long)]
     fail: bool,
 
-    /// Follow redirects (always so; accepted as in curl)
+    /// Follow redirects (the default)
     #[arg(short = 'L', long)]
     location: bool,
+
+    /// Follow redirects, and send the login to wherever they lead
+    #[arg(long)]
+    pub(crate) location_trusted: bool,
 }
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "One protocol's own")]
 pub(crate) struct ProtocolArgs {
-    /// HTTP: send this header; 'NAME:' leaves one out, and 'NAME;' sends it empty
+    /// HTTP: send this header, or those in @FILE; 'NAME:' leaves one out, and 'NAME;' sends it empty
     #[arg(short = 'H', long, value_name = "NAME: VALUE")]
     pub(crate) header: Vec<String>,
 

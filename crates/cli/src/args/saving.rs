@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use super::values::resume_point;
+use super::values::{ResumePoint, parallel_count, resume_point};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Saving")]
@@ -13,7 +13,7 @@ pub(crate) struct SavingArgs {
     pub(crate) output: Vec<PathBuf>,
 
     /// Save every URL that has no -o, under its own name
-    #[arg(short = 'O', long)]
+    #[arg(short = 'O', long, visible_alias = "remote-name-all")]
     pub(crate) remote_name: bool,
 
     /// Like -O, but into DIR, which is made if need be and also gets the files of -o
@@ -36,25 +36,25 @@ pub(crate) struct SavingArgs {
     #[arg(short = 'R', long)]
     pub(crate) remote_time: bool,
 
-    /// Continue a download that stopped
-    #[arg(short = 'C', long, value_name = "-", value_parser = resume_point, conflicts_with = "range")]
-    pub(crate) continue_at: Option<()>,
+    /// Continue a download that stopped: with - from wherever it is, with N from that byte
+    #[arg(short = 'C', long, value_name = "-|N", value_parser = resume_point, conflicts_with = "range")]
+    pub(crate) continue_at: Option<ResumePoint>,
 
     /// Try N more times after a failure that may pass
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) retry: u32,
 
-    /// Save this many URLs at once
-    #[arg(long, value_name = "N", default_value = "24")]
+    /// Save this many URLs at once; 0 is the default
+    #[arg(long, value_name = "N", default_value = "24", value_parser = parallel_count::<24>)]
     pub(crate) parallel_max: NonZeroUsize,
 
-    /// Save this many URLs of one host at once
-    #[arg(long, value_name = "N", default_value = "6")]
+    /// Save this many URLs of one host at once; 0 is no limit of its own
+    #[arg(long, value_name = "N", default_value = "6", value_parser = parallel_count::<{ usize::MAX }>)]
     pub(crate) parallel_max_host: NonZeroUsize,
 
-    /// Save in parallel (always so; accepted as in curl)
+    /// Save in parallel even with cookies, -w, -D or --fail-early; else it is the default
     #[arg(short = 'Z', long)]
-    parallel: bool,
+    pub(crate) parallel: bool,
 }
 
 impl SavingArgs {

@@ -1,11 +1,12 @@
 //! Reading the values of flags.
 
 use std::ffi::OsStr;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Duration;
 
 use anyget::url::percent;
-use anyget::{Charset, Url};
+use anyget::{Charset, Login, Url};
 
 /// Bytes that are not UTF-8 name a file or selector as they are.
 pub(crate) fn url_from_argument(argument: &OsStr) -> anyget::Result<Url> {
@@ -72,11 +73,50 @@ pub(crate) fn charset(label: &str) -> Result<Charset, &'static str> {
         .ok_or("name a charset such as utf-8, latin1, cp437, euc-kr or macintosh")
 }
 
-/// `-C` takes only `-`, since a download knows how far it has come.
-pub(super) fn resume_point(text: &str) -> Result<(), &'static str> {
-    (text == "-")
-        .then_some(())
-        .ok_or("write `-C -` to continue a download, or `-r N-` to start at byte N")
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ResumePoint {
+    /// Wherever the download has got to.
+    Found,
+    Byte(u64),
+}
+
+pub(super) fn resume_point(text: &str) -> Result<ResumePoint, &'static str> {
+    match text {
+        "-" => Ok(ResumePoint::Found),
+        _ => (text.parse().map(ResumePoint::Byte))
+            .map_err(|_| "write `-C -` to continue a download, or `-C N` to go on from byte N"),
+    }
+}
+
+pub(super) fn redirect_count(text: &str) -> Result<u32, &'static str> {
+    match text {
+        "-1" => Ok(u32::MAX),
+        _ => text
+            .parse()
+            .map_err(|_| "write a number, or -1 for no limit"),
+    }
+}
+
+pub(super) fn parallel_count<const FOR_ZERO: usize>(
+    text: &str,
+) -> Result<NonZeroUsize, &'static str> {
+    let count = text
+        .parse()
+        .ok()
+        .map(|count| if count == 0 { FOR_ZERO } else { count });
+    count
+        .and_then(NonZeroUsize::new)
+        .ok_or("write a number, such as 8")
+}
+
+/// `USER:PASSWORD`, or `USER` alone.
+pub(crate) fn login(text: &OsStr) -> Login {
+    let mut parts = text.as_encoded_bytes().splitn(2, |&byte| byte == b':');
+    let user = parts.next().unwrap_or_default();
+    parts.next().map_or_else(
+        || Login::without_password(user),
+        |password| Login::new(user, password),
+    )
 }
 
 #[cfg(test)]

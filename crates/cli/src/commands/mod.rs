@@ -32,7 +32,11 @@ pub(crate) enum Command {
         shell: clap_complete::Shell,
     },
     /// Print the manual page, as roff
-    Man,
+    Man {
+        /// Print only the tables of flags, as Markdown
+        #[arg(long)]
+        markdown: bool,
+    },
 }
 
 impl Command {
@@ -44,7 +48,8 @@ impl Command {
             Self::Url(args) => url::run(args).await,
             Self::Gateway(args) => gateway::run(args).await,
             Self::Completions { shell } => manual::completions(shell, definition()),
-            Self::Man => manual::man_page(definition()),
+            Self::Man { markdown: true } => manual::flag_tables(&definition()),
+            Self::Man { markdown: false } => manual::man_page(definition()),
         }
     }
 }

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use anyget::{Body, Capability, Client, Metadata};
 
 use crate::args::FetchArgs;
+use crate::args::values::ResumePoint;
 use crate::console::Console;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -131,7 +132,7 @@ const RULES: &[Rule] = &[
     },
     Rule {
         flag: "-C -",
-        is_given: |args| args.saving.continue_at.is_some(),
+        is_given: |args| matches!(args.saving.continue_at, Some(ResumePoint::Found)),
         applies: |opened| opened.is_saved,
         applies_to: "a file of -o or -O; starting from the first byte",
     },
@@ -141,6 +142,42 @@ const RULES: &[Rule] = &[
         is_given: |args| args.archives.warc.is_some(),
         applies: |opened| opened.kind != Kind::Session,
         applies_to: "a document or a listing",
+    },
+    Rule {
+        flag: "-i",
+        is_given: |args| args.script.show_headers,
+        applies: |opened| opened.metadata.headers().is_some(),
+        applies_to: "an HTTP reply",
+    },
+    Rule {
+        flag: "-D",
+        is_given: |args| args.script.dump_header.is_some(),
+        applies: |opened| opened.metadata.headers().is_some(),
+        applies_to: "an HTTP reply",
+    },
+    Rule {
+        flag: "--etag-compare",
+        is_given: |args| args.script.etag_compare.is_some(),
+        applies: |opened| opened.metadata.etag().is_some() || opened.metadata.is_unchanged(),
+        applies_to: "a document that has an ETag",
+    },
+    Rule {
+        flag: "--etag-save",
+        is_given: |args| args.script.etag_save.is_some(),
+        applies: |opened| opened.metadata.etag().is_some() || opened.metadata.is_unchanged(),
+        applies_to: "a document that has an ETag",
+    },
+    Rule {
+        flag: "--skip-existing",
+        is_given: |args| args.script.skip_existing,
+        applies: |opened| opened.is_saved,
+        applies_to: "a file of -o or -O",
+    },
+    Rule {
+        flag: "--remove-on-error",
+        is_given: |args| args.script.remove_on_error,
+        applies: |opened| opened.is_saved,
+        applies_to: "a file of -o or -O",
     },
 ];
 

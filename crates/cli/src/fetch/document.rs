@@ -5,6 +5,7 @@ use anyget::{AnchorUse, Form, Reading, Response, Result, WindowSize};
 use super::link_list;
 use super::run::Run;
 use crate::args::FetchArgs;
+use crate::args::values::ResumePoint;
 use crate::output::Output;
 
 const REVERSE_VIDEO: &str = "\x1b[7m";
@@ -69,7 +70,8 @@ fn numbers_links(args: &FetchArgs, output: &Output) -> bool {
 
 fn reading(args: &FetchArgs, output: &Output) -> Reading {
     // A range is exact bytes, in which lines and characters would be counted from the wrong place.
-    let is_range = args.request.range.is_some();
+    let is_range = args.request.range.is_some()
+        || matches!(args.saving.continue_at, Some(ResumePoint::Byte(1..)));
     let numbers_links = numbers_links(args, output);
     let args = &args.presentation;
     let form = match output.is_terminal() {

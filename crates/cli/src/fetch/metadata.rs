@@ -4,7 +4,15 @@ use anyget::save::file_name;
 use anyget::text::printable;
 use anyget::{ListingFormat, Metadata};
 
-pub(super) fn describe(metadata: &Metadata, as_json: bool) -> String {
+/// Nothing, if `-i` has given HTTP's own head.
+pub(super) fn describe_beside_heads(metadata: &Metadata, as_json: bool, has_heads: bool) -> String {
+    match has_heads && metadata.headers().is_some() {
+        true => String::new(),
+        false => describe(metadata, as_json),
+    }
+}
+
+fn describe(metadata: &Metadata, as_json: bool) -> String {
     let name = (metadata.name().map(str::to_owned)).or_else(|| file_name(&metadata.url().into()));
     let metadata = &metadata.clone().with_name(name);
     if as_json {

@@ -3,6 +3,7 @@
 mod applicability;
 #[cfg(all(unix, feature = "reader"))]
 mod browse;
+mod conditions;
 mod document;
 mod drawing;
 mod link_list;
@@ -14,6 +15,8 @@ mod mirror;
 mod outcome;
 mod progress;
 mod protocol_options;
+mod query;
+mod report;
 mod request;
 mod run;
 mod save;
@@ -32,6 +35,7 @@ use crate::console::Console;
 use crate::output::{Output, is_closed_pipe};
 use applicability::FlagWarnings;
 use outcome::Outcome;
+use report::Reports;
 use run::Run;
 use targets::{Destination, Targets};
 
@@ -67,16 +71,27 @@ async fn open_all(args: &FetchArgs, client: &Client, console: Console) -> Result
         return Ok(outcome.exit_code());
     }
 
-    // Files come first, since a closed pipe ends the run.
-    let mut put_off = Vec::new().into_iter();
-    if targets.may_save_more() {
-        let saving = Box::pin(save::save_all(run, &mut targets, &mut outcome));
-        put_off = saving.await?.into_iter();
-    }
-    while let Some(mut target) = match put_off.next() {
-        Some(target) => Some(target),
-        None => targets.next().await?,
-    } {
+    let mut reports = Reports::new(run)?;
+    // Files come first, since a closed pipe ends the run, unless the URLs must go in order.
+    let (mut put_off, mut may_save) = (Vec::new().into_iter(), true);
+    while !(args.script.fail_early && outcome.has_failed()) {
+        if put_off.len() == 0 && may_save && targets.may_save_more() {
+            let saving = Box::pin(save::save_all(
+                run,
+                &mut targets,
+                &mut reports,
+                &mut outcome,
+            ));
+            put_off = saving.await?.into_iter();
+            may_save = args.goes_in_order() && put_off.len() > 0;
+            continue;
+        }
+        let Some(mut target) = (match put_off.next() {
+            Some(target) => Some(target),
+            None => targets.next().await?.map(|target| reports.watch(target)),
+        }) else {
+            break;
+        };
         let output = match &mut target.destination {
             Destination::Terminal(terminal) => terminal,
             _ => &mut stdout,
@@ -84,12 +99,18 @@ async fn open_all(args: &FetchArgs, client: &Client, console: Console) -> Result
         let showing = async {
             let request = target.request?;
             targets.make_way_for(&request).await;
-            show::show(run, request, output).await
+            let before_content = |output: &mut _| reports.before_content(target.position, output);
+            show::show(run, request, output, before_content).await
         };
-        match showing.await {
-            Ok(()) => {}
+        let failure = showing.await.err();
+        match &failure {
+            Some(error) if is_closed_pipe(error) => break,
+            Some(error) => outcome.fail(target.position, error.clone()),
+            None => {}
+        }
+        match reports.finish(target.position, None, failure.as_ref()) {
             Err(error) if is_closed_pipe(&error) => break,
-            Err(error) => outcome.fail(target.position, error),
+            reported => reported?,
         }
     }
     Ok(outcome.exit_code())

@@ -1,13 +1,12 @@
 //! From the flags and a URL to a request.
 
-use std::path::Path;
+use anyget::{EntryKind, Host, Login, Request, Result, Url};
 
-use anyget::{EntryKind, Error, ErrorKind, Host, Login, Request, Result, Timestamp, Url};
-
+use super::conditions::Conditions;
 use super::login;
 use super::protocol_options::ProtocolOptions;
+use super::query::Query;
 use super::run::Run;
-use crate::console::Console;
 
 const DEFAULT_HITS: u64 = 50;
 const DEFAULT_ARTICLES_TO_READ: u64 = 500;
@@ -18,23 +17,19 @@ pub(super) struct RequestMaker<'a> {
     /// counts as one.
     first_host: Option<Option<Host>>,
     login: Option<Login>,
-    newer_than: Option<Timestamp>,
+    conditions: Conditions,
+    query: Query,
     options: ProtocolOptions,
 }
 
 impl<'a> RequestMaker<'a> {
     pub(super) fn new(run: Run<'a>) -> Result<Self> {
-        let asked = &run.args.request;
         Ok(Self {
             run,
             first_host: None,
             login: None,
-            newer_than: asked
-                .time_cond
-                .as_deref()
-                .map(|path| date_of(path, run.console))
-                .transpose()?
-                .flatten(),
+            conditions: Conditions::new(run)?,
+            query: Query::new(&run.args.http)?,
             options: ProtocolOptions::new(run.args)?,
         })
     }
@@ -62,14 +57,15 @@ impl<'a> RequestMaker<'a> {
         let args = self.run.args;
         let asked = &args.request;
         let gets_secrets = self.first_host.as_ref().map(Option::as_ref) == Some(url.host());
-        let request = Request::new(url)
+        let request = Request::new(self.query.add_to(url))
             .with_login(self.login.clone().filter(|_| gets_secrets))
             .with_range(asked.range)
             .with_metadata_only(asked.head)
             .with_required_tls(asked.ssl_reqd)
-            .with_if_modified_since(self.newer_than)
+            .with_trusted_redirects(asked.location_trusted)
             .with_raw(args.presentation.raw)
             .with_charset(args.presentation.charset);
+        let request = self.conditions.apply(request);
         let request = match asked.limit {
             Some(0) => request,
             Some(entries) => request.with_limit(entries),
@@ -81,29 +77,4 @@ impl<'a> RequestMaker<'a> {
         };
         self.options.apply(request, gets_secrets)
     }
-}
-
-/// A missing file is older than anything, as on a nightly job's first run.
-fn date_of(path: &Path, console: Console) -> Result<Option<Timestamp>> {
-    match path.metadata().and_then(|facts| facts.modified()) {
-        Ok(time) => Ok(Timestamp::from_system_time(time)),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-            let name = path.to_string_lossy();
-            if looks_like_a_date(&name) {
-                console.warning(format_args!(
-                    "there is no file {name}, and -z takes no date"
-                ));
-            }
-            Ok(None)
-        }
-        Err(error) => {
-            let doing = format!("can't read the date of {}", path.display());
-            Err(Error::from_io(ErrorKind::ReadFile, doing, error))
-        }
-    }
-}
-
-/// curl's `-z` also takes a date, such as `1 Jan 2030` or `20300101`.
-fn looks_like_a_date(name: &str) -> bool {
-    !name.contains(['.', '/']) && name.bytes().filter(u8::is_ascii_digit).count() >= 4
 }

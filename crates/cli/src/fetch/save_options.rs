@@ -1,29 +1,42 @@
 //! From the flags to the options of saving.
 
-use anyget::save::{Retry, SaveOptions};
+use anyget::save::SaveOptions;
 use anyget::{AnchorUse, Body, ByteStream, Client, Form, Reading, Response, Result};
 use futures_util::stream;
 
 use super::run::Run;
 use super::{drawing, link_list, listing, metadata};
 use crate::args::PresentationArgs;
+use crate::args::values::ResumePoint;
 
 pub(super) fn from_flags(run: Run<'_>) -> SaveOptions {
     let (flags, presentation) = (&run.args.saving, &run.args.presentation);
     let format = presentation.listing_format();
-    let options = SaveOptions::new()
+    let script = &run.args.script;
+    let mut options = SaveOptions::new()
         .with_resume(flags.continue_at.is_some())
         .with_no_clobber(flags.no_clobber)
         .with_server_name(flags.remote_header_name)
         .with_create_dirs(flags.create_dirs)
         .with_remote_time(flags.remote_time)
         .with_listing_format(format.unwrap_or_default())
-        .with_retry(Retry::new(flags.retry))
+        .with_skip_existing(script.skip_existing)
+        .with_remove_on_error(script.remove_on_error)
+        .with_error_pages(script.wants_error_pages())
+        .with_heads(script.show_headers)
+        .with_checksum(script.checksum.clone())
+        .with_retry(run.args.retries.policy(flags.retry))
         .with_parallel_max(flags.parallel_max.get())
         .with_parallel_max_host(flags.parallel_max_host.get());
+    if let Some(ResumePoint::Byte(offset)) = flags.continue_at {
+        options = options.with_resume_at(offset);
+    }
     let as_json = presentation.json;
     if run.args.request.head {
-        options.with_conversion(move |response| async move { Ok(described(&response, as_json)) })
+        let has_heads = script.show_headers;
+        options.with_conversion(move |response| async move {
+            Ok(described(&response, as_json, has_heads))
+        })
     } else if presentation.lists_links() {
         let client = run.client.clone();
         options.with_conversion(move |response| {
@@ -76,8 +89,8 @@ fn reading(args: &PresentationArgs) -> Option<Reading> {
 }
 
 /// What `-I` gives a pipe.
-fn described(response: &Response, as_json: bool) -> Response {
-    let text = metadata::describe(response.metadata(), as_json);
+fn described(response: &Response, as_json: bool, has_heads: bool) -> Response {
+    let text = metadata::describe_beside_heads(response.metadata(), as_json, has_heads);
     Response::new(response.metadata().clone(), ByteStream::from_bytes(text))
 }
 

@@ -1,12 +1,13 @@
 //! The requests of a run, and where each one's result goes.
 
 use std::io::{IsTerminal, stdin};
+use std::path::PathBuf;
 
 use anyget::{Capability, Error, ErrorKind, Request, Result, Url, save};
 
 use super::request::RequestMaker;
 use super::run::Run;
-use super::urls::Urls;
+use super::urls::{Given, Urls};
 use crate::output::Output;
 
 pub(super) struct Target {
@@ -15,6 +16,8 @@ pub(super) struct Target {
     /// Or why the URL can't be asked for. That fails it alone.
     pub(super) request: Result<Request>,
     pub(super) destination: Destination,
+    /// The file that its `-o` names.
+    pub(super) file: Option<PathBuf>,
 }
 
 pub(super) enum Destination {
@@ -35,9 +38,17 @@ pub(super) struct Targets<'a> {
 impl<'a> Targets<'a> {
     pub(super) async fn open(run: Run<'a>, stdout: &Output) -> Result<Self> {
         let mut urls = Urls::open(run)?;
-        if !urls.has_at_least(run.args.saving.output.len()).await {
-            return Err(Error::new(ErrorKind::Usage, "there are more -o than URLs")
-                .with_hint("each -o pairs with one URL"));
+        if !urls.has_sources(run.args.saving.output.len()).await {
+            run.console
+                .warning("there are more -o than URLs; each -o pairs with one URL");
+        }
+        if let Some(flag) = run.args.script.flag_for_one_url()
+            && urls.has_at_least(2).await
+        {
+            return Err(
+                Error::new(ErrorKind::Usage, format!("{flag} is for one URL"))
+                    .with_hint("put --next between the URLs"),
+            );
         }
         // A password that is typed must not be taken for a line of a list.
         if run.args.request.user.is_some() && stdin().is_terminal() && urls.is_arriving() {
@@ -55,15 +66,16 @@ impl<'a> Targets<'a> {
     /// Whether the flags could send any of the remaining URLs to a file.
     pub(super) fn may_save_more(&self) -> bool {
         let flags = &self.run.args.saving;
-        flags.saves_by_name() || self.position < flags.output.len()
+        flags.saves_by_name() || self.urls.next_source() < flags.output.len()
     }
 
     /// An error here ends the run. Nothing is lost if this is cancelled.
     pub(super) async fn next(&mut self) -> Result<Option<Target>> {
-        let Some(url) = self.urls.next().await else {
+        let Some(given) = self.urls.next().await else {
             return Ok(None);
         };
-        let destination = self.destination(url.as_ref().ok());
+        let (destination, file) = self.destination(&given);
+        let url = given.url;
         let is_read = match destination {
             Destination::Stdout => self.stdout_is_terminal,
             Destination::Terminal(_) => true,
@@ -77,6 +89,7 @@ impl<'a> Targets<'a> {
             position: self.position - 1,
             request: url.and_then(|url| self.maker.request(url, is_read)),
             destination,
+            file,
         }))
     }
 
@@ -87,22 +100,29 @@ impl<'a> Targets<'a> {
         }
     }
 
-    fn destination(&self, url: Option<&Url>) -> Destination {
+    /// Where a URL goes, and the path if an `-o` names one.
+    fn destination(&self, given: &Given) -> (Destination, Option<PathBuf>) {
         let flags = &self.run.args.saving;
         let folder = flags.output_dir.clone().unwrap_or_default();
-        let path = match flags.output.get(self.position) {
-            Some(path) if path.as_os_str() != "-" => folder.join(path),
+        let path = match flags.output.get(given.source) {
+            Some(path) if path.as_os_str() != "-" => match given.glob.as_ref().zip(path.to_str()) {
+                Some((glob, template)) => folder.join(glob.fill(template)),
+                None => folder.join(path),
+            },
             None if flags.saves_by_name() => {
-                return Destination::Saved(save::Destination::folder(folder));
+                return (Destination::Saved(save::Destination::folder(folder)), None);
             }
-            _ => return Destination::Stdout,
+            _ => return (Destination::Stdout, None),
         };
         let is_session = |url| self.run.client.supports(url, Capability::Session);
-        match Output::own_terminal_at(&path) {
-            Some(terminal) if self.stdout_is_terminal || !url.is_some_and(is_session) => {
+        let destination = match Output::own_terminal_at(&path) {
+            Some(terminal)
+                if self.stdout_is_terminal || !given.url.as_ref().is_ok_and(is_session) =>
+            {
                 Destination::Terminal(terminal)
             }
-            _ => Destination::Saved(save::Destination::file(path)),
-        }
+            _ => Destination::Saved(save::Destination::file(&path)),
+        };
+        (destination, Some(path))
     }
 }

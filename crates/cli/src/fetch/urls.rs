@@ -5,7 +5,8 @@ use std::io::stdin;
 use std::path::Path;
 use std::thread;
 
-use anyget::{Error, ErrorKind, OwnedUrlLine, Result, Url, UrlList};
+use anyget::url::percent;
+use anyget::{Error, ErrorKind, GlobMatch, OwnedUrlLine, Result, Url, UrlGlob, UrlList};
 use clap::Subcommand;
 use tokio::sync::mpsc;
 
@@ -18,10 +19,22 @@ const READ_AHEAD: usize = 1024;
 
 type Line = Result<OwnedUrlLine>;
 
+pub(super) struct Given {
+    /// Or why the argument or line is none.
+    pub(super) url: Result<Url>,
+    /// The number of its argument or line, which pairs it with an `-o`.
+    pub(super) source: usize,
+    pub(super) glob: Option<GlobMatch>,
+}
+
 pub(super) struct Urls<'a> {
     run: Run<'a>,
     /// The arguments, and what was read ahead.
-    ready: VecDeque<Result<Url>>,
+    ready: VecDeque<Given>,
+    /// With `--glob`, the arguments that are not used up, each with its number.
+    globs: VecDeque<(usize, UrlGlob)>,
+    /// How many arguments and lines there have been.
+    sources: usize,
     lists: VecDeque<List>,
 }
 
@@ -52,7 +65,20 @@ impl<'a> Urls<'a> {
             return Err(Error::new(ErrorKind::Usage, message)
                 .with_hint(format!("for the host of that name, write http://{name}/")));
         }
-        let arguments = args.urls.iter().map(|text| url_from_argument(text));
+        let (mut ready, mut globs) = (VecDeque::new(), VecDeque::new());
+        for (source, text) in args.urls.iter().enumerate() {
+            match args.glob {
+                true => globs.push_back((
+                    source,
+                    percent::encode_invalid_utf8(text.as_encoded_bytes()).parse()?,
+                )),
+                false => ready.push_back(Given {
+                    url: url_from_argument(text),
+                    source,
+                    glob: None,
+                }),
+            }
+        }
         let mut lists = VecDeque::new();
         let mut has_stdin = false;
         for path in &args.input_file {
@@ -63,15 +89,28 @@ impl<'a> Urls<'a> {
         }
         Ok(Self {
             run,
-            ready: arguments.collect(),
+            ready,
+            globs,
+            sources: args.urls.len(),
             lists,
         })
     }
 
     /// The next URL, or why a line is none. Nothing is lost if this is cancelled.
-    pub(super) async fn next(&mut self) -> Option<Result<Url>> {
+    pub(super) async fn next(&mut self) -> Option<Given> {
         self.has_at_least(1).await;
         self.ready.pop_front()
+    }
+
+    /// The [`source`](Given::source) of the next URL is at least this.
+    pub(super) fn next_source(&self) -> usize {
+        let ready = self.ready.front().map(|given| given.source);
+        (ready.or(self.globs.front().map(|glob| glob.0))).unwrap_or(self.sources)
+    }
+
+    /// Whether there are so many arguments and lines. Call it before the first URL is taken.
+    pub(super) async fn has_sources(&mut self, count: usize) -> bool {
+        self.sources >= count || !self.lists.is_empty() && self.has_at_least(count).await
     }
 
     /// Whether a list comes from a pipe or a terminal, and has not ended.
@@ -87,12 +126,28 @@ impl<'a> Urls<'a> {
     /// Waits until there are so many more, or the lists have ended.
     pub(super) async fn has_at_least(&mut self, count: usize) -> bool {
         while self.ready.len() < count {
+            if let Some((source, pattern)) = self.globs.front_mut() {
+                match pattern.next() {
+                    Some(glob) => self.ready.push_back(Given {
+                        url: url_from_argument(glob.as_str().as_ref()),
+                        source: *source,
+                        glob: Some(glob),
+                    }),
+                    None => drop(self.globs.pop_front()),
+                }
+                continue;
+            }
             let Some(list) = self.lists.front_mut() else {
                 return false;
             };
             if let Some(line) = list.next_line().await {
                 let url = line.and_then(|line| list.url(&line, self.run));
-                self.ready.push_back(url);
+                self.ready.push_back(Given {
+                    url,
+                    source: self.sources,
+                    glob: None,
+                });
+                self.sources += 1;
             } else if let Some(list) = self.lists.pop_front().filter(|list| !list.has_had_a_line) {
                 let warning = format_args!("{} lists no URL", list.name);
                 self.run.console.warning(warning);

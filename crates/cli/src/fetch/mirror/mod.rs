@@ -8,7 +8,6 @@ use std::io::{BufWriter, stdout};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyget::save::Retry;
 use anyget::url::percent;
 use anyget::{Error, ErrorKind, Result};
 use anyget_mirror::{Mirror, MirrorOptions, Outcome as Became, Report};
@@ -18,6 +17,7 @@ use super::outcome::{Outcome, with_path_hint};
 use super::run::Run;
 use super::targets::Targets;
 use crate::args::FetchArgs;
+use crate::args::values::ResumePoint;
 use crate::output::{Output, is_closed_pipe};
 use status_line::StatusLine;
 use summary::Summary;
@@ -29,6 +29,9 @@ pub(super) async fn run(
     outcome: &mut Outcome,
 ) -> Result<()> {
     let (args, flags) = (run.args, &run.args.mirroring);
+    if let Some(ResumePoint::Byte(_)) = args.saving.continue_at {
+        run.console.warning("-C N has no effect on a mirror, which resumes each file by itself");
+    }
     let mut starts = Vec::new();
     while let Some(target) = targets.next().await? {
         match target.request {
@@ -94,7 +97,7 @@ fn options(args: &FetchArgs) -> Result<MirrorOptions> {
         .with_dry_run(flags.dry_run)
         .with_wait(flags.wait.unwrap_or_default())
         .with_robots(!flags.no_robots)
-        .with_retry(Retry::new(saving.retry))
+        .with_retry(args.retries.policy(saving.retry))
         .with_parallel_max(saving.parallel_max.get())
         .with_parallel_max_host(saving.parallel_max_host.get());
     let options = (flags.span_hosts.iter().cloned()).fold(options, MirrorOptions::with_span_host);

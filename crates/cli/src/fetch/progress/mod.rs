@@ -34,7 +34,9 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new(run: Run<'_>) -> Self {
-        let is_watched = !run.console.is_silent() && stderr().is_terminal();
+        let is_watched = !run.console.is_silent()
+            && !run.args.messages.no_progress_meter
+            && stderr().is_terminal();
         // The trace would tear the bars.
         let has_bars = is_watched && !run.client.context().is_tracing();
         Self {
@@ -136,6 +138,7 @@ fn describe(file: &Saved) -> String {
         Outcome::Resumed => format!("saved {path} ({size}, resumed)"),
         Outcome::AlreadyWhole => format!("{path} is already whole ({size})"),
         Outcome::Unchanged => format!("{path} is not newer on the server"),
+        Outcome::Skipped => format!("{path} is there already, so it is skipped"),
         _ => format!("saved {path} ({size})"),
     }
 }

@@ -1,0 +1,51 @@
+//! Flags for how FTP gets to a file and moves it.
+
+use std::net::IpAddr;
+
+use anyget::ftp::FolderMethod;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "One protocol's own")]
+pub(crate) struct FtpArgs {
+    /// FTP: use active mode, and name this IP address to the server; - is our own
+    #[arg(short = 'P', long, value_name = "ADDRESS", value_parser = active_address)]
+    pub(crate) ftp_port: Option<ActiveAddress>,
+
+    /// FTP: use passive mode, which undoes an earlier -P
+    #[arg(long, overrides_with = "ftp_port")]
+    ftp_pasv: bool,
+
+    /// FTP: in active mode, use PORT without trying EPRT, unless on IPv6
+    #[arg(long)]
+    pub(crate) disable_eprt: bool,
+
+    /// FTP: reach a folder by multicwd, singlecwd or nocwd [default: multicwd]
+    #[arg(long, value_name = "METHOD", value_parser = folder_method)]
+    pub(crate) ftp_method: Option<FolderMethod>,
+
+    /// FTP: fetch files as text, as ;type=a does
+    #[arg(short = 'B', long)]
+    pub(crate) use_ascii: bool,
+}
+
+/// `None` is the address of the control connection.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ActiveAddress(pub(crate) Option<IpAddr>);
+
+fn active_address(text: &str) -> Result<ActiveAddress, &'static str> {
+    match text {
+        "-" => Ok(ActiveAddress(None)),
+        _ => (text.trim_matches(['[', ']']).parse())
+            .map(|address| ActiveAddress(Some(address)))
+            .map_err(|_| "write - or an IP address; anyget takes no name, interface or port here"),
+    }
+}
+
+fn folder_method(text: &str) -> Result<FolderMethod, &'static str> {
+    match &*text.to_ascii_lowercase() {
+        "multicwd" => Ok(FolderMethod::MultiCwd),
+        "singlecwd" => Ok(FolderMethod::SingleCwd),
+        "nocwd" => Ok(FolderMethod::NoCwd),
+        _ => Err("write multicwd, singlecwd or nocwd"),
+    }
+}

@@ -1,0 +1,29 @@
+//! curl's flags for what anyget does anyway.
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Accepted as in curl")]
+pub(crate) struct HabitArgs {
+    /// Expand no pattern in URLs, which undoes an earlier --glob
+    #[arg(short, long)]
+    globoff: bool,
+
+    /// Read no default config file (always so)
+    #[arg(short = 'q', long)]
+    disable: bool,
+
+    /// Write output as it arrives (always so)
+    #[arg(short = 'N', long)]
+    no_buffer: bool,
+
+    /// Show progress as a bar (always so, on a terminal)
+    #[arg(short = '#', long)]
+    progress_bar: bool,
+
+    /// Count a refused connection as a failure that may pass (always so)
+    #[arg(long)]
+    retry_connrefused: bool,
+
+    /// Use this method, which must be GET, or HEAD with -I
+    #[arg(short = 'X', long = "request", value_name = "METHOD")]
+    pub(crate) method: Option<String>,
+}
