@@ -5,6 +5,7 @@ mod lab;
 
 mod archives;
 mod chromium;
+mod curl;
 mod downloads;
 mod ftp;
 mod gateway;

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-take_port plain explicit implicit ipv6 crowded no_cwd single
+take_port plain explicit implicit ipv6 crowded no_cwd active mutual single
 
 mkdir empty
 mapfile -t account < <(with_ftp_account)
@@ -28,6 +28,8 @@ start_vsftpd "$implicit" "${on_ipv4[@]}" "${tls_only[@]}" implicit_ssl=YES
 start_vsftpd "$ipv6" listen=NO listen_ipv6=YES listen_address6=::1
 start_vsftpd "$crowded" "${on_ipv4[@]}" max_clients=2
 start_vsftpd "$no_cwd" "${on_ipv4[@]}" cmds_denied=CWD
+start_vsftpd "$active" "${on_ipv4[@]}" pasv_enable=NO cmds_denied=EPRT
+start_vsftpd "$mutual" "${on_ipv4[@]}" "${tls_only[@]}" require_cert=YES validate_cert=YES "ca_certs_file=$tls/ca.pem"
 
 # One session at a time: other connections wait, without a greeting, in the listener's queue.
 configure_vsftpd "$single" listen=NO
@@ -41,4 +43,6 @@ export ANYGET_VSFTPD_IMPLICIT=ftps://127.0.0.1:$implicit
 export ANYGET_VSFTPD_IPV6="ftp://[::1]:$ipv6"
 export ANYGET_VSFTPD_CROWDED=ftp://127.0.0.1:$crowded
 export ANYGET_VSFTPD_NO_CWD=ftp://127.0.0.1:$no_cwd
+export ANYGET_VSFTPD_PORT_ONLY=ftp://127.0.0.1:$active
+export ANYGET_VSFTPD_MUTUAL=ftp://127.0.0.1:$mutual
 export ANYGET_VSFTPD_SINGLE=ftp://127.0.0.1:$single

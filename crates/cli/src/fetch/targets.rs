@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stdin};
 use std::path::PathBuf;
 
-use anyget::{Capability, Error, ErrorKind, Request, Result, Url, save};
+use anyget::{Capability, Error, ErrorKind, Request, Result, save};
 
 use super::request::RequestMaker;
 use super::run::Run;

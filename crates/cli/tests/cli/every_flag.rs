@@ -87,6 +87,37 @@ const TRIED: &[(&[&str], IsAlreadySo)] = &[
     (&["--verbose"], WITHOUT_NETWORK),
     (&["--header", "A: b"], |scheme, _| scheme != "http"),
     (&["--user-agent", "b"], |scheme, _| scheme != "http"),
+    (&["--url", "nope:x"], NEVER),
+    (&["--config", "absent"], NEVER),
+    (&["--write-out", "%{size_download}"], NEVER),
+    (&["--dump-header", "-"], NEVER),
+    (&["--show-headers"], NEVER),
+    (&["--etag-save", "tag"], NEVER),
+    (&["--skip-existing"], NEVER),
+    (&["--remove-on-error"], NEVER),
+    (
+        &["--checksum", "md5:00000000000000000000000000000000"],
+        NEVER,
+    ),
+    (&["--stderr", "log"], NEVER),
+    (&["--cookie-jar", "jar"], NEVER),
+    (&["--junk-session-cookies"], NEVER),
+    (&["--capath", "absent"], NEVER),
+    (&["--cert", "absent"], NEVER),
+    (&["--socks5", "{refusing}"], WITHOUT_NETWORK),
+    (&["--socks5-hostname", "{refusing}"], WITHOUT_NETWORK),
+    (&["--request", "PUT"], NEVER),
+    (&["--data", "a=b"], NEVER),
+    (&["--data-urlencode", "a=b"], NEVER),
+    (&["--cookie", "a=b"], |scheme, _| scheme != "http"),
+    (&["--referer", "b"], |scheme, _| scheme != "http"),
+    (&["--oauth2-bearer", "b"], |scheme, _| scheme != "http"),
+    (&["--http1.0"], |scheme, _| scheme != "http"),
+    (&["--tr-encoding"], |scheme, _| scheme != "http"),
+    (&["--ftp-port", "-"], |scheme, _| scheme != "ftp"),
+    (&["--use-ascii"], |scheme, path| {
+        scheme != "ftp" || path == "/"
+    }),
     (&["--disable-epsv"], |scheme, _| scheme != "ftp"),
     (&["--warc", "out.warc"], NEVER),
     (&["--archive", "tomorrow"], NEVER),
@@ -99,6 +130,11 @@ const CONDITIONAL: &str = "--help --version --charset --whole --require-anchor -
     --no-clobber --create-dirs --retry --parallel-max --parallel-max-host --parallel --max-time \
     --connect-timeout --idle-timeout --netrc --insecure --noproxy --ipv4 --proto-redir --max-redirs \
     --no-ftp-skip-pasv-ip \
+    --glob --globoff --next --fail-with-body --no-fail --no-location --location-trusted --fail-early \
+    --etag-compare --retry-delay --retry-max-time --retry-all-errors --retry-connrefused --speed-limit \
+    --speed-time --netrc-optional --key --tlsv1.2 --tlsv1.3 --ssl --proxy-user --proxytunnel --resolve \
+    --basic --digest --anyauth --http1.1 --http2 --get --ftp-pasv --disable-eprt --ftp-method \
+    --disable --no-buffer --progress-bar --no-progress-meter \
     --compressed --http0.9 --ftp-account --term --silent --show-error";
 
 #[test]

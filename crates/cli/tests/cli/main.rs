@@ -4,6 +4,7 @@
 mod archives;
 #[cfg(all(unix, feature = "reader"))]
 mod browse;
+mod curl_flags;
 mod demo;
 mod documents;
 mod every_flag;

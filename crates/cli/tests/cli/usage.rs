@@ -50,11 +50,10 @@ fn bad_arguments_exit_2_and_say_what_to_write() {
     anyget(["--bogus", url]).assert_failed(2, "try '--help'");
     anyget(["-m", "soon", url]).assert_failed(2, "number of seconds");
     anyget(["-r", "9-2", url]).assert_failed(2, "FIRST-LAST");
-    anyget(["-C", "100", url]).assert_failed(2, "-r N-");
+    anyget(["-C", "half", url]).assert_failed(2, "-C N");
     anyget(["--charset", "klingon", url]).assert_failed(2, "cp437");
     anyget(["--connect-to", "a:b", url]).assert_failed(2, "HOST:PORT:HOST2:PORT2");
     anyget(["--proto", "-htp", url]).assert_failed(2, "the known ones");
-    anyget(["-o", "a", "-o", "b", url]).assert_failed(2, "more -o than URLs");
     let bad_proxy = anyget(["-x", "socks4://ann:hunter2@proxy.example", url]);
     assert!(
         !bad_proxy

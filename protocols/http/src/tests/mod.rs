@@ -3,6 +3,7 @@
 mod codings;
 #[cfg(feature = "tls")]
 mod http2;
+mod logins;
 mod mocks;
 mod parsers;
 mod ranges;

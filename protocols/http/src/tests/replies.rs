@@ -225,8 +225,9 @@ async fn a_demand_for_a_login_says_what_is_wrong() {
         (
             "http://a:b@www.example/",
             "Digest realm=x",
-            "other than Basic",
+            "a Digest login",
         ),
+        ("http://a:b@www.example/", "NTLM", "other than Basic"),
     ] {
         let answer = reply("401 No", &format!("WWW-Authenticate: {challenge}\r\n"), "");
         let error = fetch(url.parse().unwrap(), answer).await.unwrap_err();
