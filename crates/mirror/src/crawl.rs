@@ -9,7 +9,6 @@ use anyget::{Error, ErrorKind, Origin, Precision, Remedy, Request, Result, Url};
 use futures_util::FutureExt;
 
 use crate::disk::Condition;
-use crate::endless::Budget;
 use crate::family::{Family, host_folder};
 use crate::job::Job;
 use crate::local_path::{LocalPath, STATE_FOLDER, path_from_bytes};
@@ -23,11 +22,10 @@ const MAX_UNCOMMITTED: usize = 1000;
 
 pub(crate) struct Crawl {
     queue: Queue,
-    /// By their indexes in the queue.
-    running: HashMap<usize, Visit>,
+    /// By their indexes in the queue, each with whether its request is conditional.
+    running: HashMap<usize, (Visit, bool)>,
     running_by_server: HashMap<String, usize>,
     robots: HashMap<Origin, Result<Robots>>,
-    budget: Budget,
     uncommitted: usize,
     /// Whether something failed that the same job may get later.
     pub(crate) was_interrupted: bool,
@@ -40,7 +38,6 @@ impl Crawl {
             running: HashMap::new(),
             running_by_server: HashMap::new(),
             robots: HashMap::new(),
-            budget: Budget::default(),
             uncommitted: 0,
             was_interrupted: false,
         }
@@ -148,7 +145,10 @@ impl Crawl {
             request = request.with_limit(MAX_ENTRIES);
         }
         let destination = Destination::file(job.copy.disk.incoming(&visit.url));
-        (self.running).insert(self.queue.push(request, destination), visit.clone());
+        let is_conditional =
+            request.if_none_match().is_some() || request.if_modified_since().is_some();
+        let index = self.queue.push(request, destination);
+        self.running.insert(index, (visit.clone(), is_conditional));
         *self
             .running_by_server
             .entry(host_folder(&visit.url))
@@ -157,7 +157,7 @@ impl Crawl {
     }
 
     /// Why a URL is not fetched, if there is a reason.
-    fn refusal(&mut self, job: &Job, visit: &Visit) -> Result<Option<Report>> {
+    fn refusal(&self, job: &Job, visit: &Visit) -> Result<Option<Report>> {
         let (url, name, scope) = (&visit.url, visit.name.as_deref(), job.scope(visit));
         let is_start = visit.parent.is_none();
         let is_named = Family::of(url) != Family::Search;
@@ -174,7 +174,7 @@ impl Crawl {
                     .options
                     .depth
                     .is_none()
-                    .then(|| self.budget.spend(visit, scope.start));
+                    .then(|| job.budget.check(visit, scope.start));
                 let Some(cut) = cut.flatten() else {
                     return Ok(None);
                 };
@@ -196,7 +196,7 @@ impl Crawl {
     }
 
     fn end(&mut self, job: &mut Job, finished: Finished) -> Result<()> {
-        let Some(visit) = self.running.remove(&finished.index) else {
+        let Some((visit, was_conditional)) = self.running.remove(&finished.index) else {
             return Ok(());
         };
         let server = host_folder(&visit.url);
@@ -205,7 +205,8 @@ impl Crawl {
         // A loop may have been cut above it in the meantime.
         let is_wanted = job.state().status_of(&visit.url)? == Some(Status::Running);
         let received = finished.result.and_then(|saved| {
-            let received = is_wanted.then(|| receive::receive(job, &visit, &saved));
+            let received =
+                is_wanted.then(|| receive::receive(job, &visit, &saved, was_conditional));
             // It is still there if the copy did not need it.
             let _ = fs::remove_file(saved.path());
             received.unwrap_or(Ok(()))

@@ -2,6 +2,8 @@
 //!
 //! None of this applies once the user has set a depth.
 
+use std::cell::Cell;
+
 use anyget::Url;
 
 use crate::family::Family;
@@ -30,17 +32,26 @@ pub(crate) struct Budget {
     pages: u32,
     far_pages: u32,
     /// How often a tree was too deep.
-    deep_trees: u32,
+    deep_trees: Cell<u32>,
 }
 
 impl Budget {
-    /// Counts a URL that is about to be fetched.
-    pub(crate) fn spend(&mut self, visit: &Visit, start: &Url) -> Option<Cut> {
+    /// Counts a page or a listing that has been read.
+    pub(crate) fn count(&mut self, visit: &Visit) {
+        self.pages = self.pages.saturating_add(1);
+        self.far_pages = self.far_pages.saturating_add(is_far(visit).into());
+    }
+
+    /// Judges a URL that is about to be fetched.
+    pub(crate) fn check(&self, visit: &Visit, start: &Url) -> Option<Cut> {
         let top = start.path().trim_end_matches('/').matches('/').count();
         if visit.url.path().matches('/').count() > top + MAX_LEVELS {
             // A tree that keeps proving endless is cut nearer to its top each time.
-            self.deep_trees += 1;
-            let levels = MAX_LEVELS.checked_shr(self.deep_trees).unwrap_or(0).max(1);
+            self.deep_trees.update(|count| count.saturating_add(1));
+            let levels = MAX_LEVELS
+                .checked_shr(self.deep_trees.get())
+                .unwrap_or(0)
+                .max(1);
             let names: Vec<_> = visit.url.path_segments().take(top + levels).collect();
             let folder = visit.url.with_path(&format!("/{}/", names.join("/")));
             return Some(Cut {
@@ -51,14 +62,11 @@ impl Budget {
         if visit.role == Role::File {
             return None;
         }
-        let is_far = visit.steps > FAR && Family::of(&visit.url).is_hypertext();
-        self.pages = self.pages.saturating_add(1);
-        self.far_pages = self.far_pages.saturating_add(is_far.into());
         let reason = if visit.steps > MAX_STEPS {
             format!("it is more than {MAX_STEPS} links from the start")
-        } else if is_far && self.far_pages > MAX_FAR_PAGES {
+        } else if is_far(visit) && self.far_pages >= MAX_FAR_PAGES {
             format!("more than {MAX_FAR_PAGES} pages are over {FAR} links from the start")
-        } else if self.pages > MAX_PAGES {
+        } else if self.pages >= MAX_PAGES {
             format!("there are more than {MAX_PAGES} pages and folders")
         } else {
             return None;
@@ -66,6 +74,10 @@ impl Budget {
         let folder = None;
         Some(Cut { folder, reason })
     }
+}
+
+fn is_far(visit: &Visit) -> bool {
+    visit.steps > FAR && Family::of(&visit.url).is_hypertext()
 }
 
 /// How a listing stands to those above it.

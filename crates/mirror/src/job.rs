@@ -8,6 +8,7 @@ use anyget::{Capability, Client, Error, ErrorKind, Redirect, Request, Result, Ur
 use crate::copy::LocalCopy;
 use crate::digest::Digest;
 use crate::disk::Disk;
+use crate::endless::Budget;
 use crate::family::{Family, host_folder, identity};
 use crate::layout;
 use crate::local_path::LocalPath;
@@ -24,6 +25,7 @@ pub(crate) struct Job {
     pub(crate) reports: VecDeque<Report>,
     /// The servers that may have pending visits and room for them, by their folders.
     pub(crate) servers_to_serve: BTreeSet<String>,
+    pub(crate) budget: Budget,
     starts: Vec<Start>,
 }
 
@@ -55,6 +57,7 @@ impl Job {
             servers_to_serve: state.pending_servers()?.into_iter().collect(),
             copy: LocalCopy { state, disk },
             reports: VecDeque::new(),
+            budget: Budget::default(),
             starts: Vec::new(),
         };
         for (index, request) in requests.into_iter().enumerate() {

@@ -64,9 +64,16 @@ pub(crate) fn wanted_path(
         (Kind::Menu, _) => names.push(GOPHERMAP.into()),
         (_, Family::News | Family::Search) => {
             let name = name.unwrap_or("index");
-            // An article's name has its group, since a URL by message-id has none.
-            if let Some((group, number)) = name.rsplit_once('/').filter(|_| family == Family::News)
+            let number = url
+                .path_segments()
+                .nth(1)
+                .filter(|it| it.parse::<u64>().is_ok());
+            if let Some(number) = number.filter(|_| family == Family::News) {
+                names.push(format!("{number}.eml").into());
+            } else if let Some((group, number)) =
+                name.rsplit_once('/').filter(|_| family == Family::News)
             {
+                // A URL by message-id has no group, so the name from its listing has.
                 names = vec![group.into(), number.into()];
             } else {
                 names.push(name.into());

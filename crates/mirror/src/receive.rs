@@ -23,27 +23,52 @@ const MAX_PAGE_MIB: u64 = 32;
 pub(crate) const MAX_ENTRIES: u64 = 5_000_000;
 
 /// An error fails this URL.
-pub(crate) fn receive(job: &mut Job, visit: &Visit, saved: &Saved) -> Result<()> {
+pub(crate) fn receive(
+    job: &mut Job,
+    visit: &Visit,
+    saved: &Saved,
+    was_conditional: bool,
+) -> Result<()> {
     if let Some(redirect) = saved.redirect() {
         follow(job, visit, redirect)
     } else if saved.outcome() == save::Outcome::Unchanged {
-        match job.state().resource(&visit.url)? {
-            Some(resource) => confirm(
-                job,
-                visit,
-                Resource {
-                    checked: now(),
-                    ..resource
-                },
-            ),
-            // Another URL has replaced the file that the two shared.
-            None => job.state().set_status(visit, Status::Pending),
-        }
+        unchanged(job, visit, saved.metadata(), was_conditional)
     } else if saved.is_listing() {
         listing(job, visit, saved)
     } else {
         document(job, visit, saved)
     }
+}
+
+fn unchanged(
+    job: &mut Job,
+    visit: &Visit,
+    metadata: &Metadata,
+    was_conditional: bool,
+) -> Result<()> {
+    if !was_conditional {
+        let message = "the server says that it has not changed, and so does not send it";
+        return Err(Error::new(ErrorKind::Protocol, message)
+            .with_hint("send no conditional header of your own"));
+    }
+    // There is none if another URL has replaced the file that the two shared.
+    if let Some(mut old) = job.state().resource(&visit.url)? {
+        // "Not newer" is not "the same": an older version may have been put back.
+        let has_other_date = metadata
+            .modified()
+            .is_some_and(|time| Some(time) != old.modified);
+        let size = metadata
+            .size()
+            .filter(|_| old.kind == Kind::File && Family::of(&old.url) != Family::Web);
+        let has_other_size = size.is_some() && size != old.file.map(|file| file.size);
+        if old.etag.is_some() || !has_other_date && !has_other_size {
+            old.checked = now();
+            return confirm(job, visit, old);
+        }
+        (old.modified, old.listed_as) = (None, None);
+        job.state().put_resource(&old)?;
+    }
+    job.state().set_status(visit, Status::Pending)
 }
 
 /// Takes a resource of an earlier run as current, and walks it as it was saved.

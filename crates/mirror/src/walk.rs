@@ -113,6 +113,7 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// `None` if it has proved to be a loop, which is then cut.
     fn begin(job: &'a mut Job, visit: &'a Visit, fingerprint: Option<u64>) -> Result<Option<Self>> {
+        job.budget.count(visit);
         let fingerprint = fingerprint.filter(|_| job.options.depth.is_none());
         let repetition = fingerprint.map(|fingerprint| endless::repetition(visit, fingerprint));
         if let Some(Repetition::Loop(first)) = repetition {

@@ -71,6 +71,21 @@ async fn an_update_fetches_only_what_has_changed_or_gone_missing() {
 }
 
 #[tokio::test]
+async fn an_older_version_that_is_put_back_is_fetched() {
+    let (ftp, lab) = (FtpMock::start(), Lab::new());
+    for (text, seconds, fetches) in [
+        ("new", 9, 1),
+        ("new", 9, 1),
+        ("old", 0, 2),
+        ("longer", 0, 3),
+    ] {
+        ftp.file("/a", text).modified("/a", long_ago(seconds));
+        lab.run(&ftp.url("/a"), &stripped()).await.assert_whole();
+        assert_eq!((&*lab.read("a"), ftp.count("RETR")), (text, fetches));
+    }
+}
+
+#[tokio::test]
 async fn depth_and_globs_narrow_it() {
     let accept = |glob| stripped().with_accept(glob).unwrap();
     let reject = |glob| stripped().with_reject(glob).unwrap();
@@ -200,6 +215,10 @@ async fn news_is_saved_by_group_and_number_and_only_new_articles_are_fetched() {
         .await
         .assert_whole();
     assert_eq!(lab.names(), ["2.eml"]);
+    lab.run(&news.url("/rec.a/1"), &stripped())
+        .await
+        .assert_whole();
+    assert_eq!(lab.names(), ["1.eml", "2.eml"]);
 }
 
 #[tokio::test]

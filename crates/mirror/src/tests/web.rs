@@ -197,6 +197,18 @@ async fn another_host_is_reached_only_if_it_is_named_and_gets_no_login() {
 }
 
 #[tokio::test]
+async fn a_page_that_is_called_unchanged_unasked_fails() {
+    let lab = Lab::answering("http", |url| {
+        let metadata = anyget::Metadata::new(url).with_unchanged(true);
+        Ok(anyget::Response::new(metadata, anyget::ByteStream::empty()))
+    });
+    assert_eq!(
+        lab.run("http://h.test/", &stripped()).await.with(Failed),
+        ["/"]
+    );
+}
+
+#[tokio::test]
 async fn redirects_that_go_round_fail() {
     let (web, lab) = (HttpMock::start(), Lab::new());
     web.redirect("/a", "/b").redirect("/b", "/a");
