@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::time::UNIX_EPOCH;
 
 use tempfile::TempDir;
 
@@ -153,5 +154,45 @@ with capture_http(sys.argv[1]):
             assert_warcio_accepts(archive);
         }
         assert!(replay(&file).bytes() == lab::fixture("binary.bin"));
+    }
+}
+
+#[test]
+fn the_archive_of_a_mirror_makes_the_same_copy() {
+    for (server, path) in [
+        ("VSFTPD", "/tree/"),
+        ("NGINX", "/tree/"),
+        ("NGINX_TLS", "/tree/"),
+        ("GOPHERNICUS", "/1/pub"),
+        ("INN", "/rec.gardening"),
+        ("YAZ", "/Default/search?query=7"),
+    ] {
+        let folder = TempDir::new().unwrap();
+        let archive = &path_in(&folder, "a.warc.gz");
+        let [live, again] = ["--warc", "--archive"].map(|flag| {
+            let (copy, url) = (path_in(&folder, &flag[2..]), url(server, path));
+            anyget([
+                "--mirror",
+                flag,
+                archive,
+                "--cacert",
+                &lab::ca(),
+                "--output-dir",
+                &copy,
+                &url,
+            ])
+            .bytes();
+            let mut tree = crate::mirror::tree(Path::new(&copy));
+            // These servers state no dates.
+            if matches!(server, "GOPHERNICUS" | "YAZ") {
+                tree.values_mut()
+                    .flatten()
+                    .for_each(|file| file.1 = UNIX_EPOCH);
+            }
+            tree
+        });
+        assert!(live.values().flatten().count() > 3, "{server}");
+        crate::mirror::assert_same(&again, &live, server);
+        assert_warcio_accepts(archive);
     }
 }

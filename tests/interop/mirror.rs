@@ -12,10 +12,10 @@ use tempfile::TempDir;
 use crate::lab;
 
 /// A file's bytes and date, or `None` for a folder.
-type Tree = BTreeMap<PathBuf, Option<(Vec<u8>, SystemTime)>>;
+pub(crate) type Tree = BTreeMap<PathBuf, Option<(Vec<u8>, SystemTime)>>;
 
 /// Symbolic links and the mirror's state are left out.
-fn tree(root: &Path) -> Tree {
+pub(crate) fn tree(root: &Path) -> Tree {
     let (mut found, mut folders) = (Tree::new(), vec![root.to_owned()]);
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
@@ -51,7 +51,7 @@ fn mirror(url: &str, copy: &TempDir) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_same(copy: &Tree, source: &Tree, server: &str) {
+pub(crate) fn assert_same(copy: &Tree, source: &Tree, server: &str) {
     assert_eq!(
         Vec::from_iter(copy.keys()),
         Vec::from_iter(source.keys()),

@@ -16,6 +16,8 @@ mod limits;
 mod links;
 mod lists;
 mod mirror;
+#[cfg(all(feature = "mirror", feature = "warc"))]
+mod mirror_archives;
 mod mock;
 #[cfg(unix)]
 mod pty;
