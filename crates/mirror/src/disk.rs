@@ -47,7 +47,9 @@ impl Disk {
         let lock = match is_dry_run {
             true => File::open(&lock_path).ok(),
             false => {
-                Some(File::create(&lock_path).map_err(|e| file_error("write", &lock_path, e))?)
+                // Nothing is written to it, so a link in its place harms no other file.
+                let opened = File::options().append(true).create(true).open(&lock_path);
+                Some(opened.map_err(|error| file_error("write", &lock_path, error))?)
             }
         };
         match lock.as_ref().map_or(Ok(()), File::try_lock) {

@@ -25,7 +25,7 @@ pub(crate) enum Command {
     /// Parse, normalize, resolve, encode, decode, check or expand URLs
     Url(url::Args),
     /// Serve every scheme to old browsers, as their proxy or as a web site
-    Gateway(gateway::Args),
+    Gateway(Box<gateway::Args>),
     /// Print a script that completes anyget's flags in a shell
     Completions {
         /// The shell that will read it
@@ -46,7 +46,7 @@ impl Command {
             Self::Demo => demo::run().await,
             Self::Mock(args) => mock::run(*args).await,
             Self::Url(args) => url::run(args).await,
-            Self::Gateway(args) => gateway::run(args).await,
+            Self::Gateway(args) => gateway::run(*args).await,
             Self::Completions { shell } => manual::completions(shell, definition()),
             Self::Man { markdown: true } => manual::flag_tables(&definition()),
             Self::Man { markdown: false } => manual::man_page(definition()),

@@ -30,6 +30,10 @@ pub(crate) struct Reply {
     content: Content,
 }
 
+#[expect(
+    clippy::large_enum_variant,
+    reason = "nearly every reply has the large one, so a box would only add an allocation"
+)]
 enum Content {
     Unread(Body),
     Replaced(Result<ByteStream>),

@@ -30,7 +30,8 @@ pub(super) async fn run(
 ) -> Result<()> {
     let (args, flags) = (run.args, &run.args.mirroring);
     if let Some(ResumePoint::Byte(_)) = args.saving.continue_at {
-        run.console.warning("-C N has no effect on a mirror, which resumes each file by itself");
+        run.console
+            .warning("-C N has no effect on a mirror, which resumes each file by itself");
     }
     let mut starts = Vec::new();
     while let Some(target) = targets.next().await? {
