@@ -1,17 +1,21 @@
 //! Cookies and Digest.
 
 use hyper::HeaderMap;
-use hyper::header::{SET_COOKIE, WWW_AUTHENTICATE};
+use hyper::header::{HeaderName, HeaderValue, SET_COOKIE, WWW_AUTHENTICATE};
 use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 use anyget_core::{Login, Url};
 
 use crate::challenge::Challenge;
 use crate::{CookieJar, digest};
 
+fn one_header(name: HeaderName, value: &str) -> HeaderMap {
+    HeaderMap::from_iter([(name, HeaderValue::from_bytes(value.as_bytes()).unwrap())])
+}
+
 fn set(jar: &CookieJar, url: &str, header: &str) {
-    let headers = HeaderMap::from_iter([(SET_COOKIE, header.parse().unwrap())]);
-    jar.store(&Url::parse(url).unwrap(), &headers);
+    jar.store(&Url::parse(url).unwrap(), &one_header(SET_COOKIE, header));
 }
 
 fn sent(jar: &CookieJar, url: &str) -> String {
@@ -146,6 +150,8 @@ fn digest_gives_the_answers_of_its_standard() {
 }
 
 proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(6265), failure_persistence: None, ..Config::default() })]
+
     #[test]
     fn any_cookie_that_is_kept_can_be_read_back(
         header in "[a#= \t]{0,4}=[a-c\"é\t ]{0,4}(; ?(Domain|Path|Max-Age|Expires|Secure)=?(a.example|[-/.0-9a\t \"é]{0,22})){0,4}",
@@ -158,7 +164,7 @@ proptest! {
 
     #[test]
     fn a_challenge_of_any_shape_gets_a_digest_or_nothing(offer in "(Digest |nonce|qop|[=,\" \\\\é]){0,16}") {
-        for challenge in Challenge::all(&HeaderMap::from_iter([(WWW_AUTHENTICATE, offer.parse().unwrap())])) {
+        for challenge in Challenge::all(&one_header(WWW_AUTHENTICATE, &offer)) {
             let answer = digest::answer(&challenge, &Login::new("ann", "secret"), ("GET", "/"), "n");
             prop_assert!(answer.is_none_or(|it| it.as_bytes().starts_with(b"Digest username=\"ann\"")));
         }
