@@ -72,12 +72,10 @@ async fn run_group(mut cli: Cli, jar: &CookieJar, console: Console) -> Result<Ex
         (None, Some(command)) => command.run(Cli::definition).await,
         (None, None) => {
             cookies::load(&mut cli.fetch.cookies, jar, console)?;
+            let cookies_before = jar.to_bytes();
             let fetched = fetch::run(&cli.fetch, console).await;
-            // After wget's `-c URL` no URL is left, and the jar's name is none.
-            if !fetched
-                .as_ref()
-                .is_err_and(|error| error.kind() == ErrorKind::Usage)
-            {
+            // A run that could not start must not empty the file, nor write one for wget's `-c URL`.
+            if fetched.is_ok() || jar.to_bytes() != cookies_before {
                 cookies::save(&cli.fetch.cookies)?;
             }
             fetched
