@@ -52,7 +52,7 @@ async fn a_loop_that_sets_a_cookie_is_blamed_on_the_cookie() {
     let error = demanding.open("http://a.example/").await.unwrap_err();
     assert_eq!(
         (error.kind(), error.remedy()),
-        (ErrorKind::TooManyRedirects, None)
+        (ErrorKind::TooManyRedirects, Some(Remedy::KeepCookies))
     );
     assert!(error.message().contains("cookie"), "{error}");
     let error = forwarder().open("http://a.example/21").await.unwrap_err();

@@ -233,7 +233,7 @@ fn a_flag_that_finds_no_file_to_go_by_says_so() {
     let http = site();
     for (flag, value, warning) in [
         ("-C", "-", "starting from the first byte"),
-        ("-z", "1 Jan 2030", "there is no file 1 Jan 2030"),
+        ("-z", "1 Foo 2030", "-z 1 Foo 2030 is no file, and no date"),
     ] {
         let ran = anyget([flag, value, &http.url("/page.html")]);
         assert_eq!(ran.text(), PAGE);

@@ -154,7 +154,7 @@ proptest! {
 
     #[test]
     fn any_cookie_that_is_kept_can_be_read_back(
-        header in "[a#= \t]{0,4}=[a-c\"é\t ]{0,4}(; ?(Domain|Path|Max-Age|Expires|Secure)=?(a.example|[-/.0-9a\t \"é]{0,22})){0,4}",
+        header in "[a#= \t]{0,4}=[a-c\"é\t ]{0,4}(; ?(Domain|Path|Max-Age|Expires|Secure)=?(a[.]example|[-/.0-9a\t \"é]{0,22})){0,4}",
     ) {
         let (jar, copy) = (CookieJar::new(), CookieJar::new());
         set(&jar, "https://www.a.example/", &header);
