@@ -83,7 +83,7 @@ fn is_far(visit: &Visit) -> bool {
 /// How a listing stands to those above it.
 pub(crate) enum Repetition {
     None,
-    /// It, or one above it, is the same as an earlier one. Real trees can be so, but not for long.
+    /// It is the same as one above it. Real trees can be so, but not for long.
     Suspect,
     /// The loop starts at the listing with this id.
     Loop(i64),
@@ -94,7 +94,7 @@ pub(crate) fn repetition(visit: &Visit, fingerprint: u64) -> Repetition {
     let same: Vec<_> = visit.ancestors.iter().filter(is_same).collect();
     match same.len() {
         MAX_REPEATS.. => Repetition::Loop(same[1].id),
-        0 if !visit.is_suspect => Repetition::None,
+        0 => Repetition::None,
         _ => Repetition::Suspect,
     }
 }

@@ -134,7 +134,8 @@ impl<'a> Walk<'a> {
             job,
             visit,
             ancestors: visit.ancestors.iter().copied().chain(own).collect(),
-            is_suspect: matches!(repetition, Some(Repetition::Suspect)),
+            // An empty folder's index has no fingerprint, and is part of a loop all the same.
+            is_suspect: visit.is_suspect || matches!(repetition, Some(Repetition::Suspect)),
             has_left_out: false,
         }))
     }

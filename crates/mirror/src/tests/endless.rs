@@ -20,6 +20,23 @@ async fn a_folder_that_holds_itself_is_cut_and_leaves_no_copy() {
 }
 
 #[tokio::test]
+async fn a_loop_of_web_indexes_leaves_no_empty_folders() {
+    let lab = Lab::answering("http", |url| {
+        let links = match url.path().rsplit('/').nth(1) {
+            _ if !url.path().ends_with('/') => return missing(),
+            Some("empty") => "",
+            Some("sub") => "<a href=up/>",
+            _ => "<a href=empty/><a href=sub/>",
+        };
+        let title = format!("<title>Index of {}</title>", url.path());
+        document(url, &format!("{title}<a href=../>{links}"))
+    });
+    let reports = lab.run("http://h.test/", &stripped()).await;
+    assert_eq!(reports.assert_whole().cuts(), ["/sub/up/"]);
+    assert_eq!(lab.names(), ["empty/", "sub/"]);
+}
+
+#[tokio::test]
 async fn a_real_tree_whose_levels_look_alike_is_copied_whole() {
     let lab = Lab::answering("ftp", |url| match url.path().ends_with('/') {
         true if levels(url) < 6 => folder(url, ["f", "0/", "1/"]),
