@@ -79,7 +79,7 @@ fetch -s -o a -o spare $NGINX/hello.txt
 const LOGINS: &str = r#"
 fetch -sL -b '' $NGINX/login
 fetch -sL -b jar -c jar -o out $NGINX/login; fetch -s -j -b jar -b own=1 $NGINX/heard
-fetch -sL -c jar -o out $NGINX/login; fetch -sL -b jar -c jar $NGINX/logout
+fetch -sL -c jar $NGINX/login $NGINX/logout
 fetch -sL -b '' -o one $NGINX/login -o two $NGINX/heard --next -s -b '' $NGINX/heard
 fetch -sL -c jar -o out $NGINX/login; fetch -sL -b jar $NGINX/redirect?to=http://localhost:${NGINX##*:}/heard
 fetch -sf --anyauth -u $LOGIN $LIGHTTPD/sha256/hello.txt?a=b $NGINX/members/minutes.txt
@@ -102,7 +102,6 @@ fetch -s -P 127.0.0.1 --disable-eprt -r 1000- $PROFTPD/binary.bin
 fetch -s -P - $VSFTPD_IPV6/hello.txt -g
 fetch -s -P - $VSFTPD/absent
 fetch -s -P - -l $VSFTPD/pub/files/
-fetch -sk -P - --ssl-reqd $VSFTPD_EXPLICIT/binary.bin
 fetch -s -P - --ftp-pasv $VSFTPD/hello.txt
 fetch -s --ftp-method nocwd $VSFTPD_NO_CWD/pub/geret/presentation.txt
 fetch -sv --ftp-method singlecwd $VSFTPD/pub/geret/presentation.txt 2>&1 | grep -o '> CWD [a-z/]*'
@@ -157,6 +156,22 @@ fn cookies_and_logins_agree() {
 #[test]
 fn ftp_flags_agree() {
     assert_all_agree(FTP);
+}
+
+/// curl 7.88 stalls on this line and fails.
+#[test]
+fn active_mode_works_with_tls() {
+    let url = lab::url("VSFTPD_EXPLICIT", "/binary.bin");
+    let ran = lab::anyget(["-k", "-P", "-", "--ssl-reqd", &url]);
+    assert_eq!(ran.bytes(), lab::fixture("binary.bin"));
+}
+
+/// curl 7.88 writes the cookie back, since it was in the file of `-b`.
+#[test]
+fn a_cookie_that_the_server_ends_leaves_the_jar() {
+    let line = "fetch -s -c jar $NGINX/login; fetch -s -b jar -c jar $NGINX/logout";
+    let jar = &observe(&anyget(), line).files["jar"];
+    assert!(jar.contains("lasting") && !jar.contains("session"), "{jar}");
 }
 
 #[test]
