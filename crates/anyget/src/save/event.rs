@@ -1,7 +1,9 @@
 //! What saving reports: its steps and its results.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyget_core::{Error, Metadata, Redirect, Result};
@@ -118,7 +120,8 @@ pub struct Saved {
     pub(super) is_listing: bool,
     pub(super) is_cut: bool,
     pub(super) redirect: Option<Box<Redirect>>,
-    pub(super) error: Option<Error>,
+    /// An error's source could be anything, but it is only read, so a `Saved` stays unwind safe.
+    pub(super) error: Option<Arc<AssertUnwindSafe<Error>>>,
     pub(super) metadata: Metadata,
 }
 
@@ -160,7 +163,7 @@ impl Saved {
 
     /// The HTTP error whose page the file holds, if the options [ask for those](super::SaveOptions::with_error_pages).
     pub fn error(&self) -> Option<&Error> {
-        self.error.as_ref()
+        self.error.as_deref().map(|error| &error.0)
     }
 
     /// What the server told of the resource.

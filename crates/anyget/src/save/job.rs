@@ -1,5 +1,6 @@
 //! One download, with what it keeps from one try to the next.
 
+use std::panic::AssertUnwindSafe;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -215,7 +216,7 @@ impl Job {
             is_listing: content.is_listing(),
             is_cut: content.is_cut(),
             redirect: content.redirect,
-            error: self.page_of.clone(),
+            error: self.page_of.clone().map(AssertUnwindSafe).map(Arc::new),
             metadata: content.metadata,
         }
     }
