@@ -56,8 +56,15 @@ pub(super) async fn open(
     } else {
         TransferType::Image
     };
-    let queries = Queries::new(&session.argument(&target.folders, name), is_text);
     let expects_data = !request.is_metadata_only() && request.if_modified_since().is_none();
+    let is_plain = expects_data && request.range().is_none();
+    if is_plain
+        && !is_text
+        && let Some(opened) = open_from_here(session, target, name, request).await?
+    {
+        return Ok(opened);
+    }
+    let queries = Queries::new(&session.argument(&target.folders, name), is_text);
     session.send_ahead(transfer_type, &target.folders, &queries.all(), expects_data);
     let type_set = session.set_type(transfer_type).await?;
     session
@@ -74,23 +81,7 @@ pub(super) async fn open(
     // Entering may have shown that the server has no CWD, which changes the argument.
     let argument = &session.argument(&target.folders, name);
     let queries = Queries::new(argument, is_text);
-    let opened = |info: FileInfo, offset: u64, data: Option<DataStream>| Opened {
-        metadata: Metadata::new(request.url())
-            .with_media_type(MediaType::from_file_name(name).or(is_text.then_some(MediaType::TEXT)))
-            .with_size(info.size)
-            .with_modified(info.modified)
-            .with_offset(offset)
-            .with_converted(is_text),
-        download: data.map(|data| {
-            let length = info.size.map(|size| size.saturating_sub(offset));
-            Download::new(data, Content::File { offset, length }, argument.clone())
-        }),
-        form: match is_text && !request.is_raw() && !cfg!(windows) {
-            true => Form::Text,
-            false => Form::Bytes,
-        },
-    };
-    let is_plain = expects_data && request.range().is_none();
+    let opened = |info, offset, data| describe(target, argument, request, info, offset, data);
     let (info, started) = if is_plain && session.has_sent_ahead(&queries.modified) {
         // The transfer does not depend on the size or date, so it need not wait for them.
         let started = retrieve(session, argument, 0).await?;
@@ -126,6 +117,59 @@ pub(super) async fn open(
     }
     let folder = list_if_folder(session, target, name, request).await?;
     folder.ok_or(refusal)
+}
+
+/// Fetches a file of another folder by its whole path, where that saves the round trip of `CWD`.
+///
+/// `None` if it does not, or if the server refuses. The usual way then finds out why.
+async fn open_from_here(
+    session: &mut Session,
+    target: &Target,
+    name: &Name,
+    request: &Request,
+) -> Result<Option<Opened>> {
+    let Some((here, path)) = session.path_from_here(&target.folders, name) else {
+        return Ok(None);
+    };
+    let queries = Queries::new(&path, false);
+    session.send_ahead(TransferType::Image, &here, &queries.all(), true);
+    if session.set_type(TransferType::Image).await?.is_err() {
+        return Ok(None);
+    }
+    let Ok((data, _)) = retrieve(session, &path, 0).await? else {
+        return Ok(None);
+    };
+    let info = queries.ask(session).await?;
+    Ok(Some(describe(target, &path, request, info, 0, Some(data))))
+}
+
+/// `argument` is how the commands have named the file.
+fn describe(
+    target: &Target,
+    argument: &Name,
+    request: &Request,
+    info: FileInfo,
+    offset: u64,
+    data: Option<DataStream>,
+) -> Opened {
+    let is_text = target.type_code == TypeCode::Ascii;
+    let by_name = (target.name.as_deref()).and_then(MediaType::from_file_name);
+    Opened {
+        metadata: Metadata::new(request.url())
+            .with_media_type(by_name.or(is_text.then_some(MediaType::TEXT)))
+            .with_size(info.size)
+            .with_modified(info.modified)
+            .with_offset(offset)
+            .with_converted(is_text),
+        download: data.map(|data| {
+            let length = info.size.map(|size| size.saturating_sub(offset));
+            Download::new(data, Content::File { offset, length }, argument.clone())
+        }),
+        form: match is_text && !request.is_raw() && !cfg!(windows) {
+            true => Form::Text,
+            false => Form::Bytes,
+        },
+    }
 }
 
 fn is_unchanged(info: FileInfo, request: &Request) -> bool {

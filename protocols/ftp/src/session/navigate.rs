@@ -101,6 +101,25 @@ impl Session {
         }
     }
 
+    /// The folders that the session is in, and the absolute path of a file that lies elsewhere.
+    ///
+    /// Only for vsftpd, whose paths are those of Unix. Its next port is known ahead, so `CWD` is
+    /// all that a transfer would wait for.
+    pub(crate) fn path_from_here(
+        &self,
+        folders: &[Name],
+        name: &Name,
+    ) -> Option<(Vec<Name>, Name)> {
+        let here = self.folders.as_ref().filter(|here| *here != folders)?;
+        let home = self.home.as_ref().filter(|home| home.starts_with(b"/"))?;
+        let names = || folders.iter().chain([name]);
+        let is_ordinary =
+            |name: &Name| !name.contains(&b'/') && !matches!(&name[..], [] | [b'~', ..]);
+        let is_usual_way = self.has_cwd && self.options.folder_method == FolderMethod::MultiCwd;
+        (is_usual_way && self.asks_for_ports_ahead() && names().all(is_ordinary))
+            .then(|| (here.clone(), joined([home].into_iter().chain(names()))))
+    }
+
     /// Whether the login starts in a directory of VMS, such as `DISK:[ANN]`.
     pub(crate) fn is_vms(&self) -> bool {
         let home = self.home.as_deref().unwrap_or_default();

@@ -141,12 +141,16 @@ impl Session {
         self.dialogue.lock().last_command_was(b"REST")
     }
 
+    /// A second transfer suggests a third, whose port vsftpd can be asked for at no cost.
+    pub(super) fn asks_for_ports_ahead(&self) -> bool {
+        self.pipelines && self.passive.has_worked && self.passive.is_vsftpd
+    }
+
     async fn request(&mut self, transfer: Transfer<'_>, purpose: Purpose) -> FtpResult<DataStream> {
         let passive = &self.passive;
         passive.dialler.prepare(purpose, passive.mode);
-        // A second transfer suggests a third, whose port can be asked for now at no cost.
-        let asks_ahead = self.pipelines && passive.has_worked && passive.is_vsftpd;
-        self.dialogue.lock().after_transfer = asks_ahead.then(|| passive.command());
+        self.dialogue.lock().after_transfer =
+            self.asks_for_ports_ahead().then(|| passive.command());
         self.ftp.set_mode(passive.mode);
         transfer.start(&mut self.ftp).await
     }

@@ -1,7 +1,7 @@
 //! Keeping control connections.
 
-use anyget_core::{ErrorKind, Login};
-use anyget_testkit::FtpMock;
+use anyget_core::{Context, ErrorKind, Handler, Login, Url};
+use anyget_testkit::{Fault, FtpMock};
 
 use super::script::{ANONYMOUS, EPSV, Fixture, GREETING, SET_UP, facts, file, logged_in};
 
@@ -89,6 +89,30 @@ async fn only_vsftpd_is_asked_for_a_port_during_a_transfer() {
     let dialogue =
         start + &file("f") + &facts("g") + EPSV + &ahead("g") + &facts("h") + &ahead("h");
     fetches(&[&dialogue], &["/f", "/g", "/h"]).await;
+}
+
+#[tokio::test]
+async fn vsftpd_gets_whole_paths_for_further_folders_unless_it_refuses() {
+    let ftp = FtpMock::start();
+    ftp.home("/home")
+        .fault(Fault::greeting("220 (vsFTPd 3.0.3)\r\n"));
+    ftp.fault(Fault::replace("RETR /home/c", "550 No\r\n"));
+    let (handler, context) = (crate::FtpHandler::new(), Context::new());
+    for path in ["/a/f", "/b/f", "/c/f", "/~/f"] {
+        ftp.file(format!("/home{path}"), path);
+        let url = Url::parse(&ftp.url(path)).unwrap();
+        let opened = handler.open(url.into(), &context).await.unwrap();
+        assert_eq!(
+            opened.into_stream().unwrap().into_bytes(9).await.unwrap(),
+            path.as_bytes()
+        );
+    }
+    let mut moves = ftp.requests();
+    moves.retain(|line| line.starts_with("CWD") || line.starts_with("RETR"));
+    assert_eq!(
+        moves.join(", "),
+        "CWD a, RETR f, RETR /home/b/f, RETR /home/c/f, CWD /home, CWD c, RETR f, CWD /home, CWD ./~, RETR f"
+    );
 }
 
 #[tokio::test]
