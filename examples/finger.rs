@@ -55,6 +55,8 @@ async fn it_passes_the_conformance_suite() {
 
     let plan = "Login: ann\r\nPlan: grow beans\r\n";
     let server = ScriptedMock::play("finger", Script::new().read_line().send(plan));
-    let suite = Conformance::new(FingerHandler).server(&server);
+    let suite = Conformance::new(FingerHandler)
+        .server(&server)
+        .wire_checks();
     suite.stream(&server.url("/ann"), plan).run().await;
 }

@@ -1,8 +1,10 @@
 //! What a test wants to find in the transcript.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use crate::Received;
+use crate::rule::CountedRule;
 use crate::transcript::redacted;
 
 /// How many of the latest requests a failure shows.
@@ -14,6 +16,8 @@ pub(crate) enum Expectation {
     InOrder(Vec<String>),
     /// Exactly so many requests that hold the text.
     Times(String, usize),
+    /// Exactly so many requests that meet the rule.
+    Rule(Arc<CountedRule>, usize),
 }
 
 impl Expectation {
@@ -22,6 +26,7 @@ impl Expectation {
         match self {
             Self::InOrder(_) => self.complaint(transcript).is_some(),
             Self::Times(text, times) => count(transcript, text) < *times,
+            Self::Rule(counted, times) => counted.matched() < *times,
         }
     }
 
@@ -42,6 +47,11 @@ impl Expectation {
                 let (found, text) = (count(transcript, text), redacted(text));
                 (found != *times)
                     .then(|| format!("expected {text:?} {times} time(s), and it came {found}"))
+            }
+            Self::Rule(counted, times) => {
+                let (found, rule) = (counted.matched(), &counted.rule);
+                (found != *times)
+                    .then(|| format!("expected {rule:?} {times} time(s), and it came {found}"))
             }
         }
     }

@@ -6,7 +6,8 @@ use std::time::Duration;
 ///
 /// Bytes are counted for each connection, before encryption. FTP's control and data connections
 /// share one count, unless the fault is [`on_data`](Self::on_data). A fault "after N bytes" strikes
-/// when the mock is about to send one more.
+/// when the mock is about to send one more. A writable mock also counts what is uploaded, and
+/// keeps exactly the bytes that came before the fault.
 ///
 /// ```
 /// # use anyget_testkit::Fault;
@@ -134,8 +135,8 @@ impl Fault {
         self
     }
 
-    /// Keeps to FTP's data connections, and counts from the start of each.
-    /// The control connection lives on, and reports a broken transfer with 426.
+    /// Keeps to FTP's data connections, the bodies of HTTP requests and posted articles, and counts
+    /// from the start of each. FTP's control connection lives on, and reports a broken transfer with 426.
     #[must_use]
     pub fn on_data(mut self) -> Self {
         self.data_only = true;

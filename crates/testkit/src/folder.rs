@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
-use crate::content::{Content, Folder};
+use crate::content::{Folder, Quota, Tree, Upload};
 use crate::protocol::{Ftp, Gopher, Http, Nntp, Protocol, Telnet, Wais, Z3950};
-use crate::{Article, Document, Fault, Mock, Received, Setup, Tls};
+use crate::server::{Server, Shared};
+use crate::{Article, Dialect, Document, Fault, Mock, Received, Setup, Tls, lock};
 
 const GROUP: &str = "mock.files";
 const DATABASE: &str = "files";
@@ -35,6 +36,8 @@ type Listener = Arc<dyn Fn(&str, &Received) + Send + Sync>;
 pub struct FolderSetup {
     path: PathBuf,
     has_tls: bool,
+    is_writable: bool,
+    dialect: Option<Dialect>,
     login: Option<(Vec<u8>, Vec<u8>)>,
     ports: BTreeMap<String, u16>,
     faults: Vec<Fault>,
@@ -45,12 +48,40 @@ pub struct FolderSetup {
 pub struct FolderMocks {
     mocks: Vec<Box<dyn Running>>,
     has_tls: bool,
+    sites: Sites,
+    quota: Quota,
+}
+
+/// What the protocols that also come with TLS serve, so that a change shows in all.
+struct Sites {
+    tree: Tree,
+    http: Arc<Mutex<Http>>,
+    ftp: Arc<Mutex<Ftp>>,
+    gopher: Arc<Mutex<Gopher>>,
+    news: Arc<Mutex<Nntp>>,
+}
+
+impl Sites {
+    fn new(folder: Folder) -> Self {
+        let sites = Self {
+            tree: Tree::over(folder),
+            http: Arc::default(),
+            ftp: Arc::default(),
+            gopher: Arc::default(),
+            news: Arc::default(),
+        };
+        lock(&sites.http).tree = sites.tree.clone();
+        lock(&sites.ftp).tree = sites.tree.clone();
+        lock(&sites.gopher).tree = sites.tree.clone();
+        sites
+    }
 }
 
 /// A mock of any protocol.
 trait Running: Send + Sync {
     fn place(&self) -> (&str, String);
     fn ca(&self) -> io::Result<&Path>;
+    fn server(&self) -> &Server;
 }
 
 impl<P: Protocol> Running for Mock<P> {
@@ -61,6 +92,10 @@ impl<P: Protocol> Running for Mock<P> {
     fn ca(&self) -> io::Result<&Path> {
         self.try_ca_file()
     }
+
+    fn server(&self) -> &Server {
+        &self.server
+    }
 }
 
 impl FolderSetup {
@@ -69,6 +104,8 @@ impl FolderSetup {
         Self {
             path: folder.into(),
             has_tls: false,
+            is_writable: false,
+            dialect: None,
             login: None,
             ports: BTreeMap::new(),
             faults: Vec::new(),
@@ -79,6 +116,19 @@ impl FolderSetup {
     /// Adds `https`, `ftps`, `gophers` and `nntps`, and offers TLS on `ftp` and `nntp`.
     pub fn tls(mut self) -> Self {
         self.has_tls = true;
+        self
+    }
+
+    /// Takes FTP's uploads and changes, HTTP's `PUT` and `DELETE`, and news posts. HTTP, FTP and
+    /// gopher all show the changes, and the folder itself stays as it is.
+    pub fn writable(mut self) -> Self {
+        self.is_writable = true;
+        self
+    }
+
+    /// Makes FTP list in this [dialect](crate::FtpMock::dialect).
+    pub fn dialect(mut self, dialect: Dialect) -> Self {
+        self.dialect = Some(dialect);
         self
     }
 
@@ -116,25 +166,30 @@ impl FolderSetup {
             )
         })?;
         let files = folder.files();
-        let mut mocks = Vec::new();
+        let sites = Sites::new(folder);
+        if let Some(dialect) = self.dialect {
+            lock(&sites.ftp).imitate(dialect);
+        }
+        lock(&sites.news).describe(GROUP, b"The files of a folder");
+        for (name, file) in &files {
+            lock(&sites.news).add_given(GROUP, Article::of_file(name, file.clone()));
+        }
         let upgrade = if self.has_tls { Tls::Offered } else { Tls::Off };
 
-        self.add_file_mocks(&mut mocks, &folder, &files, upgrade)?;
-        mocks.push(self.start_one(Tls::Off, |_: &Mock<Telnet>| {})?);
-        mocks.push(self.start_one(Tls::Off, |wais: &Mock<Wais>| {
-            wais.database(DATABASE);
-            for (name, file) in &files {
-                wais.document(DATABASE, Document::of_file(name, file.clone()));
-            }
-        })?);
-        mocks.push(self.start_one(Tls::Off, |catalog: &Mock<Z3950>| {
-            catalog.database(DATABASE);
-            for (name, file) in &files {
-                catalog.document(DATABASE, Document::of_file(name, file.clone()).id(name));
-            }
-        })?);
+        let mut mocks = Vec::from(self.start_sites(&sites, upgrade)?);
+        mocks.push(self.start_one::<Telnet>(&Arc::default(), Tls::Off)?);
+        let wais = self.start_one::<Wais>(&Arc::default(), Tls::Off)?;
+        let catalog = self.start_one::<Z3950>(&Arc::default(), Tls::Off)?;
+        wais.database(DATABASE);
+        catalog.database(DATABASE);
+        for (name, file) in &files {
+            let document = Document::of_file(name, file.clone());
+            wais.document(DATABASE, document.clone());
+            catalog.document(DATABASE, document.id(name));
+        }
+        mocks.extend([wais as Box<dyn Running>, catalog]);
         if self.has_tls {
-            self.add_file_mocks(&mut mocks, &folder, &files, Tls::Implicit)?;
+            mocks.extend(self.start_sites(&sites, Tls::Implicit)?);
             mocks[0]
                 .ca()
                 .map_err(|error| explained(&error, format_args!("can't write the CA file")))?;
@@ -142,58 +197,37 @@ impl FolderSetup {
         Ok(FolderMocks {
             mocks,
             has_tls: self.has_tls,
+            sites,
+            quota: Quota::default(),
         })
     }
 
-    /// Starts the four protocols that also come with TLS.
-    fn add_file_mocks(
-        &self,
-        mocks: &mut Vec<Box<dyn Running>>,
-        folder: &Folder,
-        files: &[(Vec<u8>, Content)],
-        tls: Tls,
-    ) -> io::Result<()> {
-        let folder = || Some(folder.clone());
-        mocks.extend([
-            self.start_one(tls, |http: &Mock<Http>| {
-                _ = http.edit(|site| site.tree.folder = folder())
-            })?,
-            self.start_one(tls, |ftp: &Mock<Ftp>| {
-                _ = ftp.edit(|site| site.tree.folder = folder())
-            })?,
-            self.start_one(tls, |gopher: &Mock<Gopher>| {
-                _ = gopher.edit(|site| site.tree.folder = folder())
-            })?,
-            self.start_one(tls, |news: &Mock<Nntp>| {
-                news.group(GROUP, "The files of a folder");
-                for (name, file) in files {
-                    news.article(GROUP, Article::of_file(name, file.clone()));
-                }
-            })?,
-        ]);
-        Ok(())
+    fn start_sites(&self, sites: &Sites, tls: Tls) -> io::Result<[Box<dyn Running>; 4]> {
+        Ok([
+            self.start_one(&sites.http, tls)?,
+            self.start_one(&sites.ftp, tls)?,
+            self.start_one(&sites.gopher, tls)?,
+            self.start_one(&sites.news, tls)?,
+        ])
     }
 
-    fn start_one<P: Protocol>(
-        &self,
-        tls: Tls,
-        fill: impl FnOnce(&Mock<P>),
-    ) -> io::Result<Box<dyn Running>> {
+    fn start_one<P: Protocol>(&self, site: &Arc<Mutex<P>>, tls: Tls) -> io::Result<Box<Mock<P>>> {
         let scheme = Mock::<P>::scheme_for(tls);
         let port = self.ports.get(scheme).copied().unwrap_or(0);
-        let mock = Mock::<P>::start_with(Setup::new().port(port).tls(tls)).map_err(|error| {
+        let listener = Arc::clone(&self.listener);
+        // A client may already be knocking at a chosen port, so all is set before the mock listens.
+        let prepare = |shared: &Shared| {
+            let mut state = shared.state();
+            (state.login, state.is_writable) = (self.login.clone(), self.is_writable);
+            state.watcher = Some(Arc::new(move |received| listener(scheme, received)));
+        };
+        let setup = Setup::new().port(port).tls(tls);
+        let mock = Mock::serving(Arc::clone(site), setup, prepare).map_err(|error| {
             explained(&error, format_args!("can't serve {scheme} on port {port}"))
         })?;
-        // A client may already be knocking at a chosen port, so the login comes before the content.
-        if let Some((user, password)) = &self.login {
-            mock.require_login(user, password);
-        }
-        let listener = Arc::clone(&self.listener);
-        mock.watch(move |received| listener(scheme, received));
         for fault in &self.faults {
             mock.fault(fault.clone());
         }
-        fill(&mock);
         Ok(Box::new(mock))
     }
 
@@ -235,6 +269,36 @@ impl FolderMocks {
         self.urls()
             .find(|(served, _)| *served == scheme)
             .map(|(_, url)| url)
+    }
+
+    /// Adds a fault to the mock of one scheme. False if that is not served.
+    #[must_use = "the scheme may not be served"]
+    pub fn fault(&self, scheme: &str, fault: Fault) -> bool {
+        let mock = self.mocks.iter().find(|mock| mock.place().0 == scheme);
+        mock.map(|mock| mock.server().add_fault(fault)).is_some()
+    }
+
+    /// Sets what HTTP, FTP and gopher serve at a path. The folder itself stays as it is.
+    ///
+    /// It fails if a directory is there or a file is on the way, or if there is no room.
+    pub fn write_file(&self, path: impl AsRef<[u8]>, content: impl AsRef<[u8]>) -> io::Result<()> {
+        let mut upload = Upload::new(&self.quota);
+        upload.write(content.as_ref())?;
+        let mut tree = self.sites.tree.lock();
+        tree.store(path.as_ref(), upload.finish()).map(drop)
+    }
+
+    /// What a file holds now, uploads included, or `None` if there is no such file.
+    pub fn read_file(&self, path: impl AsRef<[u8]>) -> Option<Vec<u8>> {
+        self.sites.tree.read_file(path.as_ref())
+    }
+
+    /// Forgets every fault, change and post. It fails if another program took a port during
+    /// [`Fault::refuse`].
+    pub fn reset(&self) -> io::Result<()> {
+        self.sites.tree.lock().forget_changes();
+        lock(&self.sites.news).forget_posts();
+        (self.mocks.iter()).try_for_each(|mock| mock.server().keep_faults(0))
     }
 
     /// With TLS, a file that holds the throwaway CA's certificate for as long as the mocks run.

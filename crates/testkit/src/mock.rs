@@ -2,15 +2,16 @@
 
 use std::net::SocketAddr;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::{fmt, io, thread};
 
 use tempfile::NamedTempFile;
 
 use crate::expectation::{self, Expectation};
+use crate::rule::CountedRule;
 use crate::server::protocol::Protocol;
-use crate::server::{Server, authority};
-use crate::{Fault, Received, Setup, Tls, lock};
+use crate::server::{Serve, Server, Shared, authority};
+use crate::{Fault, Received, Rule, Setup, Tls, lock};
 
 /// A server on loopback that speaks the protocol `P`. Use it by an alias, such as
 /// [`FtpMock`](crate::FtpMock).
@@ -44,9 +45,28 @@ impl<P: Protocol> Mock<P> {
 
     /// Starts with a chosen port, address or kind of TLS.
     pub fn start_with(setup: Setup) -> io::Result<Self> {
-        Self::serving(Arc::default(), setup)
+        Self::serving(Arc::default(), setup, |_| {})
     }
 
+    /// Another mock with the same content, login, rules and faults, on a port of its own.
+    pub(crate) fn duplicate(&self) -> io::Result<Self> {
+        let state = self.server.shared.state();
+        let fresh = |counted: &Arc<CountedRule>| CountedRule::new(counted.rule.clone());
+        let setup = self.setup.clone().port(0);
+        let duplicate = Self::serving(Arc::clone(&self.site), setup, |shared| {
+            let mut copy = shared.state();
+            (copy.login, copy.is_writable) = (state.login.clone(), state.is_writable);
+            copy.rules = state.rules.iter().map(fresh).collect();
+        })?;
+        for counted in &state.faults {
+            duplicate.fault(counted.fault.clone());
+        }
+        Ok(duplicate.with_scheme(&self.scheme))
+    }
+}
+
+#[expect(private_bounds, reason = "nothing here is public")]
+impl<P: Serve> Mock<P> {
     pub(crate) fn scheme_for(tls: Tls) -> &'static str {
         match tls {
             Tls::Implicit => P::TLS_SCHEME,
@@ -54,27 +74,21 @@ impl<P: Protocol> Mock<P> {
         }
     }
 
-    fn serving(site: Arc<Mutex<P>>, setup: Setup) -> io::Result<Self> {
+    /// `prepare` runs before the first client is served.
+    pub(crate) fn serving(
+        site: Arc<Mutex<P>>,
+        setup: Setup,
+        prepare: impl FnOnce(&Shared),
+    ) -> io::Result<Self> {
         let scheme = Self::scheme_for(setup.tls);
         Ok(Self {
-            server: Server::start(Arc::clone(&site), &setup)?,
+            server: Server::start(Arc::clone(&site), &setup, prepare)?,
             site,
             setup,
             scheme: scheme.to_owned(),
             expectations: Mutex::default(),
             ca_file: OnceLock::new(),
         })
-    }
-
-    /// Another mock with the same content, login and faults, on a port of its own.
-    pub(crate) fn duplicate(&self) -> io::Result<Self> {
-        let duplicate = Self::serving(Arc::clone(&self.site), self.setup.clone().port(0))?;
-        let state = self.server.shared.state();
-        duplicate.server.shared.state().login = state.login.clone();
-        for counted in &state.faults {
-            duplicate.fault(counted.fault.clone());
-        }
-        Ok(duplicate.with_scheme(&self.scheme))
     }
 }
 
@@ -125,6 +139,25 @@ impl<P> Mock<P> {
     pub fn require_login(&self, user: impl AsRef<[u8]>, password: impl AsRef<[u8]>) -> &Self {
         let login = (user.as_ref().to_vec(), password.as_ref().to_vec());
         self.server.shared.state().login = Some(login);
+        self
+    }
+
+    /// Adds a rule. Of those that take a request, the one that was added last replies.
+    pub fn rule(&self, rule: Rule) -> &Self {
+        let counted = CountedRule::new(rule);
+        let expectation = |times| Expectation::Rule(Arc::clone(&counted), times);
+        lock(&self.expectations).extend(counted.rule.expected.map(expectation));
+        self.server.shared.state().rules.push(counted);
+        self
+    }
+
+    /// Fails the test on a request that is not expected, and shows the nearest rule.
+    ///
+    /// A request is expected if a [rule](Self::rule) takes it, if it sets a session up, or if it
+    /// reads something that the mock serves. So a missing file, an unknown command and any change
+    /// need a rule. The client gets the usual reply all the same.
+    pub fn strict(&self) -> &Self {
+        self.server.shared.state().is_strict = true;
         self
     }
 
@@ -218,6 +251,12 @@ impl<P> Mock<P> {
         self.check(&expectations);
     }
 
+    /// What the mock has found wrong by itself, such as an unexpected request. It then forgets
+    /// that, so that dropping it does not panic.
+    pub fn take_failures(&self) -> Vec<String> {
+        std::mem::take(&mut self.server.shared.state().complaints)
+    }
+
     /// Panics, showing what did arrive, unless a request holds the text within two seconds.
     #[track_caller]
     pub fn assert_received(&self, text: &str) -> &Self {
@@ -267,9 +306,18 @@ impl<P> Mock<P> {
         self
     }
 
+    pub(crate) fn allow_writing(&self) -> &Self {
+        self.server.shared.state().is_writable = true;
+        self
+    }
+
+    pub(crate) fn site(&self) -> MutexGuard<'_, P> {
+        lock(&self.site)
+    }
+
     /// Changes what is served.
     pub(crate) fn edit(&self, change: impl FnOnce(&mut P)) -> &Self {
-        change(&mut lock(&self.site));
+        change(&mut self.site());
         self
     }
 }

@@ -1,5 +1,6 @@
 //! What has to be chosen before a mock listens.
 
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 const DEFAULT_NAMES: [&str; 7] = [
@@ -83,6 +84,16 @@ impl Setup {
     pub fn expired_certificate(mut self) -> Self {
         self.expired = true;
         self
+    }
+
+    pub(crate) fn without_tls(self) -> io::Result<Self> {
+        match self.tls {
+            Tls::Off => Ok(self),
+            _ => Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                "a recording has no TLS",
+            )),
+        }
     }
 }
 

@@ -50,6 +50,12 @@ pub(crate) fn verb_and_argument(line: &[u8]) -> (String, &[u8]) {
     (lossy(verb).to_ascii_uppercase(), argument)
 }
 
+/// The same for FTP, where telnet's interrupt signals may come before `ABOR`.
+pub(crate) fn ftp_command(line: &[u8]) -> (String, &[u8]) {
+    let signals = line.iter().take_while(|byte| !byte.is_ascii()).count();
+    verb_and_argument(&line[signals..])
+}
+
 pub(crate) fn parse<T: FromStr>(bytes: &[u8]) -> Option<T> {
     str::from_utf8(bytes).ok()?.trim().parse().ok()
 }
@@ -68,16 +74,51 @@ pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// Lines that end in CR LF, have a leading dot doubled, and are followed by a lone dot.
 pub(crate) fn dotted_block(text: &[u8]) -> Vec<u8> {
-    let mut block = Vec::with_capacity(text.len() + 8);
-    for line in lines(text) {
-        if line.starts_with(b".") {
-            block.push(b'.');
+    let mut lines = Crlf::dotted();
+    [lines.convert(text), lines.end()].concat()
+}
+
+/// Gives text CR LF line ends, piece by piece.
+pub(crate) struct Crlf {
+    previous: u8,
+    is_dotted: bool,
+}
+
+impl Crlf {
+    pub(crate) fn plain() -> Self {
+        Self {
+            previous: b'\n',
+            is_dotted: false,
         }
-        block.extend_from_slice(line);
-        block.extend_from_slice(b"\r\n");
     }
-    block.extend_from_slice(b".\r\n");
-    block
+
+    /// It also makes a [`dotted_block`].
+    pub(crate) fn dotted() -> Self {
+        Self {
+            is_dotted: true,
+            ..Self::plain()
+        }
+    }
+
+    pub(crate) fn convert(&mut self, text: &[u8]) -> Vec<u8> {
+        let mut converted = Vec::with_capacity(text.len() + 8);
+        for &byte in text {
+            match (std::mem::replace(&mut self.previous, byte), byte) {
+                (b'\n', b'.') if self.is_dotted => converted.push(b'.'),
+                (previous, b'\n') if previous != b'\r' => converted.push(b'\r'),
+                _ => {}
+            }
+            converted.push(byte);
+        }
+        converted
+    }
+
+    /// What ends the last line, and the block.
+    pub(crate) fn end(&self) -> Vec<u8> {
+        let line_end = if self.previous == b'\n' { "" } else { "\r\n" };
+        let dot = if self.is_dotted { ".\r\n" } else { "" };
+        [line_end, dot].concat().into()
+    }
 }
 
 /// The bytes with blanks for whatever would end a field or a line.
@@ -90,6 +131,14 @@ pub(crate) fn one_field(bytes: &[u8]) -> Vec<u8> {
         }
     };
     bytes.iter().map(blanked).collect()
+}
+
+/// The path and query of an HTTP target, which may be a whole URL.
+pub(crate) fn origin_form(target: &[u8]) -> &[u8] {
+    match target.strip_prefix(b"http://") {
+        Some(rest) => memchr::memchr(b'/', rest).map_or(b"/", |at| &rest[at..]),
+        None => target,
+    }
 }
 
 pub(crate) fn percent_decode(mut text: &[u8]) -> Vec<u8> {

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::text::{escaped, lossy, without_line_end};
+use crate::content::Content;
+use crate::text::{escaped, lossy, percent_decode, without_line_end};
 
 /// What follows these words at the start of a line is a password.
 const SECRET_MARKS: [&str; 9] = [
@@ -17,12 +18,18 @@ const SECRET_MARKS: [&str; 9] = [
     "password",
 ];
 
+/// A header or a query's parameter is taken for a secret if its name holds one of these.
+const SECRET_NAMES: [&str; 8] = [
+    "auth", "cookie", "key", "pass", "pw", "secret", "session", "token",
+];
+
 /// One request that a mock received. `Display` and `Debug` hide passwords.
 #[derive(Clone)]
 pub struct Received {
     connection: u64,
     text: String,
     bytes: Vec<u8>,
+    pub(crate) body: Option<Content>,
 }
 
 impl Received {
@@ -31,6 +38,7 @@ impl Received {
             connection,
             text,
             bytes: bytes.to_vec(),
+            body: None,
         }
     }
 
@@ -56,15 +64,49 @@ impl Received {
         self.text.lines().next().unwrap_or_default()
     }
 
-    /// The value of an HTTP header, whatever the case of its name.
+    /// The value of an HTTP request's or an article's header, whatever the case of its name.
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.text.lines().skip(1).find_map(|line| {
+        self.headers(name).next()
+    }
+
+    pub(crate) fn headers<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.text.lines().skip(1).filter_map(move |line| {
             let (key, value) = line.split_once(':')?;
             key.eq_ignore_ascii_case(name).then(|| value.trim())
         })
     }
 
-    /// The bytes as they arrived, or as they were decrypted.
+    /// The decoded value of a parameter in an HTTP request's query.
+    pub fn query(&self, name: &str) -> Option<String> {
+        Some(self.parameters().find(|pair| pair.0 == name)?.1)
+    }
+
+    pub(crate) fn parameters(&self) -> impl Iterator<Item = (String, String)> {
+        let target = self.line().split(' ').nth(1).unwrap_or_default();
+        let query = target.split_once('?').map(|parts| parts.1);
+        let decoded = |text: &str| lossy(&percent_decode(text.replace('+', " ").as_bytes()));
+        (query.into_iter().flat_map(|query| query.split('&'))).map(move |pair| {
+            let (name, value) = pair.split_once('=').unwrap_or((pair, ""));
+            (decoded(name), decoded(value))
+        })
+    }
+
+    /// The body of an HTTP request or of a posted article, as far as it came. It is never shown,
+    /// as it may hold a password.
+    ///
+    /// # Panics
+    /// If its temporary file has been removed.
+    pub fn body(&self) -> Vec<u8> {
+        let read = |body: &Content| body.read(0, u64::MAX).expect("an upload can be read");
+        self.body.as_ref().map(read).unwrap_or_default()
+    }
+
+    /// The length of the [`body`](Self::body), without reading it.
+    pub fn body_size(&self) -> u64 {
+        self.body.as_ref().map_or(0, |body| body.size)
+    }
+
+    /// The bytes as they arrived, or as they were decrypted, without the [`body`](Self::body).
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -73,6 +115,11 @@ impl Received {
     pub fn redacted(&self) -> String {
         redacted(&self.text)
     }
+}
+
+pub(crate) fn is_secret_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    SECRET_NAMES.iter().any(|secret| name.contains(secret))
 }
 
 pub(crate) fn redacted(text: &str) -> String {

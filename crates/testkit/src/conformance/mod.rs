@@ -3,6 +3,7 @@
 mod content;
 mod robustness;
 mod subject;
+mod wire;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -40,6 +41,7 @@ const CHECK_LIMIT: Duration = Duration::from_secs(60);
 pub struct Conformance<'a> {
     subject: Subject,
     server: Option<&'a Server>,
+    checks_wire: bool,
     samples: Vec<Sample>,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Conformance<'a> {
                 context: trusting_context(),
             },
             server: None,
+            checks_wire: false,
             samples: Vec::new(),
         }
     }
@@ -72,6 +75,13 @@ impl<'a> Conformance<'a> {
     /// transcript. Faults that it has are kept.
     pub fn server<P>(mut self, mock: &'a Mock<P>) -> Self {
         self.server = Some(&mock.server);
+        self
+    }
+
+    /// Adds three checks, which need a [`server`](Self::server): the fragment is never sent, a
+    /// broken connection is never taken for the end, and the context makes the connections.
+    pub fn wire_checks(mut self) -> Self {
+        self.checks_wire = true;
         self
     }
 
@@ -121,6 +131,10 @@ impl<'a> Conformance<'a> {
             !self.samples.is_empty(),
             "name a URL for the suite to check"
         );
+        assert!(
+            self.server.is_some() || !self.checks_wire,
+            "name the server for the wire checks"
+        );
         let subject = self.subject;
         let mut report = Report::default();
         for sample in &self.samples {
@@ -161,6 +175,17 @@ impl<'a> Conformance<'a> {
                     .await;
                 report
                     .check("faults", subject.reports_faults(sample, server))
+                    .await;
+            }
+            if let Some(server) = self.server.filter(|_| self.checks_wire) {
+                report
+                    .check("fragment sent", subject.keeps_fragment(sample, server))
+                    .await;
+                report
+                    .check("broken connection", subject.notices_breaks(sample, server))
+                    .await;
+                report
+                    .check("context", subject.dials_by_context(sample, server))
                     .await;
             }
         }

@@ -143,13 +143,13 @@ impl Subject {
 }
 
 /// A fault that lasts until this is dropped.
-struct TemporaryFault<'a> {
+pub(super) struct TemporaryFault<'a> {
     server: &'a Server,
     earlier: usize,
 }
 
 impl<'a> TemporaryFault<'a> {
-    fn new(server: &'a Server, fault: Fault) -> Self {
+    pub(super) fn new(server: &'a Server, fault: Fault) -> Self {
         let earlier = server.shared.state().faults.len();
         server.add_fault(fault);
         Self { server, earlier }

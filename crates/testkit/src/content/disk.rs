@@ -72,6 +72,7 @@ impl Folder {
                 source: Source::Disk(self.root.clone(), path.to_owned()),
                 size: facts.len(),
                 modified: facts.modified().map_or_else(|_| default_date(), date_of),
+                _reservation: None,
             })
         })
     }

@@ -1,15 +1,19 @@
 //! A file's content, in memory or on disk.
 
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
+use tempfile::TempPath;
 
+use super::quota::Reservation;
 use super::root::Root;
 
-const CHUNK_SIZE: u64 = 256 * 1024;
+/// About 256 KiB, and a whole number of lines in base64.
+const CHUNK_SIZE: u64 = 57 * 4600;
 
 /// How much of a file is looked at to tell text from other data.
 const SNIFF_SIZE: u64 = 1024;
@@ -19,7 +23,7 @@ pub(crate) fn default_date() -> Timestamp {
     Timestamp::from_second(1_000_000_000).unwrap_or_default()
 }
 
-pub(super) fn date_of(time: SystemTime) -> Timestamp {
+pub(crate) fn date_of(time: SystemTime) -> Timestamp {
     Timestamp::try_from(time).unwrap_or_else(|_| default_date())
 }
 
@@ -29,18 +33,30 @@ pub(crate) enum Node {
     Directory,
 }
 
+impl Node {
+    pub(crate) fn into_file(self) -> Option<Content> {
+        match self {
+            Self::File(content) => Some(content),
+            Self::Directory => None,
+        }
+    }
+}
+
 /// A file's bytes, or the way to them.
 #[derive(Clone)]
 pub(crate) struct Content {
     pub(super) source: Source,
     pub(crate) size: u64,
     pub(crate) modified: Timestamp,
+    /// An upload's share of the quota.
+    pub(super) _reservation: Option<Arc<Reservation>>,
 }
 
 #[derive(Clone)]
 pub(super) enum Source {
     Memory(Arc<[u8]>),
     Disk(Root, PathBuf),
+    Temporary(Arc<TempPath>),
 }
 
 impl Content {
@@ -49,22 +65,24 @@ impl Content {
             source: Source::Memory(bytes.into()),
             size: bytes.len() as u64,
             modified: default_date(),
+            _reservation: None,
         }
     }
 
     /// Reads at most `length` bytes, from `start` on.
     pub(crate) fn open(&self, start: u64, length: u64) -> io::Result<Chunks> {
+        let part_of = |mut file: File| {
+            file.seek(SeekFrom::Start(start))?;
+            io::Result::Ok(Box::new(file.take(length)))
+        };
         let reader: Box<dyn Read> = match &self.source {
             Source::Memory(bytes) => {
                 let mut cursor = io::Cursor::new(Arc::clone(bytes));
                 cursor.set_position(start);
                 Box::new(cursor.take(length))
             }
-            Source::Disk(root, path) => {
-                let mut file = root.open(path)?;
-                file.seek(SeekFrom::Start(start))?;
-                Box::new(file.take(length))
-            }
+            Source::Disk(root, path) => part_of(root.open(path)?)?,
+            Source::Temporary(path) => part_of(File::open(&**path)?)?,
         };
         Ok(Chunks(reader))
     }

@@ -9,9 +9,10 @@ use tokio::time::{Instant, sleep_until};
 
 use super::injector::{Channel, FaultInjector};
 use super::shared::Shared;
-use super::socket::{Socket, aborted};
-use crate::Received;
-use crate::text::{lines, without_line_end};
+use super::socket::Socket;
+use crate::rule::{self, answer::Kind};
+use crate::text::without_line_end;
+use crate::{Answer, Received};
 
 /// The most that one request may hold: 1 MiB. A client that sends more is hung up on.
 pub(crate) const MAX_REQUEST: usize = 1024 * 1024;
@@ -25,11 +26,22 @@ pub(crate) struct Client {
     arrivals: VecDeque<(usize, Instant)>,
     /// When the request that is being answered arrived.
     requested_at: Instant,
-    injector: FaultInjector,
+    pub(super) injector: FaultInjector,
+    /// Whether the unread input belongs to a body, and so is no request.
+    pub(crate) is_in_body: bool,
+    can_send: fn(&Kind) -> bool,
+    answer: Option<Answer>,
+    /// The request being answered, if the mock is strict and no rule takes it.
+    unruled: Option<Received>,
 }
 
 impl Client {
-    pub(super) fn new(socket: Socket, shared: &Arc<Shared>, number: u64) -> Self {
+    pub(super) fn new(
+        socket: Socket,
+        shared: &Arc<Shared>,
+        number: u64,
+        can_send: fn(&Kind) -> bool,
+    ) -> Self {
         Self {
             socket,
             shared: Arc::clone(shared),
@@ -38,6 +50,10 @@ impl Client {
             arrivals: VecDeque::new(),
             requested_at: Instant::now(),
             injector: FaultInjector::default(),
+            is_in_body: false,
+            can_send,
+            answer: None,
+            unruled: None,
         }
     }
 
@@ -100,7 +116,7 @@ impl Client {
             .await
     }
 
-    /// The next command line that no fault has answered, without its ending.
+    /// The next command line that no fault or rule has answered, without its ending.
     pub(crate) async fn next_command(&mut self) -> io::Result<Option<Vec<u8>>> {
         while let Some(line) = self.read_line().await? {
             if self.begin_request(Received::text_of(&line), &line).await? {
@@ -110,14 +126,58 @@ impl Client {
         Ok(None)
     }
 
-    /// Records a request. False if a fault has answered it, so that the protocol must not.
+    /// Records a request. False if a fault or a rule has answered it, so that the protocol must not.
     pub(crate) async fn begin_request(&mut self, text: String, bytes: &[u8]) -> io::Result<bool> {
-        self.injector.begin_reply(&text);
-        self.record(text, bytes);
+        self.begin_reply(&text);
+        self.dispatch(Received::new(self.number, text, bytes)).await
+    }
+
+    /// Lets the faults that are [`on`](crate::Fault::on) this request apply from now.
+    pub(crate) fn begin_reply(&mut self, request: &str) {
+        self.injector.begin_reply(request);
         self.injector.refresh(&self.shared);
-        match self.injector.replacement() {
-            Some(reply) => self.send(reply).await.map(|()| false),
-            None => Ok(true),
+    }
+
+    pub(crate) fn has_replacement(&self) -> bool {
+        self.injector.has_replacement()
+    }
+
+    /// The rest of [`begin_request`](Self::begin_request), once the request's body has come too.
+    pub(crate) async fn dispatch(&mut self, request: Received) -> io::Result<bool> {
+        let (mut rules, is_strict) = {
+            let state = self.shared.state();
+            (state.rules.clone(), state.is_strict)
+        };
+        rules.retain(|rule| rule.takes(&request));
+        self.shared.record(request.clone());
+        self.injector.refresh(&self.shared);
+        let replacement = self.injector.replacement().map(Answer::from);
+        let by_rule = || rules.iter().rev().find_map(|it| it.next_answer(&request));
+        self.answer = replacement.or_else(by_rule);
+        self.unruled = (is_strict && rules.is_empty()).then_some(request);
+        match self.answer.take() {
+            Some(Answer(Kind::Bytes(reply))) => return self.send(reply).await.map(|()| false),
+            Some(answer) if !(self.can_send)(&answer.0) => {
+                self.complain(format!(
+                    "has a rule that replies with {answer:?}, which it can't send"
+                ));
+            }
+            answer => self.answer = answer,
+        }
+        Ok(true)
+    }
+
+    /// A rule's reply to this request, which the protocol has to put into its own form.
+    pub(crate) fn take_answer(&mut self) -> Option<Kind> {
+        Some(self.answer.take()?.0)
+    }
+
+    /// Notes that the mock has nothing for this request, or that it changes something. A strict
+    /// mock then wants a rule for it.
+    pub(crate) fn note_unexpected(&mut self) {
+        if let Some(request) = self.unruled.take() {
+            let rules = self.shared.state().rules.clone();
+            self.complain(rule::unexpected(&request, &rules));
         }
     }
 
@@ -129,14 +189,14 @@ impl Client {
     /// Records what arrived and was never read as a request, since a test may want to see it.
     pub(super) fn record_rest(&mut self) {
         let rest = self.take(self.buffer.len());
-        if !rest.is_empty() {
+        if !rest.is_empty() && !self.is_in_body {
             self.record(Received::text_of(&rest), &rest);
         }
     }
 
     /// Makes the test fail when it next checks the mock.
     pub(crate) fn complain(&self, complaint: String) {
-        self.shared.state().complaints.push(complaint);
+        self.shared.state().complain(complaint);
     }
 
     pub(crate) async fn send(&mut self, bytes: impl AsRef<[u8]>) -> io::Result<()> {
@@ -153,39 +213,12 @@ impl Client {
         self.send([line.as_ref(), b"\r\n"].concat()).await
     }
 
-    /// Sends on FTP's data connection. False if that broke and the control connection lives on.
-    pub(crate) async fn send_data(&mut self, data: &mut Socket, bytes: &[u8]) -> io::Result<bool> {
-        self.injector.refresh(&self.shared);
-        self.prepare(bytes, Channel::Data).await?;
-        let mut injector = std::mem::take(&mut self.injector);
-        let takes_abort = injector.leaves_main_channel_open();
-        let outcome = tokio::select! {
-            biased;
-            outcome = injector.send(data, bytes, Channel::Data) => outcome,
-            true = self.receives_abort(), if takes_abort => Err(aborted()),
-        };
-        self.injector = injector;
-        match outcome {
-            Err(error) if self.injector.is_fatal => Err(error),
-            outcome => Ok(outcome.is_ok()),
-        }
+    /// Sends what is not yet the reply, so that no fault counts or rewords it.
+    pub(crate) async fn send_interim(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.socket.write(bytes).await
     }
 
-    /// Waits for FTP's `ABOR`, and leaves it unread. False if none can come.
-    async fn receives_abort(&mut self) -> bool {
-        let is_abort = |line: &[u8]| {
-            let signals = line.iter().take_while(|byte| !byte.is_ascii()).count();
-            line[signals..].eq_ignore_ascii_case(b"ABOR")
-        };
-        while !lines(&self.buffer).any(is_abort) {
-            if !matches!(self.fill().await, Ok(true)) {
-                return false;
-            }
-        }
-        true
-    }
-
-    async fn prepare(&mut self, bytes: &[u8], channel: Channel) -> io::Result<()> {
+    pub(super) async fn prepare(&mut self, bytes: &[u8], channel: Channel) -> io::Result<()> {
         self.shared
             .sent
             .fetch_add(bytes.len() as u64, Ordering::Relaxed);

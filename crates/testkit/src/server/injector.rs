@@ -12,7 +12,10 @@ use crate::text::starts_ignoring_case;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Channel {
     Main,
+    /// FTP's data connection, or an upload to a writable mock.
     Data,
+    /// A body that is not stored. Faults of the whole connection count only its reply.
+    Body,
 }
 
 #[derive(Default)]
@@ -23,6 +26,7 @@ pub(super) struct FaultInjector {
     applied: Vec<AppliedFault>,
     /// Whether a fault of the whole connection happened while data was being sent.
     pub(super) is_fatal: bool,
+    has_stalled: bool,
 }
 
 /// A fault that applies to what is being sent.
@@ -35,7 +39,7 @@ struct AppliedFault {
 impl FaultInjector {
     pub(super) fn begin_reply(&mut self, request: &str) {
         self.request = Some(request.to_owned());
-        self.has_replied = false;
+        (self.has_replied, self.has_stalled) = (false, false);
         self.applied.retain(|applied| {
             applied.counted.fault.request.is_none() && !applied.counted.fault.data_only
         });
@@ -85,6 +89,17 @@ impl FaultInjector {
             })
     }
 
+    pub(super) fn has_replacement(&self) -> bool {
+        self.applied.iter().any(|applied| {
+            matches!(applied.counted.fault.effect, Effect::Replace(_)) && applied.counted.is_left()
+        })
+    }
+
+    /// Whether a stall has happened in this reply, the first time that it is asked.
+    pub(super) fn take_stall(&mut self) -> bool {
+        std::mem::take(&mut self.has_stalled)
+    }
+
     /// Other words for what is about to be sent, if that starts a reply.
     pub(super) fn rewording(&mut self) -> Option<Vec<u8>> {
         if std::mem::replace(&mut self.has_replied, true) {
@@ -121,20 +136,47 @@ impl FaultInjector {
         channel: Channel,
     ) -> io::Result<()> {
         while !bytes.is_empty() {
-            if let Some(interruption) = self.due_interruption(channel) {
-                interrupt(interruption, socket).await?;
-                self.is_fatal = false;
-                continue;
-            }
+            self.interrupt_if_due(socket, channel).await?;
             let (length, pause) = self.next_piece(bytes.len(), channel);
             socket.write(&bytes[..length]).await?;
             bytes = &bytes[length..];
-            for applied in self.active(channel) {
-                applied.sent += length as u64;
-            }
-            if !pause.is_zero() {
-                tokio::time::sleep(pause).await;
-            }
+            self.count(length, pause, channel).await;
+        }
+        Ok(())
+    }
+
+    /// Like [`send`](Self::send), for bytes that have come from the socket.
+    pub(super) async fn receive(
+        &mut self,
+        socket: &mut Socket,
+        mut bytes: &[u8],
+        channel: Channel,
+        store: &mut impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        while !bytes.is_empty() {
+            self.interrupt_if_due(socket, channel).await?;
+            let (length, pause) = self.next_piece(bytes.len(), channel);
+            store(&bytes[..length])?;
+            bytes = &bytes[length..];
+            self.count(length, pause, channel).await;
+        }
+        Ok(())
+    }
+
+    async fn count(&mut self, length: usize, pause: Duration, channel: Channel) {
+        for applied in self.active(channel) {
+            applied.sent += length as u64;
+        }
+        if !pause.is_zero() {
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    async fn interrupt_if_due(&mut self, socket: &mut Socket, channel: Channel) -> io::Result<()> {
+        while let Some(interruption) = self.due_interruption(channel) {
+            self.has_stalled = interruption == Interruption::Stall;
+            interrupt(interruption, socket).await?;
+            self.is_fatal = false;
         }
         Ok(())
     }
@@ -177,7 +219,13 @@ impl FaultInjector {
 
     fn active(&mut self, channel: Channel) -> impl Iterator<Item = &mut AppliedFault> {
         self.applied.iter_mut().filter(move |applied| {
-            applied.is_active && (channel == Channel::Data || !applied.counted.fault.data_only)
+            let data_only = applied.counted.fault.data_only;
+            applied.is_active
+                && match channel {
+                    Channel::Main => !data_only,
+                    Channel::Data => true,
+                    Channel::Body => data_only,
+                }
         })
     }
 }

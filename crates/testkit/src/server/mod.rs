@@ -2,6 +2,7 @@
 
 pub(crate) mod authority;
 mod client;
+mod data;
 mod injector;
 mod listener;
 pub(crate) mod protocol;
@@ -33,15 +34,22 @@ const ACCEPT_BACKOFF: Duration = Duration::from_millis(20);
 
 pub(crate) struct Server {
     pub(crate) shared: Arc<Shared>,
+    #[cfg_attr(not(feature = "conformance"), expect(dead_code))]
+    pub(crate) marks_reply_ends: bool,
     listener: Arc<Listener>,
     runtime: Handle,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
 impl Server {
-    pub(crate) fn start<P: Serve>(site: Arc<Mutex<P>>, setup: &Setup) -> io::Result<Self> {
+    pub(crate) fn start<P: Serve>(
+        site: Arc<Mutex<P>>,
+        setup: &Setup,
+        prepare: impl FnOnce(&Shared),
+    ) -> io::Result<Self> {
         let socket = listener::listen(setup.address)?;
         let shared = Arc::new(Shared::new(socket.local_addr()?, setup)?);
+        prepare(&shared);
         let listener = Arc::new(Listener::new(shared.address));
         let (stop, stopped) = oneshot::channel();
         let (report, started) = std::sync::mpsc::channel();
@@ -70,6 +78,7 @@ impl Server {
             .spawn(run)?;
         Ok(Self {
             shared,
+            marks_reply_ends: P::MARKS_REPLY_ENDS,
             listener,
             runtime: started.recv().map_err(io::Error::other)??,
             running: Some((stop, thread)),
@@ -109,7 +118,7 @@ async fn accept_all<P: Serve>(listener: Arc<Listener>, shared: Arc<Shared>, site
             continue;
         };
         let mut connection = OpenConnection::begin(&shared);
-        let mut client = Client::new(Socket::new(stream), &shared, connection.number);
+        let mut client = Client::new(Socket::new(stream), &shared, connection.number, P::can_send);
         let site = Arc::clone(&site);
         task::spawn_local(async move {
             let serving = AssertUnwindSafe(serve_client(&site, &mut client, connection.others))

@@ -10,17 +10,26 @@ use tokio::sync::watch;
 use tokio_rustls::TlsAcceptor;
 
 use super::authority;
+use crate::content::Quota;
 use crate::fault::Effect;
+use crate::rule::CountedRule;
 use crate::{Fault, Received, Setup, Tls, lock};
 
 /// How long an assertion waits for what may still be on its way.
 const ASSERTION_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// About how many bytes of requests a transcript keeps.
+const MAX_TRANSCRIPT: usize = 256 << 20;
+const REQUEST_OVERHEAD: usize = 200;
+
+const MAX_COMPLAINTS: usize = 100;
 
 pub(crate) type Watcher = Arc<dyn Fn(&Received) + Send + Sync>;
 
 pub(crate) struct Shared {
     pub(crate) address: SocketAddr,
     pub(crate) tls: Tls,
+    pub(crate) quota: Quota,
     pub(super) acceptor: Option<TlsAcceptor>,
     /// Bytes that the protocol has sent, over all connections.
     pub(super) sent: AtomicU64,
@@ -32,6 +41,7 @@ pub(crate) struct Shared {
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) transcript: Vec<Received>,
+    transcript_size: usize,
     pub(crate) watcher: Option<Watcher>,
     pub(crate) complaints: Vec<String>,
     pub(crate) login: Option<(Vec<u8>, Vec<u8>)>,
@@ -39,6 +49,27 @@ pub(crate) struct State {
     pub(crate) open: usize,
     pub(crate) peak: usize,
     pub(crate) faults: Vec<Arc<CountedFault>>,
+    pub(crate) rules: Vec<Arc<CountedRule>>,
+    pub(crate) is_strict: bool,
+    pub(crate) is_writable: bool,
+}
+
+impl State {
+    /// Makes the test fail when it next checks the mock.
+    pub(crate) fn complain(&mut self, complaint: String) {
+        if self.complaints.len() < MAX_COMPLAINTS && !self.complaints.contains(&complaint) {
+            self.complaints.push(complaint);
+        }
+    }
+
+    fn keep(&mut self, received: Received) {
+        let size = REQUEST_OVERHEAD + received.text().len() + received.bytes().len();
+        self.transcript_size = self.transcript_size.saturating_add(size);
+        match self.transcript_size <= MAX_TRANSCRIPT {
+            true => self.transcript.push(received),
+            false => self.complain("got more requests than it keeps, which `watch` avoids".into()),
+        }
+    }
 }
 
 /// A fault, and how many more times it may happen.
@@ -48,6 +79,10 @@ pub(crate) struct CountedFault {
 }
 
 impl CountedFault {
+    pub(super) fn is_left(&self) -> bool {
+        self.times_left.load(Ordering::Relaxed) > 0
+    }
+
     /// Counts one occurrence. False if the fault has none left.
     pub(super) fn trigger(&self) -> bool {
         let one_fewer = |left: u64| left.checked_sub(1);
@@ -63,6 +98,7 @@ impl Shared {
         Ok(Self {
             address,
             tls: setup.tls,
+            quota: Quota::default(),
             acceptor: acceptor.transpose()?,
             sent: AtomicU64::new(0),
             state: Mutex::default(),
@@ -106,6 +142,10 @@ impl Shared {
         drop(self.wait_while(|state| state.open > 0));
     }
 
+    pub(crate) fn is_writable(&self) -> bool {
+        self.state().is_writable
+    }
+
     pub(crate) fn wants_login(&self) -> bool {
         self.state().login.is_some()
     }
@@ -117,14 +157,14 @@ impl Shared {
         login.is_none_or(|login| login.0 == user && login.1 == password)
     }
 
-    pub(super) fn record(&self, received: Received) {
+    pub(crate) fn record(&self, received: Received) {
         let mut state = self.state();
         match state.watcher.clone() {
             Some(watcher) => {
                 drop(state);
                 watcher(&received);
             }
-            None => state.transcript.push(received),
+            None => state.keep(received),
         }
         self.changed.notify_all();
     }

@@ -3,7 +3,7 @@ use std::fs;
 use super::{Client, assert_holds, exchange};
 use crate::{FolderMocks, FolderSetup};
 
-fn address(mocks: &FolderMocks, scheme: &str) -> String {
+pub(super) fn address(mocks: &FolderMocks, scheme: &str) -> String {
     mocks
         .url(scheme)
         .unwrap()

@@ -116,6 +116,6 @@ fn an_urgent_abort_ends_a_transfer() {
     let socket = socket2::SockRef::from(control.0.get_ref());
     socket.send_out_of_band(b"ABOR\r\n").unwrap();
     assert_holds(&control.line(), "426");
-    assert_holds(&control.line(), "225");
-    assert_holds(&control.ask("NOOP"), "200");
+    assert_holds(&control.line(), "226");
+    assert_holds(&control.ask("ABOR"), "225");
 }

@@ -40,6 +40,60 @@ fn line_protocols_bear_mangled_requests() {
 }
 
 #[test]
+fn writable_mocks_bear_mangled_requests() {
+    mangle(
+        HttpMock::start().writable(),
+        "PUT /a HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n",
+    );
+    mangle(
+        FtpMock::start()
+            .writable()
+            .dialect(Dialect::Vms)
+            .file("/a", ""),
+        "MKD d.DIR\r\nRNFR d\r\nRNTO e/\r\nMFMT 20010101000000 a;1\r\nSTOU\r\nRMD e\r\n",
+    );
+    mangle(
+        NntpMock::start().writable().group("g", ""),
+        "POST\r\nFrom:a\r\nNewsgroups:g\r\nSubject:s\r\n\r\n.\r\nGROUP g\r\nXPAT From 1 [^a-]\\*\r\nNEWNEWS * 010101 000000\r\n",
+    );
+}
+
+/// Replies are rewritten in the same way when they are recorded.
+#[test]
+fn mangled_recordings_are_refused_or_replayed() {
+    for (scheme, exchange, request) in [
+        ("gopher", r"> /|< 1a\tb\ta.test\t70\t+\r\n", "/\r\n"),
+        (
+            "ftp",
+            r"> PASV|< 227 (1,2,3,4,5,6)\n|> EPSV|< 229 (!!!7!)\n",
+            "PASV\r\nEPSV\r\n",
+        ),
+        (
+            "http",
+            r"> GET /|< Location: http://a.test/\r\n",
+            "GET / HTTP/1.0\r\n\r\n",
+        ),
+    ] {
+        let mut replayed = 0;
+        for at in 0..exchange.len() {
+            for junk in ["", "\\n", "\\t", "\\xff", "é"] {
+                let changed = [&exchange[..at], junk, &exchange[at + 1..]]
+                    .concat()
+                    .replace('|', "\n");
+                let text =
+                    format!("anyget-recording 1\nserver {scheme}://a.test\nconnection\n{changed}");
+                if let Ok(recording) = text.parse() {
+                    let mock = ReplayMock::replay(recording, Setup::new()).unwrap();
+                    Client::to(mock.address()).send(request).finish().rest();
+                    replayed += 1;
+                }
+            }
+        }
+        assert!(replayed > exchange.len());
+    }
+}
+
+#[test]
 fn binary_protocols_bear_mangled_requests() {
     let document = Document::new("t", "tide\n");
     let server = WaisMock::start();

@@ -8,10 +8,14 @@ mod folder;
 mod ftp;
 mod garbage;
 mod lines;
+mod old_news;
 mod proxies;
+mod recordings;
+mod rules;
 mod torture;
 mod wais;
 mod wais_captures;
+mod writing;
 mod z3950;
 
 use std::io::{self, BufRead, BufReader, Read, Write};

@@ -24,6 +24,7 @@ async fn conforms(mock: &FtpMock) {
         .file("/large.bin", large());
     Conformance::new(FtpHandler::new())
         .server(mock)
+        .wire_checks()
         .stream(&mock.url("/pub/a%20b.txt"), "Hello,\r\nworld\n")
         .stream(&mock.url("/pub/empty"), "")
         .stream(&mock.url("/large.bin"), large())

@@ -44,6 +44,7 @@ async fn it_conforms() {
     mock.file("/d/a.bin", "\0\r\n.\r\n").text("/t", ".dot\n");
     Conformance::new(GopherHandler::new())
         .server(&mock)
+        .wire_checks()
         .stream(&mock.url("/9/d/a.bin"), "\0\r\n.\r\n")
         .stream(&mock.url("/0/t"), ".dot\r\n")
         .listing(&mock.url("/1/d"), ["a.bin"])

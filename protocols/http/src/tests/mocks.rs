@@ -15,6 +15,7 @@ async fn conforms(mock: &HttpMock, context: Context) {
     Conformance::new(HttpHandler::new())
         .context(context)
         .server(mock)
+        .wire_checks()
         .stream(&mock.url("/small.txt"), "Hello, world")
         .stream(&mock.url("/large.bin"), content())
         .missing(&mock.url("/absent"))

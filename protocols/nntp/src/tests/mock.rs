@@ -56,6 +56,7 @@ async fn it_conforms() {
         .article("g", Article::new("two", "body\n"));
     Conformance::new(NntpHandler::new())
         .server(&mock)
+        .wire_checks()
         .stream(&mock.url("/g/1"), article)
         .stream(&mock.url("/1@x"), article)
         .listing(&mock.url("/g"), ["one", "two"])

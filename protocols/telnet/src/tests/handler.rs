@@ -93,6 +93,7 @@ async fn it_conforms() {
     mock.greeting("Name? ");
     Conformance::new(TelnetHandler::new())
         .server(&mock)
+        .wire_checks()
         .session(&mock.url(""), "Name? ")
         .run()
         .await;

@@ -23,6 +23,7 @@ async fn it_conforms() {
     let (server, document) = harbour(&chart).await;
     Conformance::new(WaisHandler::new())
         .server(&server)
+        .wire_checks()
         .stream(document.url().as_str(), &chart)
         .listing(&server.url("/harbour?chart"), ["Chart"])
         .listing(

@@ -19,6 +19,7 @@ async fn it_conforms() {
     server.indefinite_lengths();
     Conformance::new(Z3950Handler::new())
         .server(&server)
+        .wire_checks()
         .stream(&server.url("/books?2;rs=sutrs"), "The sea in winter")
         .listing(&server.url("/books/search?query=sea"), ["Marées", "Storms"])
         .listing(

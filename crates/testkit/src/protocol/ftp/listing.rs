@@ -2,14 +2,12 @@
 
 use jiff::Timestamp;
 
+use super::dialect::Dialect;
 use crate::content::{Node, default_date};
-
-/// `ls` shows the time of day in place of the year for files newer than this.
-const HALF_A_YEAR: i64 = 182 * 24 * 60 * 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
-    Unix,
+    Long { dialect: Dialect, is_writable: bool },
     Names,
     Facts,
 }
@@ -21,12 +19,15 @@ pub(super) fn render(entries: impl IntoIterator<Item = (Vec<u8>, Node)>, style: 
         .into_iter()
         .filter(|(name, _)| !name.contains(&b'\n') && !name.contains(&b'\r'))
     {
-        let start = match style {
-            Style::Unix => unix_columns(&node),
-            Style::Names => String::new(),
-            Style::Facts => facts(&node),
-        };
-        listing.extend([start.as_bytes(), &name, b"\r\n"].concat());
+        listing.extend(match style {
+            Style::Long {
+                dialect,
+                is_writable,
+            } => dialect.line(&name, &node, is_writable),
+            Style::Names => name,
+            Style::Facts => [facts(&node).into(), name].concat(),
+        });
+        listing.extend(b"\r\n");
     }
     listing
 }
@@ -47,15 +48,8 @@ pub(super) fn time_value(time: Timestamp) -> String {
     time.strftime("%Y%m%d%H%M%S").to_string()
 }
 
-fn unix_columns(node: &Node) -> String {
-    let (mode, size, modified) = match node {
-        Node::File(file) => ("-r--r--r--", file.size, file.modified),
-        Node::Directory => ("dr-xr-xr-x", 4096, default_date()),
-    };
-    let age = Timestamp::now().as_second() - modified.as_second();
-    let date = modified.strftime(match age {
-        0..HALF_A_YEAR => "%b %e %H:%M",
-        _ => "%b %e  %Y",
-    });
-    format!("{mode}   1 ftp      ftp      {size:>10} {date} ")
+/// A path as a 257 reply has it.
+pub(crate) fn quoted(path: &[u8]) -> Vec<u8> {
+    let parts: Vec<_> = path.split(|&byte| byte == b'"').collect();
+    [b"\"", &parts.join(&b"\"\""[..])[..], b"\""].concat()
 }

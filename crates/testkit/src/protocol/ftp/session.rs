@@ -3,12 +3,16 @@
 use std::io;
 use std::sync::Mutex;
 
-use super::data_port::DataPort;
-use super::listing::{self, Style};
+use super::changes::CHANGING_COMMANDS;
+use super::data_channel::DataChannel;
+use super::dialect::{Dialect, from_vms};
+use super::listing::{self, Style, quoted};
+use super::refusal::{NO_SUCH_FILE, PAST_THE_END};
 use super::site::Ftp;
-use crate::content::{Content, Node, join};
+use crate::content::{Content, Node, Tree, join};
+use crate::rule::answer::Kind;
 use crate::server::Client;
-use crate::text::{parse, verb_and_argument};
+use crate::text::{ftp_command, parse};
 use crate::{Tls, lock};
 
 const FEATURES: [&str; 7] = [
@@ -20,7 +24,7 @@ const FEATURES: [&str; 7] = [
     "SIZE",
     "UTF8",
 ];
-const NO_SUCH_FILE: &str = "550 No such file or directory";
+const UNKNOWN: &str = "500 Unknown command";
 
 pub(super) struct Session<'a> {
     pub(super) site: &'a Mutex<Ftp>,
@@ -28,23 +32,30 @@ pub(super) struct Session<'a> {
     user: Option<Vec<u8>>,
     is_logged_in: bool,
     directory: Vec<u8>,
-    restart: u64,
+    pub(super) tree: Tree,
+    pub(super) restart: u64,
+    /// The path of `RNFR`, until the next command.
+    pub(super) renamed: Option<Vec<u8>>,
+    /// Whether the last command's transfer broke off.
+    pub(super) was_aborted: bool,
     pub(super) is_ascii: bool,
-    pub(super) protects_data: bool,
-    pub(super) data_port: Option<DataPort>,
+    pub(super) data: DataChannel,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn new(site: &'a Mutex<Ftp>, client: &'a mut Client) -> Self {
+        let served = lock(site);
         Self {
             site,
             user: None,
             is_logged_in: false,
-            directory: join(b"/", &lock(site).home),
+            directory: join(b"/", &served.home),
+            tree: served.tree.clone(),
             restart: 0,
+            renamed: None,
+            was_aborted: false,
             is_ascii: true,
-            protects_data: client.shared.tls == Tls::Implicit,
-            data_port: None,
+            data: DataChannel::new(client),
             client,
         }
     }
@@ -52,9 +63,7 @@ impl<'a> Session<'a> {
     pub(super) async fn run(mut self) -> io::Result<()> {
         self.client.send_line("220 Mock FTP server ready").await?;
         while let Some(line) = self.client.next_command().await? {
-            // Telnet's interrupt signals may come before ABOR.
-            let start = line.iter().take_while(|byte| !byte.is_ascii()).count();
-            let (verb, argument) = verb_and_argument(&line[start..]);
+            let (verb, argument) = ftp_command(&line);
             let verb = if lock(self.site).knows(&verb) {
                 verb.as_str()
             } else {
@@ -67,12 +76,29 @@ impl<'a> Session<'a> {
                     self.client.start_tls().await?;
                 }
                 _ => match self.answer_anyone(verb, argument) {
-                    Some(reply) => self.client.send_line(reply).await?,
+                    Some(reply) => self.reply(reply).await?,
                     None => self.answer_user(verb, argument).await?,
                 },
             }
         }
         Ok(())
+    }
+
+    async fn reply(&mut self, reply: impl AsRef<[u8]>) -> io::Result<()> {
+        if [UNKNOWN, NO_SUCH_FILE]
+            .map(str::as_bytes)
+            .contains(&reply.as_ref())
+        {
+            self.client.note_unexpected();
+        }
+        self.client.send_line(reply).await
+    }
+
+    pub(super) fn path(&self, name: &[u8]) -> Vec<u8> {
+        match lock(self.site).dialect {
+            Dialect::Vms => join(&self.directory, &from_vms(name)),
+            _ => join(&self.directory, name),
+        }
     }
 
     fn can_start_tls(&self) -> bool {
@@ -84,15 +110,16 @@ impl<'a> Session<'a> {
         let shared = &self.client.shared;
         let is_tls = self.client.socket.is_tls();
         let reply = match verb {
-            "" => "500 Unknown command",
+            "" => UNKNOWN,
             "FEAT" => return Some(self.features()),
-            "SYST" => "215 UNIX Type: L8",
+            "SYST" => lock(self.site).dialect.system(),
             "NOOP" | "OPTS" | "CLNT" => "200 OK",
+            "HELP" if shared.is_writable() => "214 This is a mock",
             "HELP" => "214 This is a read-only mock",
             "AUTH" => "502 TLS is not on offer",
             "PBSZ" if is_tls => "200 PBSZ=0",
             "PROT" if is_tls => {
-                self.protects_data = argument.eq_ignore_ascii_case(b"P");
+                self.data.is_protected = argument.eq_ignore_ascii_case(b"P");
                 "200 Protection level set"
             }
             "PBSZ" | "PROT" => "503 Send AUTH TLS first",
@@ -123,7 +150,8 @@ impl<'a> Session<'a> {
             .into_iter()
             .filter(|_| self.client.shared.tls != Tls::Off);
         let mut reply = String::from("211-Features:\r\n");
-        for feature in FEATURES.into_iter().chain(tls) {
+        let dating = self.client.shared.is_writable().then_some("MFMT");
+        for feature in FEATURES.into_iter().chain(tls).chain(dating) {
             if site.knows(&feature[..4]) {
                 reply += &format!(" {feature}\r\n");
             }
@@ -132,18 +160,34 @@ impl<'a> Session<'a> {
     }
 
     async fn answer_user(&mut self, verb: &str, argument: &[u8]) -> io::Result<()> {
-        let path = join(&self.directory, argument);
-        let find = || lock(self.site).tree.find(&path);
+        let (renamed, was_aborted) = (self.renamed.take(), std::mem::take(&mut self.was_aborted));
+        let is_writable = self.client.shared.is_writable();
+        if CHANGING_COMMANDS.contains(&verb) {
+            self.client.note_unexpected();
+            return match verb {
+                _ if is_writable => self.change(verb, argument, renamed).await,
+                "MFMT" | "XMKD" | "XRMD" => self.reply(UNKNOWN).await,
+                _ => self.reply("550 This server is read-only").await,
+            };
+        }
+        let path = self.path(argument);
+        let given = match self.client.take_answer() {
+            Some(Kind::Data(content)) => Some(content),
+            _ => None,
+        };
+        let find = || {
+            given
+                .clone()
+                .map(Node::File)
+                .or_else(|| self.tree.find(&path))
+        };
         let reply: Vec<u8> = match verb {
-            "PWD" | "XPWD" => {
-                let parts: Vec<_> = self.directory.split(|&byte| byte == b'"').collect();
-                [
-                    b"257 \"",
-                    &parts.join(&b"\"\""[..])[..],
-                    b"\" is the current directory",
-                ]
-                .concat()
-            }
+            "PWD" | "XPWD" => [
+                b"257 ",
+                &quoted(&self.directory)[..],
+                b" is the current directory",
+            ]
+            .concat(),
             "CWD" | "XCWD" => self.change_directory(path).into(),
             "CDUP" | "XCUP" => self.change_directory(join(&self.directory, b"..")).into(),
             "TYPE" => self.set_type(argument).into(),
@@ -151,8 +195,14 @@ impl<'a> Session<'a> {
             "STRU" if argument.eq_ignore_ascii_case(b"F") => "200 OK".into(),
             "MODE" | "STRU" => "504 Not implemented for that parameter".into(),
             "EPSV" if argument.eq_ignore_ascii_case(b"ALL") => "200 OK".into(),
-            "PASV" | "EPSV" => self.listen_for_data(verb == "EPSV").await.into(),
-            "PORT" | "EPRT" => self.note_active_port(argument)?.into(),
+            "PASV" | "EPSV" => {
+                let address = lock(self.site).passive_address;
+                let entering = self
+                    .data
+                    .enter_passive(self.client, verb == "EPSV", address);
+                entering.await.into()
+            }
+            "PORT" | "EPRT" => self.data.enter_active(self.client, argument)?.into(),
             "REST" => match parse(argument) {
                 Some(offset) => {
                     self.restart = offset;
@@ -179,29 +229,34 @@ impl<'a> Session<'a> {
             },
             "RETR" => match (find(), std::mem::take(&mut self.restart)) {
                 (Some(Node::File(file)), start) if start <= file.size => {
-                    return self.transfer(&file, start, true).await;
+                    return self.send_content(&file, start, true).await;
                 }
-                (Some(Node::File(_)), _) => "554 The restart point is past the end".into(),
+                (Some(Node::File(_)), _) => PAST_THE_END.into(),
                 _ => NO_SUCH_FILE.into(),
             },
-            "LIST" => return self.list(argument, Style::Unix).await,
-            "NLST" => return self.list(argument, Style::Names).await,
-            "MLSD" => return self.list(argument, Style::Facts).await,
+            "LIST" | "NLST" | "MLSD" => {
+                self.restart = 0;
+                match given.or_else(|| self.listing(verb, argument)) {
+                    Some(listing) => return self.send_content(&listing, 0, false).await,
+                    None => NO_SUCH_FILE.into(),
+                }
+            }
             "ABOR" => {
-                self.data_port = None;
-                "225 No transfer to abort".into()
+                self.data.forget_port();
+                match was_aborted {
+                    true => "226 Abort successful".into(),
+                    false => "225 No transfer to abort".into(),
+                }
             }
+            "ALLO" if is_writable => "202 No room has to be set aside".into(),
             "STAT" => "211 Mock FTP server".into(),
-            "STOR" | "STOU" | "APPE" | "DELE" | "MKD" | "RMD" | "RNFR" | "RNTO" => {
-                "550 This server is read-only".into()
-            }
-            _ => "500 Unknown command".into(),
+            _ => UNKNOWN.into(),
         };
-        self.client.send_line(reply).await
+        self.reply(reply).await
     }
 
     fn change_directory(&mut self, path: Vec<u8>) -> &'static str {
-        match lock(self.site).tree.find(&path) {
+        match self.tree.find(&path) {
             Some(Node::Directory) => {
                 self.directory = path;
                 "250 Directory changed"
@@ -220,26 +275,24 @@ impl<'a> Session<'a> {
         "200 Type set"
     }
 
-    async fn list(&mut self, argument: &[u8], style: Style) -> io::Result<()> {
-        self.restart = 0;
-        match self.listing(argument, style) {
-            Some(listing) => self.transfer(&listing, 0, false).await,
-            None => self.client.send_line(NO_SUCH_FILE).await,
-        }
-    }
-
-    fn listing(&self, mut name: &[u8], style: Style) -> Option<Content> {
-        let site = lock(self.site);
+    fn listing(&self, verb: &str, mut name: &[u8]) -> Option<Content> {
         // Clients pass the options of `ls`.
-        if name.starts_with(b"-") && site.tree.find(&join(&self.directory, name)).is_none() {
+        if name.starts_with(b"-") && self.tree.find(&self.path(name)).is_none() {
             name = crate::text::split_at_byte(name, b' ').1;
         }
-        let path = join(&self.directory, name);
-        if let (Style::Unix, Some(given)) = (style, site.listings.get(&path)) {
-            return Some(given.clone());
-        }
-        Some(Content::new(&match site.tree.find(&path)? {
-            Node::Directory => listing::render(site.tree.list(&path), style),
+        let path = self.path(name);
+        let site = lock(self.site);
+        let style = match (verb, site.listings.get(&path)) {
+            ("LIST", Some(given)) => return Some(given.clone()),
+            ("LIST", None) => Style::Long {
+                dialect: site.dialect,
+                is_writable: self.client.shared.is_writable(),
+            },
+            ("NLST", _) => Style::Names,
+            _ => Style::Facts,
+        };
+        Some(Content::new(&match self.tree.find(&path)? {
+            Node::Directory => listing::render(self.tree.list(&path), style),
             Node::File(_) if style == Style::Facts => return None,
             file => listing::render([(name.to_vec(), file)], style),
         }))

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::net::Ipv4Addr;
 
+use super::dialect::Dialect;
 use crate::content::{Content, Tree};
 
 /// The protocol of an [`FtpMock`](crate::FtpMock).
 #[derive(Default)]
 pub struct Ftp {
     pub(crate) tree: Tree,
+    pub(super) dialect: Dialect,
     pub(super) home: Vec<u8>,
     pub(super) listings: HashMap<Vec<u8>, Content>,
     pub(super) unknown_commands: Vec<String>,
@@ -17,6 +19,12 @@ pub struct Ftp {
 }
 
 impl Ftp {
+    /// Without `MLSD` and `MLST`, clients have to read the dialect.
+    pub(crate) fn imitate(&mut self, dialect: Dialect) {
+        self.dialect = dialect;
+        (self.unknown_commands).extend(["MLSD", "MLST"].map(String::from));
+    }
+
     pub(super) fn knows(&self, command: &str) -> bool {
         !self
             .unknown_commands

@@ -1,149 +1,99 @@
-//! FTP's data connections.
+//! Files and listings on FTP's data connection, in both directions.
 
 use std::io;
-use std::net::{IpAddr, SocketAddr};
-use std::time::Duration;
 
-use tokio::net::TcpListener;
-
-use super::data_port::DataPort;
+use super::data_channel::{self, ABORTED};
+use super::refusal::refusal;
 use super::session::Session;
-use crate::content::{Chunks, Content};
-use crate::server::Socket;
-use crate::text::lossy;
-use crate::{Tls, lock};
+use crate::content::{Content, Upload};
+use crate::lock;
+use crate::text::Crlf;
 
-/// How long a client has to make or take the data connection.
-const DATA_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// How long the 226 waits for the client to close the data connection. lynx loses a 226 that
-/// arrives together with the 150, and then hangs. Python's urllib closes only after the 226, and
-/// so waits this long for each file.
-const CLOSING_TIME: Duration = Duration::from_millis(100);
+const COMPLETE: &str = "226 Transfer complete\r\n";
 
 impl Session<'_> {
-    pub(super) async fn listen_for_data(&mut self, is_extended: bool) -> String {
-        let own = self.client.shared.address.ip();
-        let listener = TcpListener::bind((own, 0)).await;
-        let Ok((port, listener)) = listener.and_then(|it| Ok((it.local_addr()?.port(), it))) else {
-            return "425 No port is free".into();
-        };
-        self.data_port = Some(DataPort::Passive(listener));
-        match own {
-            _ if is_extended => format!("229 Entering Extended Passive Mode (|||{port}|)"),
-            IpAddr::V4(own) => {
-                let [a, b, c, d] = lock(self.site).passive_address.unwrap_or(own).octets();
-                let [high, low] = port.to_be_bytes();
-                format!("227 Entering Passive Mode ({a},{b},{c},{d},{high},{low})")
-            }
-            IpAddr::V6(_) => "425 Use EPSV over IPv6".into(),
-        }
-    }
-
-    pub(super) fn note_active_port(&mut self, argument: &[u8]) -> io::Result<&'static str> {
-        let peer = self.client.socket.peer()?.ip();
-        Ok(match active_address(&lossy(argument)) {
-            // RFC 2577: never be the means of reaching a third party.
-            Some(address) if address.ip() == peer && address.port() >= 1024 => {
-                self.data_port = Some(DataPort::Active(address));
-                "200 Port noted"
-            }
-            Some(_) => "504 Data goes only to your own address, on a port from 1024",
-            None => "501 That is no address",
-        })
-    }
-
-    pub(super) async fn transfer(
+    pub(super) async fn send_content(
         &mut self,
         content: &Content,
         start: u64,
         is_file: bool,
     ) -> io::Result<()> {
-        let Some(port) = self.data_port.take() else {
-            return self.client.send_line("425 Send PASV or PORT first").await;
-        };
-        if self.client.shared.tls == Tls::Required && !self.protects_data {
-            return self
-                .client
-                .send_line("522 Data connections must be encrypted")
-                .await;
-        }
-        let Ok(chunks) = content.open(start, u64::MAX) else {
+        let Ok(mut chunks) = content.open(start, u64::MAX) else {
             return self.client.send_line("550 Permission denied").await;
         };
         let opening = match is_file && !self.is_ascii {
             true => format!(
-                "150 Opening BINARY mode data connection ({} bytes)",
+                "150 Opening BINARY mode data connection ({} bytes)\r\n",
                 content.size
             ),
-            false => "150 Opening ASCII mode data connection".to_owned(),
+            false => "150 Opening ASCII mode data connection\r\n".to_owned(),
         };
-        self.client.send_line(opening).await?;
+        self.was_aborted = true;
+        let Some(mut data) = self.data.open(self.client, opening.as_bytes()).await? else {
+            return Ok(());
+        };
+        let mut lines = (is_file && self.is_ascii).then(Crlf::plain);
+        while let Some(mut chunk) = chunks.next()? {
+            if let Some(lines) = &mut lines {
+                chunk = lines.convert(&chunk);
+            }
+            if !self.client.send_data(&mut data, &chunk).await? {
+                data.cut().await;
+                return self.end_transfer(ABORTED).await;
+            }
+        }
+        data_channel::close(data).await;
+        self.end_transfer(COMPLETE).await
+    }
 
-        let connecting = tokio::time::timeout(DATA_TIMEOUT, self.connect(port));
-        let Ok(Ok(mut data)) = connecting.await else {
-            return self.client.send_line("425 No data connection").await;
+    /// Stores what arrives, even if it breaks off, so that the client can resume.
+    pub(super) async fn receive_file(
+        &mut self,
+        path: &[u8],
+        mut upload: Upload,
+        opening: &[u8],
+    ) -> io::Result<()> {
+        self.was_aborted = true;
+        let Some(mut data) = self.data.open(self.client, opening).await? else {
+            return Ok(());
         };
-        let reply = if self
-            .send_content(chunks, &mut data, is_file && self.is_ascii)
-            .await?
-        {
-            let _ = tokio::time::timeout(CLOSING_TIME, data.close().await).await;
-            "226 Transfer complete\r\n"
-        } else {
-            data.cut().await;
-            "426 Connection closed; transfer aborted\r\n"
+        let (is_ascii, mut follows_cr) = (self.is_ascii, false);
+        let store = |piece: &[u8]| match is_ascii {
+            true => upload.write(&with_lf(piece, &mut follows_cr)),
+            false => upload.write(piece),
         };
+        let received = self.client.receive_data(&mut data, store).await;
+        let last_cr = upload.write(if follows_cr { b"\r" } else { b"" });
+        let stored = self.tree.lock().store(path, upload.finish());
+        self.client.keep_stalling().await;
+        let reply = match received?.and(last_cr) {
+            Err(error) if error.kind() != io::ErrorKind::QuotaExceeded => ABORTED.to_owned(),
+            received => match received.and(stored) {
+                Ok(_) => COMPLETE.to_owned(),
+                Err(error) => format!("{}\r\n", refusal(&error)),
+            },
+        };
+        data.close().await;
+        self.end_transfer(&reply).await
+    }
+
+    async fn end_transfer(&mut self, reply: &str) -> io::Result<()> {
+        self.was_aborted = reply == ABORTED;
         let given = lock(self.site).closing_reply.clone();
         self.client.send(given.unwrap_or(reply.into())).await
     }
-
-    async fn connect(&self, port: DataPort) -> io::Result<Socket> {
-        let mut data = Socket::new(port.connect().await?);
-        if self.protects_data {
-            data.start_tls(&self.client.shared).await?;
-        }
-        Ok(data)
-    }
-
-    /// Sends all the content. False if the data connection broke.
-    async fn send_content(
-        &mut self,
-        mut chunks: Chunks,
-        data: &mut Socket,
-        converts: bool,
-    ) -> io::Result<bool> {
-        let mut previous = 0;
-        while let Some(mut chunk) = chunks.next()? {
-            if converts {
-                chunk = with_crlf(&chunk, &mut previous);
-            }
-            if !self.client.send_data(data, &chunk).await? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
 }
 
-fn with_crlf(text: &[u8], previous: &mut u8) -> Vec<u8> {
-    let mut converted = Vec::with_capacity(text.len());
+/// The text with LF for CR LF. A CR at its end is held back until the next byte is known.
+fn with_lf(text: &[u8], follows_cr: &mut bool) -> Vec<u8> {
+    let mut converted = Vec::with_capacity(text.len() + 1);
     for &byte in text {
-        if byte == b'\n' && *previous != b'\r' {
+        if std::mem::replace(follows_cr, byte == b'\r') && byte != b'\n' {
             converted.push(b'\r');
         }
-        converted.push(byte);
-        *previous = byte;
+        if byte != b'\r' {
+            converted.push(byte);
+        }
     }
     converted
-}
-
-/// The address of a `PORT` or `EPRT` command.
-fn active_address(argument: &str) -> Option<SocketAddr> {
-    if let ["", _family, address, port, ""] = argument.split('|').collect::<Vec<_>>()[..] {
-        return Some(SocketAddr::new(address.parse().ok()?, port.parse().ok()?));
-    }
-    let numbers: Option<Vec<u8>> = argument.split(',').map(|n| n.trim().parse().ok()).collect();
-    let [a, b, c, d, high, low] = numbers?.try_into().ok()?;
-    Some(([a, b, c, d], u16::from_be_bytes([high, low])).into())
 }

@@ -7,6 +7,7 @@ use std::io;
 use std::sync::{Arc, Mutex};
 
 use crate::content::{Content, Node, Tree, join};
+use crate::rule::answer::Kind;
 use crate::server::{Client, Serve};
 use crate::text::{dotted_block, lossy, split_at_byte, without_line_end};
 use crate::{Menu, Mock, Received, lock};
@@ -32,7 +33,7 @@ impl Mock<Gopher> {
     /// Serves these exact bytes. The selector is a path, and each directory of it gets a menu.
     pub fn file(&self, path: impl AsRef<[u8]>, content: impl AsRef<[u8]>) -> &Self {
         let file = Node::File(Content::new(content.as_ref()));
-        self.edit(|site| site.tree.insert(path.as_ref(), file))
+        self.edit(|site| site.tree.lock().insert(path.as_ref(), file))
     }
 
     /// Serves text as RFC 1436 asks: CR LF ends each line, leading dots are doubled, and a lone
@@ -102,6 +103,10 @@ impl Serve for Gopher {
     const SCHEME: &str = "gopher";
     const TLS_SCHEME: &str = "gophers";
 
+    fn can_send(answer: &Kind) -> bool {
+        matches!(answer, Kind::Menu(_))
+    }
+
     async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
         let Some(line) = client.read_line().await? else {
             return Ok(());
@@ -114,7 +119,10 @@ impl Serve for Gopher {
         }
         let (selector, rest) = split_at_byte(without_line_end(&line), b'\t');
         let (words, _gopher_plus) = split_at_byte(rest, b'\t');
-        let item = lock(site).find(selector);
+        let item = match client.take_answer() {
+            Some(Kind::Menu(menu)) => Some(Item::Menu(menu)),
+            _ => lock(site).find(selector),
+        };
         let error = |words: &str| {
             let text = [words.as_bytes(), selector].concat();
             Menu::new().link('3', text, "", "error.host", 1)
@@ -131,7 +139,10 @@ impl Serve for Gopher {
             },
             Some(Item::Menu(menu)) => menu,
             Some(Item::Search(answer)) => answer(&lossy(words)),
-            None => error("Not found: "),
+            None => {
+                client.note_unexpected();
+                error("Not found: ")
+            }
         };
         client.send(menu.render(client.shared.address)).await
     }

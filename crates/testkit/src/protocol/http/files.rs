@@ -1,6 +1,7 @@
-//! Files and directories over HTTP: dates, ranges and index pages.
+//! Files and directories over HTTP: dates, ranges, index pages and changes.
 
 use std::fmt::Write;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
 
 use jiff::fmt::rfc2822::DateTimeParser;
@@ -10,17 +11,57 @@ use crate::Reply;
 use crate::content::{Content, Node, Tree, join};
 use crate::text::{markup, percent_encode_path};
 
-pub(super) fn reply(tree: &Tree, path: &[u8], request: &Request) -> Reply {
-    match tree.find(path) {
-        None => Reply::plain(404),
-        Some(Node::File(_)) if path.ends_with(b"/") => Reply::plain(404),
-        Some(Node::File(content)) => file(path, content, request),
-        Some(Node::Directory) if path.ends_with(b"/") => index(tree, path),
-        Some(Node::Directory) => {
+pub(super) fn get(tree: &Tree, path: &[u8], request: &Request) -> Option<Reply> {
+    Some(match tree.find(path)? {
+        Node::File(_) if path.ends_with(b"/") => return None,
+        Node::File(content) => file(path, content, request),
+        Node::Directory if path.ends_with(b"/") => {
+            let page = join(path, b"index.html");
+            match tree.find(&page) {
+                Some(Node::File(content)) => file(&page, content, request),
+                _ => index(tree, path),
+            }
+        }
+        Node::Directory => {
             let place = percent_encode_path(&join(b"/", path));
             Reply::plain(301).header("Location", format!("{}/", place.trim_end_matches('/')))
         }
+    })
+}
+
+pub(super) fn put(tree: &Tree, path: &[u8], request: &Request) -> Reply {
+    // RFC 9110, section 14.5: a part must not be taken for the whole.
+    if path.ends_with(b"/") || request.header("content-range").is_some() {
+        return Reply::plain(400);
     }
+    let content = request.body.clone().ok().flatten().unwrap_or_else(|| {
+        let mut empty = Content::new(b"");
+        empty.modified = jiff::Timestamp::now();
+        empty
+    });
+    match tree.lock().store(path, content) {
+        Ok(true) => Reply::new(204),
+        Ok(false) => Reply::plain(201),
+        Err(error) => refusal(&error),
+    }
+}
+
+pub(super) fn delete(tree: &Tree, path: &[u8]) -> Reply {
+    let removed = match tree.find(path) {
+        Some(Node::Directory) => tree.lock().remove_directory(path),
+        _ => tree.lock().remove_file(path),
+    };
+    removed.map_or_else(|error| refusal(&error), |()| Reply::new(204))
+}
+
+fn refusal(error: &io::Error) -> Reply {
+    Reply::plain(match error.kind() {
+        ErrorKind::NotFound => 404,
+        ErrorKind::InvalidFilename => 400,
+        ErrorKind::PermissionDenied => 403,
+        ErrorKind::QuotaExceeded => 413,
+        _ => 409,
+    })
 }
 
 fn file(path: &[u8], content: Content, request: &Request) -> Reply {
@@ -29,7 +70,11 @@ fn file(path: &[u8], content: Content, request: &Request) -> Reply {
         .strftime("%a, %d %b %Y %H:%M:%S GMT")
         .to_string();
     let (seconds, size) = (content.modified.as_second(), content.size);
-    let etag = format!("\"{seconds:x}-{size:x}\"");
+    // A file may be replaced twice in a second.
+    let etag = match content.modified.subsec_nanosecond() {
+        0 => format!("\"{seconds:x}-{size:x}\""),
+        fraction => format!("\"{seconds:x}.{fraction:x}-{size:x}\""),
+    };
     let reply = |status| {
         Reply::new(status)
             .header("Content-Type", content.media_type(path))

@@ -1,8 +1,9 @@
 //! The HTTP mock (RFC 9110 and 9112).
 
+mod body;
 mod files;
 pub(crate) mod reply;
-pub(super) mod request;
+pub(crate) mod request;
 
 use std::collections::HashMap;
 use std::io;
@@ -10,14 +11,16 @@ use std::sync::Mutex;
 use std::time::SystemTime;
 
 use self::request::Request;
-use crate::content::{Content, Node, Tree};
+use crate::content::{Content, Node, Tree, date_of};
+use crate::rule::answer::Kind;
 use crate::server::{Client, Serve};
-use crate::text::{percent_decode, split_at_byte};
+use crate::text::{origin_form, percent_decode, split_at_byte};
 use crate::{Mock, Reply, lock};
 
 /// An HTTP/1.1 server, which also answers clients of 1.0 and 0.9.
 ///
-/// A request's [text](crate::Received::text) is its whole head. A body is not read.
+/// A request's [text](crate::Received::text) is its whole head, and its
+/// [body](crate::Received::body) is kept apart.
 pub type HttpMock = Mock<Http>;
 
 /// The protocol of an [`HttpMock`].
@@ -29,10 +32,11 @@ pub struct Http {
 
 impl Mock<Http> {
     /// Serves a file, with ranges and conditional requests. Its path is not percent-encoded, its
-    /// name gives its media type, and each directory on the way gets an index page.
+    /// name gives its media type, and each directory on the way gets an index page, unless it
+    /// has an `index.html`.
     pub fn file(&self, path: impl AsRef<[u8]>, content: impl AsRef<[u8]>) -> &Self {
         let file = Node::File(Content::new(content.as_ref()));
-        self.edit(|site| site.tree.insert(path.as_ref(), file))
+        self.edit(|site| site.tree.lock().insert(path.as_ref(), file))
     }
 
     /// Dates a [`file`](Self::file), which is from 2001-09-09 01:46:40 UTC until then.
@@ -41,7 +45,20 @@ impl Mock<Http> {
     /// If there is no such file.
     #[track_caller]
     pub fn modified(&self, path: impl AsRef<[u8]>, time: SystemTime) -> &Self {
-        self.edit(|site| assert!(site.tree.set_modified(path.as_ref(), time), "no such file"))
+        let tree = self.site().tree.clone();
+        let dated = tree.lock().set_modified(path.as_ref(), date_of(time));
+        assert!(dated.is_ok(), "no such file");
+        self
+    }
+
+    /// Takes `PUT`, which also makes the directories on the way, and `DELETE`.
+    pub fn writable(&self) -> &Self {
+        self.allow_writing()
+    }
+
+    /// What a file holds now, or `None` if there is no such file.
+    pub fn read_file(&self, path: impl AsRef<[u8]>) -> Option<Vec<u8>> {
+        self.site().tree.read_file(path.as_ref())
     }
 
     /// Answers every request for the path so. A path with a `?query` fits only that query.
@@ -56,41 +73,49 @@ impl Mock<Http> {
 }
 
 impl Http {
-    fn answer(&self, request: &Request) -> Reply {
+    fn answer(&self, request: &Request, client: &mut Client) -> Reply {
         let target = origin_form(&request.target);
         let path = percent_decode(split_at_byte(target, b'?').0);
         let spellings = [target, &percent_decode(target), &path];
-        match spellings
-            .iter()
-            .find_map(|spelling| self.replies.get(*spelling))
-        {
-            Some(reply) => reply.clone(),
-            None if !path.starts_with(b"/") => Reply::plain(400),
-            None if !matches!(request.method.as_str(), "GET" | "HEAD") => {
-                Reply::plain(405).header("Allow", "GET, HEAD")
-            }
-            None => files::reply(&self.tree, &path, request),
+        if let Some(Kind::Http(reply)) = client.take_answer() {
+            return reply;
+        } else if let Some(reply) = spellings.iter().find_map(|it| self.replies.get(*it)) {
+            return reply.clone();
         }
-    }
-}
-
-/// The path and query of a target, which may be a whole URL.
-pub(super) fn origin_form(target: &[u8]) -> &[u8] {
-    match target.strip_prefix(b"http://") {
-        Some(rest) => memchr::memchr(b'/', rest).map_or(b"/", |at| &rest[at..]),
-        None => target,
+        let is_writable = client.shared.is_writable();
+        let reply = match request.method.as_str() {
+            _ if !path.starts_with(b"/") => Reply::plain(400),
+            "GET" | "HEAD" => match files::get(&self.tree, &path, request) {
+                Some(reply) => return reply,
+                None => Reply::plain(404),
+            },
+            "PUT" if is_writable => files::put(&self.tree, &path, request),
+            "DELETE" if is_writable => files::delete(&self.tree, &path),
+            _ if is_writable => Reply::plain(405).header("Allow", "GET, HEAD, PUT, DELETE"),
+            _ => Reply::plain(405).header("Allow", "GET, HEAD"),
+        };
+        client.note_unexpected();
+        reply
     }
 }
 
 impl Serve for Http {
     const SCHEME: &str = "http";
     const TLS_SCHEME: &str = "https";
+    const MARKS_REPLY_ENDS: bool = true;
+
+    fn can_send(answer: &Kind) -> bool {
+        matches!(answer, Kind::Http(_))
+    }
 
     async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
         while let Some(request) = Request::read(client).await? {
-            let reply = match request.is_authorized("authorization", client) {
-                true => lock(site).answer(&request),
-                false => Reply::plain(401).header("WWW-Authenticate", "Basic realm=\"mock\""),
+            let reply = match request.body {
+                Err(status) => Reply::plain(status),
+                _ if request.is_authorized("authorization", client) => {
+                    lock(site).answer(&request, client)
+                }
+                _ => Reply::plain(401).header("WWW-Authenticate", "Basic realm=\"mock\""),
             };
             if !reply.send(&request, client).await? {
                 break;
@@ -100,7 +125,7 @@ impl Serve for Http {
     }
 
     async fn send_busy(client: &mut Client) -> io::Result<()> {
-        if let Some(request) = Request::read(client).await? {
+        if let Some(request) = Request::read_head(client).await? {
             Reply::plain(503)
                 .header("Connection", "close")
                 .send(&request, client)

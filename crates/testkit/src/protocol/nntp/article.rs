@@ -1,11 +1,17 @@
 //! News articles.
 
 use std::io;
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
 
-use crate::content::{self, Content};
-use crate::text::{lines, one_field, split_at_byte};
+use crate::content::{self, Chunks, Content, Reservation};
+use crate::text::{Crlf, lines, one_field, split_at_byte};
+
+pub(super) const OVERVIEW_HEADERS: [&str; 5] =
+    ["Subject", "From", "Date", "Message-ID", "References"];
 
 /// A news article, for [`NntpMock`](crate::NntpMock).
 ///
@@ -23,10 +29,13 @@ pub struct Article {
     pub(super) number: Option<u64>,
     /// Each header with its continuation lines, without the last line end.
     headers: Vec<Vec<u8>>,
-    body: Content,
+    pub(super) body: Content,
     /// Whether the body is a file, which has to be encoded unless it is text.
     is_encoded: bool,
     is_raw: bool,
+    pub(super) arrival: Timestamp,
+    /// Its share of the quota, if a client has posted it.
+    pub(super) posting: Option<Arc<Reservation>>,
 }
 
 impl Article {
@@ -57,6 +66,8 @@ impl Article {
             body: Content::new(rest),
             is_encoded: false,
             is_raw: true,
+            arrival: content::default_date(),
+            posting: None,
         }
     }
 
@@ -78,10 +89,7 @@ impl Article {
 
     /// A file as an article: text as it is, anything else in base64.
     pub(crate) fn of_file(name: &[u8], file: Content) -> Self {
-        let date = file
-            .modified
-            .strftime("%a, %d %b %Y %H:%M:%S +0000")
-            .to_string();
+        let date = mail_date(file.modified);
         let mut article = Self::new(one_field(name), "").header("Date", date);
         article.is_encoded = !file.is_text();
         if article.is_encoded {
@@ -103,11 +111,10 @@ impl Article {
     }
 
     pub(super) fn completed(mut self, group: &str, number: u64) -> Self {
-        let date = content::default_date().strftime("%a, %d %b %Y %H:%M:%S +0000");
         let defaults = [
             ("From", "Mock <mock@mock.test>".to_owned()),
             ("Newsgroups", group.to_owned()),
-            ("Date", date.to_string()),
+            ("Date", mail_date(content::default_date())),
             ("Message-ID", format!("<{number}.{group}@mock.test>")),
         ];
         for (name, value) in defaults {
@@ -132,26 +139,74 @@ impl Article {
             .collect()
     }
 
-    pub(super) fn body(&self) -> io::Result<Vec<u8>> {
-        let bytes = self.body.read(0, u64::MAX)?;
-        if !self.is_encoded {
-            return Ok(bytes);
-        }
-        // 57 bytes make the 76 letters that MIME allows on a line.
-        let line = |bytes| BASE64_STANDARD.encode(bytes) + "\r\n";
-        Ok(bytes.chunks(57).map(line).collect::<String>().into_bytes())
+    pub(super) fn date(&self) -> Option<Timestamp> {
+        let parser = DateTimeParser::new().relaxed_weekday(true);
+        parser.parse_timestamp(self.field("Date")).ok()
+    }
+
+    pub(super) fn body(&self) -> io::Result<BodyLines> {
+        Ok(BodyLines {
+            chunks: self.body.open(0, u64::MAX)?,
+            is_encoded: self.is_encoded,
+        })
+    }
+
+    /// The whole article, with CR LF line ends.
+    pub(super) fn text(&self) -> io::Result<Vec<u8>> {
+        let mut text = [self.head(), b"\r\n".into()].concat();
+        self.each_piece(|piece| text.extend(piece))?;
+        Ok(text)
     }
 
     /// The size in bytes with CR LF line ends, and the number of lines of the body.
     pub(super) fn measure(&self) -> (u64, u64) {
-        let (letters, lines) = if self.is_encoded {
-            (self.body.size.div_ceil(3) * 4, self.body.size.div_ceil(57))
+        let (mut bytes, mut lines) = (0, 0);
+        if self.is_encoded {
+            lines = self.body.size.div_ceil(BASE64_LINE as u64);
+            bytes = self.body.size.div_ceil(3) * 4 + 2 * lines;
         } else {
-            let body = self.body().unwrap_or_default();
-            lines(&body).fold((0, 0), |sum, line| (sum.0 + line.len() as u64, sum.1 + 1))
-        };
-        (self.head().len() as u64 + 2 + letters + 2 * lines, lines)
+            // An article that can't be read says so when it is asked for.
+            let _ = self.each_piece(|piece| {
+                bytes += piece.len() as u64;
+                lines += memchr::memchr_iter(b'\n', piece).count() as u64;
+            });
+        }
+        (self.head().len() as u64 + 2 + bytes, lines)
     }
+
+    fn each_piece(&self, mut take: impl FnMut(&[u8])) -> io::Result<()> {
+        let (mut body, mut lines) = (self.body()?, Crlf::plain());
+        while let Some(chunk) = body.next()? {
+            take(&lines.convert(&chunk));
+        }
+        take(&lines.end());
+        Ok(())
+    }
+}
+
+/// So many bytes make the 76 letters that MIME allows on a line.
+const BASE64_LINE: usize = 57;
+
+/// An article's body in pieces.
+pub(super) struct BodyLines {
+    chunks: Chunks,
+    is_encoded: bool,
+}
+
+impl BodyLines {
+    pub(super) fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let line = |bytes| BASE64_STANDARD.encode(bytes) + "\r\n";
+        Ok(match self.chunks.next()? {
+            Some(chunk) if self.is_encoded => {
+                Some(String::from_iter(chunk.chunks(BASE64_LINE).map(line)).into())
+            }
+            chunk => chunk,
+        })
+    }
+}
+
+pub(super) fn mail_date(time: Timestamp) -> String {
+    time.strftime("%a, %d %b %Y %H:%M:%S +0000").to_string()
 }
 
 fn is_named(header: &[u8], name: &str) -> bool {

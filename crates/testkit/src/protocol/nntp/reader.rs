@@ -2,18 +2,14 @@
 
 use std::ops::{Bound, RangeInclusive};
 
-use super::answer::Answer;
+use super::answer::{Answer, BAD_SYNTAX, Outcome};
+use super::article::OVERVIEW_HEADERS;
 use super::site::{Group, Nntp};
 use super::wildmat;
 use crate::Article;
-use crate::text::{lossy, one_field, split_at_byte};
+use crate::text::{lossy, split_at_byte};
 
-const OVERVIEW_HEADERS: [&str; 5] = ["Subject", "From", "Date", "Message-ID", "References"];
-const BAD_SYNTAX: &str = "501 Syntax error";
 const NO_CURRENT: &str = "420 No article is selected";
-
-/// An answer, or the status line of a refusal.
-type Outcome<T = Answer> = Result<T, &'static str>;
 
 /// Where one client is.
 #[derive(Default)]
@@ -25,41 +21,22 @@ pub(super) struct Reader {
 impl Reader {
     pub(super) fn answer(&mut self, site: &Nntp, verb: &str, argument: &[u8]) -> Outcome {
         match verb {
-            "GROUP" => Ok(Answer(self.enter(site, &lossy(argument))?.into(), None)),
+            "GROUP" => self.enter(site, &lossy(argument)).map(Answer::status),
             "LISTGROUP" => self.list_group(site, &lossy(argument)),
-            "LIST" => list(site, &lossy(argument)),
             "ARTICLE" | "HEAD" | "BODY" | "STAT" => self.fetch(site, verb, argument),
             "NEXT" | "LAST" => self.step(site, verb == "NEXT"),
-            "OVER" | "XOVER" => self.table(site, "224 Overview follows", argument, b'\t', overview),
-            "HDR" | "XHDR" => {
-                let (name, which) = split_at_byte(argument, b' ');
-                let status = if verb == "HDR" {
-                    "225 Headers follow"
-                } else {
-                    "221 Headers follow"
-                };
-                let name = lossy(name).to_ascii_lowercase();
-                self.table(
-                    site,
-                    status,
-                    which.trim_ascii(),
-                    b' ',
-                    |article| match &*name {
-                        ":bytes" => article.measure().0.to_string().into(),
-                        ":lines" => article.measure().1.to_string().into(),
-                        header => article.field(header),
-                    },
-                )
+            "OVER" | "XOVER" => {
+                let row =
+                    |(number, article)| [format!("{number}\t").into(), overview(article)].concat();
+                let rows: Vec<_> = self.select(site, argument)?.into_iter().map(row).collect();
+                Ok(Answer::block("224 Overview follows", rows.join(&b'\n')))
             }
-            "DATE" => Ok(Answer(
+            "HDR" | "XHDR" | "XPAT" => self.headers(site, verb, argument),
+            "DATE" => Ok(Answer::status(
                 jiff::Timestamp::now()
                     .strftime("111 %Y%m%d%H%M%S")
-                    .to_string()
-                    .into(),
-                None,
+                    .to_string(),
             )),
-            "NEWGROUPS" => Ok(Answer::block("231 New groups follow", "")),
-            "POST" => Err("440 Posting is not allowed"),
             _ => Err("500 Unknown command"),
         }
     }
@@ -125,21 +102,21 @@ impl Reader {
         if !which.starts_with(b"<") {
             self.current = Some(number);
         }
-        let body = || article.body().map_err(|_| "403 The article can't be read");
-        let (code, block) = match verb {
-            "ARTICLE" => (
-                220,
-                Some([article.head(), b"\r\n".into(), body()?].concat()),
-            ),
-            "HEAD" => (221, Some(article.head())),
-            "BODY" => (222, Some(body()?)),
-            _ => (223, None),
+        let status = |code| {
+            [
+                format!("{code} {number} ").into(),
+                article.field("Message-ID"),
+            ]
+            .concat()
         };
-        let status = [
-            format!("{code} {number} ").into_bytes(),
-            article.field("Message-ID"),
-        ];
-        Ok(Answer(status.concat(), block))
+        let body = || article.body().map_err(|_| "403 The article can't be read");
+        Ok(match verb {
+            "ARTICLE" => Answer::block(status(220), [article.head(), b"\r\n".into()].concat())
+                .with_body(body()?),
+            "HEAD" => Answer::block(status(221), article.head()),
+            "BODY" => Answer::block(status(222), "").with_body(body()?),
+            _ => Answer::status(status(223)),
+        })
     }
 
     fn step(&mut self, site: &Nntp, is_forward: bool) -> Outcome {
@@ -158,27 +135,39 @@ impl Reader {
         self.fetch(site, "STAT", number.to_string().as_bytes())
     }
 
-    fn table(
-        &self,
-        site: &Nntp,
-        status: &str,
-        which: &[u8],
-        separator: u8,
-        row: impl Fn(&Article) -> Vec<u8>,
-    ) -> Outcome {
-        let mut table = Vec::new();
-        for (number, article) in self.select(site, which)? {
-            table.extend(
-                [
-                    number.to_string().as_bytes(),
-                    &[separator],
-                    &row(article),
-                    b"\n",
-                ]
-                .concat(),
-            );
+    /// `HDR` (RFC 3977, section 8.5), and `XHDR` and `XPAT` (RFC 2980, sections 2.6 and 2.9).
+    fn headers(&self, site: &Nntp, verb: &str, argument: &[u8]) -> Outcome {
+        let (name, rest) = split_at_byte(argument, b' ');
+        let (which, pattern) = split_at_byte(rest.trim_ascii(), b' ');
+        let (name, pattern) = (
+            lossy(name).to_ascii_lowercase(),
+            lossy(pattern.trim_ascii()),
+        );
+        if name.is_empty() || pattern.is_empty() == (verb == "XPAT") {
+            return Err(BAD_SYNTAX);
+        } else if name.starts_with(':') && !matches!(&*name, ":bytes" | ":lines") {
+            return Err("503 No such metadata is kept");
         }
-        Ok(Answer::block(status, table))
+        let mut rows = Vec::new();
+        for (number, article) in self.select(site, which)? {
+            let value = match &*name {
+                ":bytes" => article.measure().0.to_string().into(),
+                ":lines" => article.measure().1.to_string().into(),
+                header => article.field(header),
+            };
+            let label = match which.starts_with(b"<") && verb != "HDR" {
+                true => which.to_vec(),
+                false => number.to_string().into(),
+            };
+            if verb != "XPAT" || !value.is_empty() && wildmat::fits(&pattern, &lossy(&value)) {
+                rows.push([label, value].join(&b' '));
+            }
+        }
+        let code = if verb == "HDR" { 225 } else { 221 };
+        Ok(Answer::block(
+            format!("{code} Headers follow"),
+            rows.join(&b'\n'),
+        ))
     }
 }
 
@@ -188,29 +177,6 @@ fn overview(article: &Article) -> Vec<u8> {
         .map(|name| article.field(name))
         .join(&b'\t');
     [headers, format!("\t{bytes}\t{lines}").into_bytes()].concat()
-}
-
-fn list(site: &Nntp, argument: &str) -> Outcome {
-    let mut words = argument.split_whitespace();
-    let keyword = words.next().unwrap_or("ACTIVE").to_ascii_uppercase();
-    let patterns = words.next().unwrap_or("*");
-    let groups = site
-        .groups
-        .iter()
-        .filter(|(name, _)| wildmat::matches(patterns, name));
-    let lines: Vec<Vec<u8>> = match keyword.as_str() {
-        "ACTIVE" => groups
-            .map(|(name, group)| format!("{name} {} {} n", group.marks().1, group.marks().0).into())
-            .collect(),
-        "NEWSGROUPS" => groups
-            .filter(|(_, group)| !group.description.is_empty())
-            .map(|(name, group)| [name.as_bytes(), b"\t", &one_field(&group.description)].concat())
-            .collect(),
-        "OVERVIEW.FMT" => vec![format!("{}:\n:bytes\n:lines", OVERVIEW_HEADERS.join(":\n")).into()],
-        "HEADERS" => vec![b":\n:bytes\n:lines".into()],
-        _ => return Err("503 No such list is kept"),
-    };
-    Ok(Answer::block("215 List follows", lines.join(&b'\n')))
 }
 
 fn range(text: &str) -> Outcome<RangeInclusive<u64>> {

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use jiff::Timestamp;
+
 use super::article::Article;
 
 /// The protocol of an [`NntpMock`](crate::NntpMock).
@@ -13,10 +15,11 @@ pub struct Nntp {
     pub(super) unknown_commands: Vec<String>,
 }
 
-#[derive(Default)]
 pub(super) struct Group {
     pub(super) description: Vec<u8>,
     pub(super) articles: BTreeMap<u64, Article>,
+    /// When it was added, or when its oldest article arrived.
+    pub(super) created: Timestamp,
 }
 
 impl Group {
@@ -26,6 +29,19 @@ impl Group {
         let low = numbers.next();
         (low.unwrap_or(1), numbers.next_back().or(low).unwrap_or(0))
     }
+
+    pub(super) fn next_number(&self) -> u64 {
+        self.marks().1.saturating_add(1)
+    }
+
+    /// Its line in `LIST ACTIVE` and `NEWGROUPS`.
+    pub(super) fn active_line(&self, name: &str, is_writable: bool) -> String {
+        let (low, high) = self.marks();
+        format!(
+            "{name} {high} {low} {}",
+            if is_writable { 'y' } else { 'n' }
+        )
+    }
 }
 
 impl Nntp {
@@ -34,5 +50,41 @@ impl Nntp {
             .unknown_commands
             .iter()
             .any(|unknown| unknown == command)
+    }
+
+    pub(crate) fn describe(&mut self, group: &str, description: &[u8]) {
+        self.group(group).description = description.to_vec();
+    }
+
+    /// Adds an article of the test's, which arrived at its own date if it has one.
+    pub(crate) fn add_given(&mut self, group: &str, article: Article) {
+        let arrival = article.date().unwrap_or_else(Timestamp::now);
+        self.add(group, article, arrival);
+    }
+
+    pub(super) fn add(&mut self, group: &str, mut article: Article, arrival: Timestamp) {
+        let home = self.group(group);
+        let number = article.number.unwrap_or(home.next_number());
+        article.arrival = arrival;
+        let article = article.completed(group, number);
+        let id = article.field("Message-ID");
+        home.created = home.created.min(arrival);
+        home.articles.insert(number, article);
+        self.places.insert(id, (group.to_owned(), number));
+    }
+
+    pub(crate) fn forget_posts(&mut self) {
+        for group in self.groups.values_mut() {
+            group.articles.retain(|_, it| it.posting.is_none());
+        }
+        (self.places).retain(|_, (group, number)| self.groups[group].articles.contains_key(number));
+    }
+
+    fn group(&mut self, name: &str) -> &mut Group {
+        self.groups.entry(name.to_owned()).or_insert_with(|| Group {
+            description: Vec::new(),
+            articles: BTreeMap::new(),
+            created: Timestamp::now(),
+        })
     }
 }

@@ -8,10 +8,9 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 
 use super::forward::{Hosts, relay};
-use crate::protocol::http::origin_form;
 use crate::protocol::http::request::Request;
 use crate::server::{Client, Serve};
-use crate::text::{lossy, split_at_byte};
+use crate::text::{lossy, origin_form, split_at_byte};
 use crate::{Mock, Reply, lock};
 
 const OWN_HEADERS: [&str; 3] = ["connection", "proxy-connection", "proxy-authorization"];
@@ -42,7 +41,7 @@ impl Serve for HttpProxy {
     const TLS_SCHEME: &str = "https";
 
     async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
-        let Some(request) = Request::read(client).await? else {
+        let Some(request) = Request::read_head(client).await? else {
             return Ok(());
         };
         let mut target = match reach(site, &request, client).await {
@@ -62,6 +61,7 @@ impl Serve for HttpProxy {
         } else {
             target.write_all(&forwarded(&request)).await?;
         }
+        client.is_in_body = false;
         relay(client, target).await
     }
 }

@@ -17,7 +17,7 @@ pub(super) const TERMINAL_TYPE: u8 = 24;
 pub(super) const NAWS: u8 = 31;
 pub(super) const NEW_ENVIRON: u8 = 39;
 
-pub(super) enum Token {
+pub(crate) enum Token {
     Data(Vec<u8>),
     Negotiation(u8, u8),
     Subnegotiation(Vec<u8>),
@@ -25,7 +25,7 @@ pub(super) enum Token {
 }
 
 /// The first token and how many bytes it takes, once it has all arrived.
-pub(super) fn next_token(input: &[u8]) -> Option<(Token, usize)> {
+pub(crate) fn next_token(input: &[u8]) -> Option<(Token, usize)> {
     Some(match *input {
         [] | [IAC] | [IAC, WILL..=DONT] => return None,
         [IAC, IAC, ..] => (Token::Data(vec![IAC]), 2),

@@ -1,6 +1,6 @@
 //! The telnet mock (RFC 854, 1073, 1091 and 1572).
 
-mod codec;
+pub(crate) mod codec;
 mod terminal;
 
 use std::io;
@@ -107,6 +107,7 @@ async fn echo(terminal: &mut Terminal<'_>) -> io::Result<()> {
             if without_line_end(&line) == b"quit" {
                 return Ok(());
             }
+            terminal.client().note_unexpected();
         }
         if echoed < terminal.typed.len() {
             let fresh = terminal.typed[echoed..].to_vec();

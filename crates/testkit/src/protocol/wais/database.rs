@@ -12,6 +12,9 @@ use crate::text::{lines, lossy};
 
 const BEST_SCORE: u64 = 1000;
 
+/// How many hits of earlier searches that rules answered can still be retrieved.
+const MAX_KEPT_HITS: usize = 10_000;
+
 /// The tags inside a doc-id.
 const ORIGINAL_SERVER: u32 = 1;
 const ORIGINAL_DATABASE: u32 = 2;
@@ -24,6 +27,8 @@ pub(super) struct Database {
     pub(super) name: String,
     pub(super) documents: Vec<Document>,
     pub(super) lacks_catalog: bool,
+    /// How many documents it has dropped, so that no id is given twice.
+    pub(super) dropped: usize,
 }
 
 /// The records of a reply, each encoded.
@@ -46,7 +51,7 @@ impl Database {
             "0 {} /{}/{}",
             document.content.size,
             self.name,
-            self.documents.len() + 1
+            self.dropped + self.documents.len() + 1
         );
         let fields = [
             (ORIGINAL_SERVER, "mock.test:210"),
@@ -62,6 +67,28 @@ impl Database {
             .id
             .get_or_insert([ids.concat(), number(COPYRIGHT, 0)].concat());
         self.documents.push(document);
+    }
+
+    /// Adds the hits that a rule has given for a search of `database`.
+    pub(super) fn keep_hits(
+        &mut self,
+        database: &str,
+        hits: Vec<Document>,
+        settings: &ReplySettings,
+    ) -> Records {
+        let surplus = self.documents.len().saturating_sub(MAX_KEPT_HITS);
+        self.documents.drain(..surplus);
+        self.dropped += surplus;
+        // This keeps their ids apart from those of the database's own documents.
+        self.name = format!("{database}/given");
+        let earlier = self.documents.len();
+        hits.into_iter().for_each(|document| self.add(document));
+        self.name = database.to_owned();
+        let hit = |document| self.hit(document, BEST_SCORE, settings);
+        Records {
+            hits: self.documents[earlier..].iter().map(hit).collect(),
+            others: Vec::new(),
+        }
     }
 
     pub(super) fn search(
@@ -184,7 +211,7 @@ impl Database {
         }
     }
 
-    fn find(&self, id: &[u8]) -> Option<&Document> {
+    pub(super) fn find(&self, id: &[u8]) -> Option<&Document> {
         let wanted = local_id(id);
         self.documents.iter().find(|document| {
             let own = document.id.as_deref().unwrap_or_default();

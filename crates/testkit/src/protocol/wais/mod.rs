@@ -12,6 +12,7 @@ use std::sync::Mutex;
 use self::codec::{apdu, diagnostic, element, number, tag};
 use self::database::{Database, Records, ReplySettings};
 use self::request::{Query, Request};
+use crate::rule::answer::Kind;
 use crate::server::{Client, Serve};
 use crate::text::lossy;
 use crate::{Document, Mock, lock};
@@ -36,6 +37,8 @@ pub type WaisMock = Mock<Wais>;
 #[derive(Default)]
 pub struct Wais {
     databases: BTreeMap<String, Database>,
+    /// The hits that rules have given, so that they can be retrieved.
+    given: Database,
 }
 
 impl Mock<Wais> {
@@ -63,6 +66,21 @@ impl Wais {
         database
     }
 
+    /// The name of the database that a client means. `waisq` writes `./files` for `files`.
+    fn resolve(&self, name: &[u8]) -> String {
+        let name = lossy(name);
+        match name.strip_prefix("./") {
+            _ if name.is_empty() => "INFO".into(),
+            Some(bare) if !self.databases.contains_key(&name) => bare.into(),
+            _ => name,
+        }
+    }
+
+    fn has(&self, name: &[u8]) -> bool {
+        let name = self.resolve(name);
+        name == "INFO" || self.databases.contains_key(&name)
+    }
+
     /// `INFO`, the server's list of its databases.
     fn directory(&self, settings: &ReplySettings) -> Database {
         Database {
@@ -72,26 +90,37 @@ impl Wais {
                 .values()
                 .map(|it| it.description(settings.address))
                 .collect(),
-            lacks_catalog: false,
+            ..Database::default()
         }
     }
 
     /// The body of the reply, or `None` to close the connection.
     fn answer(
-        &self,
+        &mut self,
         name: &[u8],
         reference: Option<&[u8]>,
-        query: Query<'_>,
+        (query, given): (Query<'_>, Option<Kind>),
         settings: &ReplySettings,
     ) -> Option<Vec<u8>> {
-        let name = if name.is_empty() {
-            "INFO".into()
-        } else {
-            lossy(name)
+        let name = self.resolve(name);
+        let given = match given {
+            Some(Kind::Hits(documents)) => Some(self.given.keep_hits(&name, documents, settings)),
+            _ => None,
         };
         let directory = (name == "INFO").then(|| self.directory(settings));
         let database = self.databases.get(&name).or(directory.as_ref());
         let (records, is_success) = match (query, database) {
+            (Query::Search { max_hits, .. }, _) if let Some(mut records) = given => {
+                truncate_hits(&mut records, max_hits, settings.size_limit);
+                (records, true)
+            }
+            (
+                Query::Retrieval {
+                    id,
+                    part: Some(part),
+                },
+                _,
+            ) if self.given.find(id).is_some() => (self.given.retrieve(id, part, settings), false),
             (
                 Query::Search {
                     words,
@@ -175,8 +204,18 @@ fn init_response(options: u8, size_limit: u64) -> Vec<u8> {
     apdu(codec::INIT_RESPONSE, &head, &information.concat())
 }
 
+/// The request as the transcript has it.
+pub(crate) fn describe(packet: &[u8]) -> String {
+    Request::parse(packet).to_string()
+}
+
 impl Serve for Wais {
     const SCHEME: &str = "wais";
+    const MARKS_REPLY_ENDS: bool = true;
+
+    fn can_send(answer: &Kind) -> bool {
+        matches!(answer, Kind::Hits(_))
+    }
 
     async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
         let mut size_limit = MAX_REPLY;
@@ -190,6 +229,14 @@ impl Serve for Wais {
                 lists_types: packet[11] != b'1',
                 size_limit,
             };
+            let is_served = match &request {
+                Request::Init { .. } => true,
+                Request::Query { database, .. } => lock(site).has(database),
+                Request::Fatal | Request::NotUnderstood => false,
+            };
+            if !is_served {
+                client.note_unexpected();
+            }
             let body = match request {
                 // freeWAIS hangs up on a client that pipelines.
                 _ if !client.buffered().is_empty() => None,
@@ -206,7 +253,12 @@ impl Serve for Wais {
                     database,
                     reference,
                     query,
-                } => lock(site).answer(database, reference, query, &settings),
+                } => lock(site).answer(
+                    database,
+                    reference,
+                    (query, client.take_answer()),
+                    &settings,
+                ),
             };
             let Some(body) = body else { break };
             client.send(codec::packet(&packet, &body)).await?;

@@ -8,7 +8,8 @@ use super::query::Query;
 use super::record::Syntax;
 use super::site::Z3950;
 use crate::Document;
-use crate::server::Shared;
+use crate::rule::answer::Kind;
+use crate::server::{Client, Shared};
 use crate::text::{escaped, lossy, split_at_byte};
 
 const INIT: Tag = Tag::Context(20);
@@ -18,6 +19,9 @@ const CLOSE: Tag = Tag::Context(48);
 
 /// The largest message and record: 16 MiB. A client's init can only lower it.
 const MAX_SIZE: usize = 16 * 1024 * 1024;
+
+/// How many result sets a client may have. One more drops them all.
+const MAX_RESULT_SETS: usize = 1000;
 
 /// Each hit, with the name of its database.
 type ResultSet = Vec<(String, Document)>;
@@ -41,15 +45,18 @@ impl Association {
         }
     }
 
-    pub(super) fn answer(&mut self, request: &Value, site: &Z3950, shared: &Shared) -> Value {
+    pub(super) fn answer(&mut self, request: &Value, site: &Z3950, client: &mut Client) -> Value {
         let (tag, fields) = match request.tag {
-            INIT => (21, self.init(request, shared)),
-            SEARCH if self.is_open => (23, self.search(request, site)),
+            INIT => (21, self.init(request, &client.shared)),
+            SEARCH if self.is_open => (23, self.search(request, site, client)),
             PRESENT if self.is_open => (25, self.present(request)),
             other => {
                 const FINISHED: usize = 0;
                 const PROTOCOL_ERROR: usize = 6;
                 self.is_open = false;
+                if other != CLOSE {
+                    client.note_unexpected();
+                }
                 (
                     48,
                     vec![Value::integer(
@@ -86,7 +93,7 @@ impl Association {
         ]
     }
 
-    fn search(&mut self, request: &Value, site: &Z3950) -> Vec<Value> {
+    fn search(&mut self, request: &Value, site: &Z3950, client: &mut Client) -> Vec<Value> {
         let counts = |hits, returned, is_success: bool| {
             vec![
                 Value::integer(23, hits),
@@ -100,9 +107,17 @@ impl Association {
             .map(|name| name.bytes.clone())
             .unwrap_or_default();
         self.result_sets.remove(&name);
-        let hits = match find(request, site) {
+        if self.result_sets.len() >= MAX_RESULT_SETS {
+            self.result_sets.clear();
+        }
+        let found = match client.take_answer() {
+            Some(Kind::Hits(documents)) => Ok(numbered(request, documents)),
+            _ => find(request, site),
+        };
+        let hits = match found {
             Ok(hits) => hits,
             Err(diagnostic) => {
+                client.note_unexpected();
                 const NO_RESULT_SET: usize = 3;
                 let why = vec![Value::integer(26, NO_RESULT_SET), diagnostic.value(130)];
                 return [counts(0, 0, false), why].concat();
@@ -206,6 +221,16 @@ fn database_names(request: &Value) -> impl Iterator<Item = String> {
         .into_iter()
         .flat_map(Value::children)
         .map(|name| lossy(&name.bytes))
+}
+
+/// A rule's hits. Those with no id get their position.
+fn numbered(request: &Value, documents: Vec<Document>) -> ResultSet {
+    let database = database_names(request).next().unwrap_or_default();
+    let hit = |(position, mut document): (u64, Document)| {
+        document.id.get_or_insert(position.to_string().into());
+        (database.clone(), document)
+    };
+    (1..).zip(documents).map(hit).collect()
 }
 
 fn find(request: &Value, site: &Z3950) -> Result<ResultSet, Diagnostic> {

@@ -13,6 +13,7 @@ use std::sync::Mutex;
 use self::association::Association;
 use self::ber::{Unreadable, Value};
 pub use self::site::Z3950;
+use crate::rule::answer::Kind;
 use crate::server::{Client, Serve};
 use crate::text::find;
 use crate::{Document, Mock, lock};
@@ -52,7 +53,7 @@ impl Mock<Z3950> {
     }
 }
 
-fn message_length(input: &[u8]) -> Option<usize> {
+pub(crate) fn message_length(input: &[u8]) -> Option<usize> {
     if input.first()?.is_ascii() {
         return Some(find(input, b"\r\n\r\n")? + 4);
     }
@@ -63,15 +64,31 @@ fn message_length(input: &[u8]) -> Option<usize> {
     }
 }
 
+fn decode(message: &[u8]) -> Value {
+    let decoded = Value::decode(message)
+        .ok()
+        .filter(|_| !message[0].is_ascii());
+    decoded.map_or(Value::primitive(0, ""), |(request, _)| request)
+}
+
+/// The request as the transcript has it.
+pub(crate) fn describe(message: &[u8]) -> String {
+    association::describe(&decode(message))
+}
+
 impl Serve for Z3950 {
     const SCHEME: &str = "z39.50s";
+    const MARKS_REPLY_ENDS: bool = true;
+
+    fn can_send(answer: &Kind) -> bool {
+        matches!(answer, Kind::Hits(_))
+    }
 
     async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
         let mut association = Association::new(&client.shared);
         while let Some(message) = client.read_message(message_length).await? {
             let is_ascii = message[0].is_ascii();
-            let decoded = Value::decode(&message).ok().filter(|_| !is_ascii);
-            let request = decoded.map_or(Value::primitive(0, ""), |(request, _)| request);
+            let request = decode(&message);
             if !client
                 .begin_request(association::describe(&request), &message)
                 .await?
@@ -86,7 +103,7 @@ impl Serve for Z3950 {
             let reply = {
                 let site = lock(site);
                 association
-                    .answer(&request, &site, &client.shared)
+                    .answer(&request, &site, client)
                     .encode(site.has_indefinite_lengths)
             };
             client.send(reply).await?;
