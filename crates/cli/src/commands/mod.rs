@@ -20,7 +20,7 @@ pub(crate) enum Command {
     ///
     /// Files are served over HTTP, FTP and gopher, as the articles of the group mock.files, and in
     /// the WAIS and Z39.50 database "files". Telnet greets and echoes. Once all listen, one line
-    /// of JSON gives their URLs. A signal stops it.
+    /// of JSON gives their URLs. A signal stops it, or the end of COMMAND.
     Mock(Box<mock::Args>),
     /// Parse, normalize, resolve, encode, decode, check or expand URLs
     Url(url::Args),

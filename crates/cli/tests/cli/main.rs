@@ -19,6 +19,7 @@ mod mirror;
 #[cfg(all(feature = "mirror", feature = "warc"))]
 mod mirror_archives;
 mod mock;
+mod mock_control;
 #[cfg(unix)]
 mod pty;
 mod released;

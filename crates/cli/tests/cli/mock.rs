@@ -10,16 +10,16 @@ use tempfile::TempDir;
 
 use crate::harness::{anyget, command, run_with_input};
 
-const TIDES: &str = "High water at noon.\n";
+pub(crate) const TIDES: &str = "High water at noon.\n";
 
-struct Served {
+pub(crate) struct Served {
     child: Child,
-    line: Value,
+    pub(crate) line: Value,
     _folder: TempDir,
 }
 
 impl Served {
-    fn start(flags: &[&str]) -> Self {
+    pub(crate) fn start(flags: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("tides.txt"), TIDES).unwrap();
         fs::write(folder.path().join("anchors.txt"), "Heavy.\n").unwrap();
@@ -40,7 +40,7 @@ impl Served {
         }
     }
 
-    fn url(&self, scheme: &str, path: &str) -> String {
+    pub(crate) fn url(&self, scheme: &str, path: &str) -> String {
         format!("{}{path}", self.line["urls"][scheme].as_str().unwrap())
     }
 

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use anyget::{Error, ErrorKind, Result};
 use anyget_testkit::Fault;
+use clap::{Args, FromArgMatches};
+use serde_json::{Map, Value};
 
 use crate::args::values::{byte_count, seconds};
 
@@ -60,6 +62,38 @@ pub(super) struct FaultArgs {
 }
 
 impl FaultArgs {
+    /// The faults of an object whose keys are the flags' names. `on` and `times` need no `fault-`.
+    pub(super) fn from_json(keys: &Map<String, Value>) -> Result<Vec<Fault>, String> {
+        let flags = Self::augment_args(clap::Command::new("faults").no_binary_name(true));
+        let parse = |words: &[String]| flags.clone().try_get_matches_from(words);
+        let names = Vec::from_iter(flags.get_arguments().filter_map(|flag| flag.get_long()));
+        let mut all_words = Vec::new();
+        for (key, value) in keys {
+            let spelled = key.replace('_', "-");
+            let is_meant =
+                |name: &&&str| **name == spelled || name.strip_prefix("fault-") == Some(&spelled);
+            let name = names.iter().find(is_meant).ok_or_else(|| {
+                format!(
+                    "there is no key {key:?}: the keys are scheme, {}",
+                    names.join(", ")
+                )
+            })?;
+            let words = as_flag(name, value).filter(|words| parse(words).is_ok());
+            let wanted = || format!("{key:?} can't be {value}: it takes what --{name} takes");
+            all_words.extend(words.ok_or_else(wanted)?);
+        }
+        let given = parse(&all_words).and_then(|matches| Self::from_arg_matches(&matches));
+        let faults = given
+            .map_err(|_| "a key is given twice, in two spellings")?
+            .all();
+        match faults.map_err(|error| error.message().to_owned())? {
+            faults if faults.is_empty() => {
+                Err(r#"no fault is named: add one, such as "cut-after": 100"#.into())
+            }
+            faults => Ok(faults),
+        }
+    }
+
     pub(super) fn all(&self) -> Result<Vec<Fault>> {
         let in_replies = [
             self.cut_after.map(Fault::cut_after),
@@ -86,6 +120,24 @@ impl FaultArgs {
         faults.extend(self.busy_above.map(Fault::busy_above));
         Ok(faults)
     }
+}
+
+fn as_flag(name: &str, value: &Value) -> Option<Vec<String>> {
+    let flag = format!("--{name}");
+    Some(match value {
+        Value::Bool(true) => vec![flag],
+        Value::Bool(false) => Vec::new(),
+        Value::Number(number) => vec![format!("{flag}={number}")],
+        Value::String(text) => vec![format!("{flag}={text}")],
+        Value::Array(values) => {
+            let texts = values.iter().map(|value| Some(value.as_str()?.to_owned()));
+            [Some(flag)]
+                .into_iter()
+                .chain(texts)
+                .collect::<Option<_>>()?
+        }
+        Value::Null | Value::Object(_) => return None,
+    })
 }
 
 fn narrow<T: Copy>(

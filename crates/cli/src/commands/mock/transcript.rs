@@ -7,7 +7,7 @@ use std::sync::{Mutex, Once, PoisonError};
 
 use anyget::{Error, ErrorKind, Result};
 use anyget_testkit::Received;
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub(super) struct Transcript {
     /// Unbuffered, so that a line is there before the client has its reply.
@@ -45,25 +45,35 @@ impl Transcript {
 
     pub(super) fn add(&self, scheme: &str, received: &Received) -> Result<()> {
         self.begin()?;
-        let request = received.redacted();
-        let mut line =
-            json!({"scheme": scheme, "connection": received.connection(), "request": request});
-        let holds_secret = request != received.text();
-        if !holds_secret && !is_spelled_out(received) {
-            let digits = received.bytes().iter().map(|byte| format!("{byte:02x}"));
-            line["hex"] = digits.collect::<String>().into();
-        }
+        let line = object(scheme, received);
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let written = file.write_all(format!("{line}\n").as_bytes());
         written.map_err(|error| Error::from_io(ErrorKind::Write, &self.failure, error))
     }
 }
 
+/// A request without its passwords, and so without its body.
+pub(super) fn object(scheme: &str, received: &Received) -> Value {
+    let request = received.redacted();
+    let mut object =
+        json!({"scheme": scheme, "connection": received.connection(), "request": request});
+    let holds_secret = request != received.text();
+    if !holds_secret && !is_spelled_out(received) {
+        let digits = received.bytes().iter().map(|byte| format!("{byte:02x}"));
+        object["hex"] = digits.collect::<String>().into();
+    }
+    if let size @ 1.. = received.body_size() {
+        object["body_size"] = size.into();
+    }
+    object
+}
+
 /// Whether the request's text says all that its bytes do, line ends aside.
 fn is_spelled_out(received: &Received) -> bool {
     str::from_utf8(received.bytes()).is_ok_and(|sent| {
-        sent.trim_end()
-            .lines()
-            .eq(received.text().trim_end().lines())
+        // A posted article's text has one line more, before its head.
+        let text = received.text();
+        let text = text.strip_prefix("message\n").unwrap_or(text);
+        sent.trim_end().lines().eq(text.trim_end().lines())
     })
 }
