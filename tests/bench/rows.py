@@ -295,6 +295,22 @@ def peak_memory(protocol, lab):
     return Row(f"Peak memory, {amount(lab.large)} over {protocol}", 3, tools, targets)
 
 
+def mock_start(lab):
+    """Each tool starts to listen, and stops."""
+    server = "import http.server as s; s.HTTPServer(('127.0.0.1', 0), s.SimpleHTTPRequestHandler); print('http://')"
+
+    def has_url(folder):
+        return "http://" in (folder / "out").read_text()
+
+    mock = [lab.anyget, "mock", "--writable", "--control", ".", "--", "/usr/bin/printenv", "ANYGET_MOCK_HTTP"]
+    peer = "Python's http.server"
+    tools = [
+        Tool("anyget", mock, has_url, stdout="out"),
+        Tool(peer, ["/usr/bin/python3", "-c", server], has_url, stdout="out"),
+    ]
+    return Row("Start and stop the seven mocks", 30, tools, [Target(peer, 0.5)])
+
+
 ROWS = {
     "small-http": partial(one_small_file, "HTTP", {"wget": 1, "curl": 1}),
     "small-https": partial(one_small_file, "HTTPS", {"curl": 0.6}),
@@ -313,6 +329,7 @@ ROWS = {
     "mirror-book": distant_book,
     "mirror-large": large_tree,
     "anchor": late_anchor,
+    "mock-start": mock_start,
     "memory-http": partial(peak_memory, "HTTP"),
     "memory-ftp": partial(peak_memory, "FTP"),
     "memory-gopher": partial(peak_memory, "gopher"),

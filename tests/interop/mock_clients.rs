@@ -15,7 +15,7 @@ use crate::lab::{self, Run};
 const TIDES: &str = "High water at noon.\n.hidden by a dot\n";
 
 /// Every byte value, over more than one of the mocks' chunks.
-fn chart() -> Vec<u8> {
+pub(crate) fn chart() -> Vec<u8> {
     (0..=255).cycle().take(700_001).collect()
 }
 
@@ -35,7 +35,7 @@ fn url(mocks: &FolderMocks, scheme: &str, path: &str) -> String {
 }
 
 /// A client with none of this machine's settings, which can't outlive the test.
-fn client(program: &str) -> Command {
+pub(crate) fn client(program: &str) -> Command {
     let mut command = Command::new("timeout");
     command
         .args(["60", program])
@@ -49,11 +49,11 @@ fn client(program: &str) -> Command {
     command
 }
 
-fn curl(args: &[&str]) -> Run {
+pub(crate) fn curl(args: &[&str]) -> Run {
     lab::run(client("curl").args(["-q", "-sS", "-f"]).args(args))
 }
 
-fn lftp(commands: &str) -> Run {
+pub(crate) fn lftp(commands: &str) -> Run {
     lab::run(client("lftp").args([
         "--norc",
         "-c",
@@ -61,7 +61,7 @@ fn lftp(commands: &str) -> Run {
     ]))
 }
 
-fn lynx(url: &str) -> String {
+pub(crate) fn lynx(url: &str) -> String {
     let home = tempfile::tempdir().unwrap();
     lab::run(client("lynx").env("HOME", home.path()).args(["-dump", url])).text()
 }
