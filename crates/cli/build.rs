@@ -34,7 +34,8 @@ fn main() -> std::io::Result<()> {
 /// Linux maps code in large pieces, so scattered functions would bring megabytes of others along.
 fn linker_script() -> String {
     let names = HOT_FUNCTIONS.lines().filter(|line| !line.starts_with('#'));
-    let sections = String::from_iter(names.map(|name| format!(".text.{name}* .text.unlikely.{name}*\n")));
+    let sections =
+        String::from_iter(names.map(|name| format!(".text.{name}* .text.unlikely.{name}*\n")));
     format!("SECTIONS {{ .text.hot : {{ *(\n{sections}) }} }} INSERT BEFORE .text;\n")
 }
 

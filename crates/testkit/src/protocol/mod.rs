@@ -19,12 +19,13 @@ pub use self::scripted::Scripted;
 pub use self::telnet::Telnet;
 pub use self::wais::Wais;
 pub use self::z3950::Z3950;
-pub use crate::recording::{recorder::Recorder, replay::Replay};
 pub use crate::server::protocol::Protocol;
 
-/// Gives each type a `Debug` that leaves out the content.
-macro_rules! opaque {
+/// Makes each type a [`Protocol`], whose `Debug` leaves out the content.
+macro_rules! protocols {
     ($($name:ident),*) => {$(
+        impl Protocol for $name {}
+
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.debug_struct(stringify!($name)).finish_non_exhaustive()
@@ -33,15 +34,6 @@ macro_rules! opaque {
     )*};
 }
 
-macro_rules! protocols {
-    ($($name:ident),*) => {$(
-        impl Protocol for $name {}
-        opaque!($name);
-    )*};
-}
-
-// These can't start empty, and so are no `Protocol`.
-opaque!(Recorder, Replay);
 protocols!(
     Ftp, Gopher, Http, HttpProxy, Nntp, Scripted, Socks5, Telnet, Wais, Z3950
 );

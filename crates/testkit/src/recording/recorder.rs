@@ -1,8 +1,8 @@
 //! A mock that passes requests to a real server, and keeps its replies.
 
-use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{fmt, io};
 
 use tokio::net::TcpStream;
 
@@ -52,6 +52,12 @@ impl Mock<Recorder> {
             server: site.server.clone(),
             connections: lock(&site.tracks).connections.clone(),
         }
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Recorder({})", self.server)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Serving a recording.
 
 use std::collections::{HashMap, HashSet};
-use std::io;
 use std::sync::{Arc, Mutex};
+use std::{fmt, io};
 
 use super::addresses::{PassiveReply, Readdresser};
 use super::keys::{Key, SessionState};
@@ -121,6 +121,12 @@ fn home(recording: &Recording) -> Option<&[u8]> {
         let named = lines(reply).next()?.split(|&byte| byte == b'"').nth(1);
         named.filter(|path| path.starts_with(b"/"))
     })
+}
+
+impl fmt::Debug for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Replay({})", self.server)
+    }
 }
 
 impl Serve for Replay {

@@ -11,10 +11,6 @@ use super::session::Session;
 use crate::content::Upload;
 use crate::text::{lossy, split_at_byte};
 
-pub(super) const CHANGING_COMMANDS: [&str; 11] = [
-    "STOR", "APPE", "STOU", "DELE", "MKD", "XMKD", "RMD", "XRMD", "RNFR", "RNTO", "MFMT",
-];
-
 impl Session<'_> {
     /// `renamed` is the path of an `RNFR` that came just before.
     pub(super) async fn change(

@@ -3,7 +3,6 @@
 use std::io;
 use std::sync::Mutex;
 
-use super::changes::CHANGING_COMMANDS;
 use super::data_channel::DataChannel;
 use super::dialect::{Dialect, from_vms};
 use super::listing::{self, Style, quoted};
@@ -23,6 +22,9 @@ const FEATURES: [&str; 7] = [
     "REST STREAM",
     "SIZE",
     "UTF8",
+];
+const CHANGING_COMMANDS: [&str; 11] = [
+    "STOR", "APPE", "STOU", "DELE", "MKD", "XMKD", "RMD", "XRMD", "RNFR", "RNTO", "MFMT",
 ];
 const UNKNOWN: &str = "500 Unknown command";
 

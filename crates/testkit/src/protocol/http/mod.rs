@@ -4,6 +4,7 @@ mod body;
 mod files;
 pub(crate) mod reply;
 pub(crate) mod request;
+mod sending;
 
 use std::collections::HashMap;
 use std::io;
