@@ -136,7 +136,10 @@ impl FaultInjector {
         channel: Channel,
     ) -> io::Result<()> {
         while !bytes.is_empty() {
-            self.interrupt_if_due(socket, channel).await?;
+            while let Some(interruption) = self.due_interruption(channel) {
+                interrupt(interruption, socket).await?;
+                self.is_fatal = false;
+            }
             let (length, pause) = self.next_piece(bytes.len(), channel);
             socket.write(&bytes[..length]).await?;
             bytes = &bytes[length..];
@@ -145,7 +148,8 @@ impl FaultInjector {
         Ok(())
     }
 
-    /// Like [`send`](Self::send), for bytes that have come from the socket.
+    /// Like [`send`](Self::send), for bytes that have come from the socket. A cut or a reset is
+    /// left to the caller, by [`Socket::break_off`], so that what came is kept before it shows.
     pub(super) async fn receive(
         &mut self,
         socket: &mut Socket,
@@ -154,7 +158,15 @@ impl FaultInjector {
         store: &mut impl FnMut(&[u8]) -> io::Result<()>,
     ) -> io::Result<()> {
         while !bytes.is_empty() {
-            self.interrupt_if_due(socket, channel).await?;
+            while let Some(interruption) = self.due_interruption(channel) {
+                self.has_stalled = interruption == Interruption::Stall;
+                match interruption {
+                    Interruption::Cut => return Err(aborted()),
+                    Interruption::Reset => return Err(io::ErrorKind::ConnectionReset.into()),
+                    _ => interrupt(interruption, socket).await?,
+                }
+                self.is_fatal = false;
+            }
             let (length, pause) = self.next_piece(bytes.len(), channel);
             store(&bytes[..length])?;
             bytes = &bytes[length..];
@@ -170,15 +182,6 @@ impl FaultInjector {
         if !pause.is_zero() {
             tokio::time::sleep(pause).await;
         }
-    }
-
-    async fn interrupt_if_due(&mut self, socket: &mut Socket, channel: Channel) -> io::Result<()> {
-        while let Some(interruption) = self.due_interruption(channel) {
-            self.has_stalled = interruption == Interruption::Stall;
-            interrupt(interruption, socket).await?;
-            self.is_fatal = false;
-        }
-        Ok(())
     }
 
     fn due_interruption(&mut self, channel: Channel) -> Option<Interruption> {

@@ -135,9 +135,9 @@ async fn accept_all<P: Serve>(listener: Arc<Listener>, shared: Arc<Shared>, site
             client.record_rest();
             drop(connection);
             match outcome {
-                Ok(()) => client.socket.close().await,
-                Err(_) => client.socket.cut().await,
-            };
+                Ok(()) => drop(client.socket.close().await),
+                Err(error) => client.socket.break_off(&error).await,
+            }
         });
     }
 }

@@ -95,6 +95,14 @@ impl Socket {
         })
     }
 
+    /// Ends the connection after an error, by a reset if that was one.
+    pub(crate) async fn break_off(&mut self, error: &io::Error) {
+        match error.kind() {
+            io::ErrorKind::ConnectionReset => drop(self.reset()),
+            _ => drop(self.cut().await),
+        }
+    }
+
     /// Resets the connection, and gives the error that ends the conversation.
     pub(crate) fn reset(&mut self) -> io::Error {
         if let Ok(stream) = std::mem::take(self).tcp() {

@@ -133,6 +133,12 @@ fn a_fault_breaks_an_upload_at_its_byte() {
         (b"ab".into(), None)
     );
 
+    web.clear_faults().fault(Fault::reset_after(1).on_data());
+    let mut client = Client::to(web.address());
+    client.send("POST /a HTTP/1.1\r\nContent-Length: 4\r\n\r\nabcd");
+    assert!(client.try_rest().is_err());
+    assert_eq!(web.transcript()[1].body(), b"a");
+
     let news = NntpMock::start();
     news.writable()
         .group("g", "")

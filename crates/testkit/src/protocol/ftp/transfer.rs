@@ -66,6 +66,10 @@ impl Session<'_> {
         let last_cr = upload.write(if follows_cr { b"\r" } else { b"" });
         let stored = self.tree.lock().store(path, upload.finish());
         self.client.keep_stalling().await;
+        match &received {
+            Ok(Ok(())) => drop(data.close().await),
+            Ok(Err(error)) | Err(error) => data.break_off(error).await,
+        }
         let reply = match received?.and(last_cr) {
             Err(error) if error.kind() != io::ErrorKind::QuotaExceeded => ABORTED.to_owned(),
             received => match received.and(stored) {
@@ -73,7 +77,6 @@ impl Session<'_> {
                 Err(error) => format!("{}\r\n", refusal(&error)),
             },
         };
-        data.close().await;
         self.end_transfer(&reply).await
     }
 
