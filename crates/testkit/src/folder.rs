@@ -215,7 +215,7 @@ impl FolderSetup {
         let scheme = Mock::<P>::scheme_for(tls);
         let port = self.ports.get(scheme).copied().unwrap_or(0);
         let listener = Arc::clone(&self.listener);
-        // A client may already be knocking at a chosen port, so all is set before the mock listens.
+        // A client may already be knocking at a chosen port, so these are set before the mock listens.
         let prepare = |shared: &Shared| {
             let mut state = shared.state();
             (state.login, state.is_writable) = (self.login.clone(), self.is_writable);

@@ -1,7 +1,5 @@
 //! Checks of what a handler really does on the network.
 
-use std::sync::Arc;
-
 use anyget_core::ConnectTo;
 
 use super::robustness::TemporaryFault;
@@ -34,7 +32,7 @@ impl Subject {
         if !matches!(sample.holds, Expected::Stream(_) | Expected::Listing(_)) {
             return Ok(());
         }
-        let shared = Arc::clone(&server.shared);
+        let shared = &server.shared;
         shared.hang_up();
         let before = shared.bytes_sent();
         self.gives(sample).await?;

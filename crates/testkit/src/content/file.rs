@@ -12,8 +12,11 @@ use tempfile::TempPath;
 use super::quota::Reservation;
 use super::root::Root;
 
+/// So many bytes make the 76 letters that MIME allows on a line.
+pub(crate) const BASE64_LINE: usize = 57;
+
 /// About 256 KiB, and a whole number of lines in base64.
-const CHUNK_SIZE: u64 = 57 * 4600;
+const CHUNK_SIZE: u64 = BASE64_LINE as u64 * 4600;
 
 /// How much of a file is looked at to tell text from other data.
 const SNIFF_SIZE: u64 = 1024;

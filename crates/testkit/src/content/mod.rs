@@ -10,7 +10,7 @@ mod upload;
 
 pub(crate) use self::disk::Folder;
 pub(crate) use self::document::Words;
-pub(crate) use self::file::{Chunks, Content, Node, date_of, default_date};
+pub(crate) use self::file::{BASE64_LINE, Chunks, Content, Node, default_date};
 pub(crate) use self::quota::{Quota, Reservation};
 pub(crate) use self::tree::{Tree, join};
 pub(crate) use self::upload::Upload;

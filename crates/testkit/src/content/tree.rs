@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, ErrorKind};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::SystemTime;
 
 use jiff::Timestamp;
 
 use super::disk::Folder;
-use super::file::{Content, Node};
+use super::file::{Content, Node, date_of};
 use crate::lock;
 
 /// How many files, directories and removals clients may add.
@@ -41,6 +42,13 @@ impl Tree {
 
     pub(crate) fn read_file(&self, path: &[u8]) -> Option<Vec<u8>> {
         self.find(path)?.into_file()?.read(0, u64::MAX).ok()
+    }
+
+    /// Panics if there is no such file, which is a mistake in the test.
+    #[track_caller]
+    pub(crate) fn date_file(&self, path: &[u8], time: SystemTime) {
+        let dated = self.lock().set_modified(path, date_of(time));
+        assert!(dated.is_ok(), "no such file");
     }
 }
 

@@ -4,6 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::Range;
 
 use super::origin::{Origin, Wire};
+use crate::protocol::ftp::host_port;
 use crate::text::{lossy, parse, split_at_byte, starts_ignoring_case, without_line_end};
 
 /// Rewrites one reply, line by line: the items of a gopher menu, and HTTP's `Location`.
@@ -35,14 +36,17 @@ impl<'a> Readdresser<'a> {
     fn menu_item(&self, line: &[u8]) -> Option<Vec<u8>> {
         let item = without_line_end(line);
         let mut fields: Vec<_> = item.splitn(5, |&byte| byte == b'\t').collect();
-        let (host, port) = (self.own.ip().to_string(), self.own.port().to_string());
         let [_, _, its_host, its_port, ..] = &mut fields[..] else {
             return None;
         };
         let is_ours = its_host.eq_ignore_ascii_case(self.server.bare_host().as_bytes())
             && parse(its_port) == Some(self.server.port);
+        if !is_ours {
+            return None;
+        }
+        let (host, port) = (self.own.ip().to_string(), self.own.port().to_string());
         (*its_host, *its_port) = (host.as_bytes(), port.as_bytes());
-        is_ours.then(|| [&fields.join(&b'\t')[..], &line[item.len()..]].concat())
+        Some([&fields.join(&b'\t')[..], &line[item.len()..]].concat())
     }
 
     fn location(&self, line: &[u8]) -> Option<Vec<u8>> {
@@ -81,9 +85,8 @@ impl<'a> PassiveReply<'a> {
             let (address, port) = if is_extended {
                 (None, parse(run)?)
             } else {
-                let numbers: Option<Vec<u8>> = run.split(|&it| it == b',').map(parse).collect();
-                let [a, b, c, d, high, low] = numbers?.try_into().ok()?;
-                (Some([a, b, c, d].into()), u16::from_be_bytes([high, low]))
+                let named = host_port::parse(run)?;
+                (Some(*named.ip()), named.port())
             };
             Some(Self {
                 line,
@@ -103,9 +106,9 @@ impl<'a> PassiveReply<'a> {
     }
 
     pub(super) fn with_port(&self, port: u16) -> Vec<u8> {
-        let numbers = match (self.address.map(|it| it.octets()), port.to_be_bytes()) {
-            (Some([a, b, c, d]), [high, low]) => format!("{a},{b},{c},{d},{high},{low}"),
-            (None, _) => port.to_string(),
+        let numbers = match self.address {
+            Some(address) => host_port::format(address, port),
+            None => port.to_string(),
         };
         let (before, after) = (&self.line[..self.place.start], &self.line[self.place.end..]);
         [before, numbers.as_bytes(), after].concat()

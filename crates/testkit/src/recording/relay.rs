@@ -80,7 +80,9 @@ impl<'a> Reply<'a> {
         // The reply's code stays, even if it is the password.
         let (code, mut words) = line.split_at(line.len().min(3));
         let mut kept = code.to_vec();
-        while let Some(at) = find(words, &self.password).filter(|_| !self.password.is_empty()) {
+        while !self.password.is_empty()
+            && let Some(at) = find(words, &self.password)
+        {
             kept.extend([&words[..at], HIDDEN.as_bytes()].concat());
             words = &words[at + self.password.len()..];
         }

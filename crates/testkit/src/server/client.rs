@@ -153,9 +153,10 @@ impl Client {
         self.injector.refresh(&self.shared);
         let replacement = self.injector.replacement().map(Answer::from);
         let by_rule = || rules.iter().rev().find_map(|it| it.next_answer(&request));
-        self.answer = replacement.or_else(by_rule);
+        let answer = replacement.or_else(by_rule);
         self.unruled = (is_strict && rules.is_empty()).then_some(request);
-        match self.answer.take() {
+        self.answer = None;
+        match answer {
             Some(Answer(Kind::Bytes(reply))) => return self.send(reply).await.map(|()| false),
             Some(answer) if !(self.can_send)(&answer.0) => {
                 self.complain(format!(

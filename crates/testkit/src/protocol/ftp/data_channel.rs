@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpStream};
 
+use super::host_port;
 use crate::Tls;
 use crate::server::{Client, Socket};
 use crate::text::lossy;
@@ -62,9 +63,8 @@ impl DataChannel {
         match client.shared.address.ip() {
             _ if is_extended => format!("229 Entering Extended Passive Mode (|||{port}|)"),
             IpAddr::V4(own) => {
-                let [a, b, c, d] = address.unwrap_or(own).octets();
-                let [high, low] = port.to_be_bytes();
-                format!("227 Entering Passive Mode ({a},{b},{c},{d},{high},{low})")
+                let numbers = host_port::format(address.unwrap_or(own), port);
+                format!("227 Entering Passive Mode ({numbers})")
             }
             IpAddr::V6(_) => "425 Use EPSV over IPv6".into(),
         }
@@ -138,7 +138,5 @@ fn active_address(argument: &str) -> Option<SocketAddr> {
     if let ["", _family, address, port, ""] = argument.split('|').collect::<Vec<_>>()[..] {
         return Some(SocketAddr::new(address.parse().ok()?, port.parse().ok()?));
     }
-    let numbers: Option<Vec<u8>> = argument.split(',').map(|n| n.trim().parse().ok()).collect();
-    let [a, b, c, d, high, low] = numbers?.try_into().ok()?;
-    Some(([a, b, c, d], u16::from_be_bytes([high, low])).into())
+    host_port::parse(argument.as_bytes()).map(SocketAddr::V4)
 }

@@ -3,6 +3,7 @@
 mod changes;
 pub(crate) mod data_channel;
 pub(crate) mod dialect;
+pub(crate) mod host_port;
 pub(crate) mod listing;
 mod refusal;
 mod session;
@@ -16,7 +17,7 @@ use std::time::SystemTime;
 
 use self::session::Session;
 pub use self::site::Ftp;
-use crate::content::{Content, Node, date_of, join};
+use crate::content::{Content, Node, join};
 use crate::rule::answer::Kind;
 use crate::server::{Client, Serve};
 use crate::text::lossy;
@@ -39,8 +40,7 @@ impl Mock<Ftp> {
     #[track_caller]
     pub fn modified(&self, path: impl AsRef<[u8]>, time: SystemTime) -> &Self {
         let tree = self.site().tree.clone();
-        let dated = tree.lock().set_modified(path.as_ref(), date_of(time));
-        assert!(dated.is_ok(), "no such file");
+        tree.date_file(path.as_ref(), time);
         self
     }
 

@@ -12,7 +12,7 @@ use std::sync::Mutex;
 use std::time::SystemTime;
 
 use self::request::Request;
-use crate::content::{Content, Node, Tree, date_of};
+use crate::content::{Content, Node, Tree};
 use crate::rule::answer::Kind;
 use crate::server::{Client, Serve};
 use crate::text::{origin_form, percent_decode, split_at_byte};
@@ -47,8 +47,7 @@ impl Mock<Http> {
     #[track_caller]
     pub fn modified(&self, path: impl AsRef<[u8]>, time: SystemTime) -> &Self {
         let tree = self.site().tree.clone();
-        let dated = tree.lock().set_modified(path.as_ref(), date_of(time));
-        assert!(dated.is_ok(), "no such file");
+        tree.date_file(path.as_ref(), time);
         self
     }
 

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 
-use crate::content::{self, Chunks, Content, Reservation};
+use crate::content::{self, BASE64_LINE, Chunks, Content, Reservation};
 use crate::text::{Crlf, lines, one_field, split_at_byte};
 
 pub(super) const OVERVIEW_HEADERS: [&str; 5] =
@@ -183,9 +183,6 @@ impl Article {
         Ok(())
     }
 }
-
-/// So many bytes make the 76 letters that MIME allows on a line.
-const BASE64_LINE: usize = 57;
 
 /// An article's body in pieces.
 pub(super) struct BodyLines {
