@@ -9,7 +9,7 @@ use super::keys::{Key, SessionState};
 use super::origin::{Origin, Wire};
 use super::requests::Requests;
 use super::tape::{Ending, Exchange, Recording, invites_article};
-use crate::protocol::ftp::data_channel::{self, ABORTED, DataChannel};
+use crate::protocol::ftp::data_channel::{self, ABORTED, DataChannel, Direction};
 use crate::protocol::ftp::listing::quoted;
 use crate::server::{Client, Serve};
 use crate::text::{ftp_command, lines};
@@ -214,16 +214,20 @@ impl Session<'_> {
 
     async fn transfer(&mut self, exchange: &Exchange) -> io::Result<()> {
         let (opening, closing) = exchange.around_data();
-        let Some(mut data) = self.data.open(self.client, opening).await? else {
+        let direction = match &*ftp_command(&exchange.request).0 {
+            "STOR" | "APPE" | "STOU" => Direction::Upload,
+            _ => Direction::Download,
+        };
+        let Some(mut data) = self.data.open(self.client, opening, direction).await? else {
             return Ok(());
         };
-        let is_whole = match &*ftp_command(&exchange.request).0 {
-            "STOR" | "APPE" | "STOU" => {
+        let is_whole = match direction {
+            Direction::Upload => {
                 let received = self.client.receive_data(&mut data, |_| Ok(())).await;
                 self.client.keep_stalling().await;
                 received?.is_ok()
             }
-            _ => self.client.send_data(&mut data, &exchange.data).await?,
+            Direction::Download => self.client.send_data(&mut data, &exchange.data).await?,
         };
         data_channel::close(data).await;
         let closing = if is_whole {

@@ -2,10 +2,13 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use rustls::ServerConfig;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
+use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
 use super::shared::Shared;
@@ -44,7 +47,22 @@ impl Socket {
     }
 
     pub(crate) async fn start_tls(&mut self, shared: &Shared) -> io::Result<()> {
-        let (Self::Plain(stream), Some(acceptor)) = (std::mem::take(self), &shared.acceptor) else {
+        self.accept_tls(shared.acceptor.clone()).await
+    }
+
+    /// For a client that only writes. Its close would become a reset if TLS 1.3's session tickets
+    /// lay unread, and the end of its data would be lost.
+    pub(crate) async fn start_tls_without_tickets(&mut self, shared: &Shared) -> io::Result<()> {
+        let acceptor = shared.acceptor.as_ref().map(|acceptor| {
+            let mut config = ServerConfig::clone(acceptor.config());
+            config.send_tls13_tickets = 0;
+            TlsAcceptor::from(Arc::new(config))
+        });
+        self.accept_tls(acceptor).await
+    }
+
+    async fn accept_tls(&mut self, acceptor: Option<TlsAcceptor>) -> io::Result<()> {
+        let (Self::Plain(stream), Some(acceptor)) = (std::mem::take(self), acceptor) else {
             return Err(aborted());
         };
         *self = Self::Tls(Box::new(acceptor.accept(stream).await?));

@@ -1,7 +1,12 @@
 //! Uploads, changes and posts.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::sync::Arc;
 use std::time::Duration;
+
+use rustls::pki_types::{CertificateDer, pem::PemObject};
+use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 
 use super::folder::address;
 use super::{Client, assert_holds, exchange};
@@ -59,6 +64,43 @@ fn ftp_stores_appends_and_resumes() {
         ],
     );
     assert_eq!(ftp.read_file("a").unwrap(), b"\r\ncdef");
+}
+
+/// curl reads nothing during an upload, so a ticket would turn its close into a reset.
+#[test]
+fn session_tickets_come_with_a_download_and_not_with_an_upload() {
+    let ftp = FtpMock::start_tls();
+    ftp.writable();
+    let mut roots = RootCertStore::empty();
+    roots
+        .add(CertificateDer::from_pem_slice(ftp.ca_pem().as_bytes()).unwrap())
+        .unwrap();
+    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    let config = ClientConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_root_certificates(roots);
+    let config = Arc::new(config.with_no_client_auth());
+    let connect = |port: u16| {
+        let tls = ClientConnection::new(config.clone(), "localhost".try_into().unwrap());
+        StreamOwned::new(tls.unwrap(), Client::to(("127.0.0.1", port)).0.into_inner())
+    };
+    for (command, gets_tickets) in [("STOR a", false), ("RETR a", true)] {
+        let mut control = connect(ftp.port());
+        write!(control, "EPSV\r\n{command}\r\n").unwrap();
+        let mut replies = BufReader::new(control).lines().map(Result::unwrap);
+        let passive = replies.nth(1).unwrap();
+        let mut data = connect(passive.split('|').nth(3).unwrap().parse().unwrap());
+        data.conn.complete_io(&mut data.sock).unwrap();
+        data.conn.send_close_notify();
+        data.read_to_end(&mut Vec::new()).unwrap();
+        assert_eq!(
+            data.conn.tls13_tickets_received() > 0,
+            gets_tickets,
+            "{command}"
+        );
+        assert_holds(&replies.nth(1).unwrap(), "226");
+    }
 }
 
 #[test]

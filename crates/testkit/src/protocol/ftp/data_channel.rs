@@ -25,6 +25,12 @@ pub(crate) struct DataChannel {
     pub(super) is_protected: bool,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Download,
+    Upload,
+}
+
 enum DataPort {
     Passive(TcpListener),
     Active(SocketAddr),
@@ -93,6 +99,7 @@ impl DataChannel {
         &mut self,
         client: &mut Client,
         opening: &[u8],
+        direction: Direction,
     ) -> io::Result<Option<Socket>> {
         let refusal = match self.port.take() {
             None => "425 Send PASV or PORT first",
@@ -107,8 +114,10 @@ impl DataChannel {
                         DataPort::Passive(listener) => listener.accept().await?.0,
                         DataPort::Active(address) => TcpStream::connect(address).await?,
                     });
-                    if self.is_protected {
-                        data.start_tls(&shared).await?;
+                    match direction {
+                        _ if !self.is_protected => {}
+                        Direction::Download => data.start_tls(&shared).await?,
+                        Direction::Upload => data.start_tls_without_tickets(&shared).await?,
                     }
                     io::Result::Ok(data)
                 };

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::data_channel::{self, ABORTED};
+use super::data_channel::{self, ABORTED, Direction};
 use super::refusal::refusal;
 use super::session::Session;
 use crate::content::{Content, Upload};
@@ -29,7 +29,10 @@ impl Session<'_> {
             false => "150 Opening ASCII mode data connection\r\n".to_owned(),
         };
         self.was_aborted = true;
-        let Some(mut data) = self.data.open(self.client, opening.as_bytes()).await? else {
+        let opened = self
+            .data
+            .open(self.client, opening.as_bytes(), Direction::Download);
+        let Some(mut data) = opened.await? else {
             return Ok(());
         };
         let mut lines = (is_file && self.is_ascii).then(Crlf::plain);
@@ -54,7 +57,8 @@ impl Session<'_> {
         opening: &[u8],
     ) -> io::Result<()> {
         self.was_aborted = true;
-        let Some(mut data) = self.data.open(self.client, opening).await? else {
+        let opened = self.data.open(self.client, opening, Direction::Upload);
+        let Some(mut data) = opened.await? else {
             return Ok(());
         };
         let (is_ascii, mut follows_cr) = (self.is_ascii, false);
