@@ -97,8 +97,6 @@ impl Crawl {
         if let Some(ready) = self.queue.next_finished().now_or_never() {
             return Ok(ready);
         }
-        // The requests that have just been started leave first.
-        tokio::task::yield_now().await;
         self.commit(job)?;
         Ok(self.queue.next_finished().await)
     }

@@ -48,10 +48,6 @@ impl State {
             }
             _ => return Err(damaged(path, "it is not the state of a mirror")),
         }
-        if is_new {
-            // An empty database has nothing that a wait for the disk would keep.
-            state.batch("PRAGMA synchronous = OFF")?;
-        }
         // As with the saved files, a commit survives a killed process without waiting for the disk.
         state.batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
         state.batch("PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 10000; BEGIN")?;
