@@ -19,4 +19,6 @@ mod nntp;
 mod proxies;
 mod recordings;
 mod telnet;
+mod usenet;
 mod z3950;
+mod zmodem;

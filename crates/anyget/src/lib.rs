@@ -30,6 +30,8 @@
 //! `checksum` for checking downloads against a digest.
 
 mod art;
+#[cfg(feature = "attachments")]
+pub mod attachments;
 pub mod blocking;
 #[cfg(feature = "checksum")]
 mod checksum;
@@ -37,6 +39,8 @@ mod client;
 mod json;
 mod listing_format;
 mod netrc;
+#[cfg(feature = "newsrc")]
+pub mod newsrc;
 mod reading;
 mod registry;
 pub mod save;
@@ -48,6 +52,8 @@ mod url_list;
 mod user_file;
 #[cfg(feature = "render")]
 pub mod view;
+#[cfg(feature = "zmodem")]
+pub mod zmodem;
 
 pub use anyget_core::*;
 #[cfg(feature = "file")]

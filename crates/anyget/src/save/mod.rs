@@ -27,6 +27,8 @@ mod copy;
 mod destination;
 mod error;
 mod event;
+#[cfg(any(feature = "attachments", feature = "zmodem"))]
+mod incoming;
 mod job;
 mod name;
 mod options;
@@ -49,6 +51,8 @@ mod verify;
 
 pub use destination::Destination;
 pub use event::{Event, Outcome, Restart, Saved};
+#[cfg(any(feature = "attachments", feature = "zmodem"))]
+pub(crate) use incoming::IncomingFile;
 pub use name::file_name;
 pub use options::SaveOptions;
 pub use queue::{Finished, Queue};

@@ -126,7 +126,7 @@ impl TakenNames {
     }
 }
 
-fn numbered(wanted: &Path, number: u64) -> PathBuf {
+pub(super) fn numbered(wanted: &Path, number: u64) -> PathBuf {
     let mut path = wanted.as_os_str().to_owned();
     path.push(format!(".{number}"));
     path.into()

@@ -14,6 +14,7 @@ mod request;
 mod retries;
 mod saving;
 mod scripts;
+mod session;
 pub(crate) mod values;
 
 use std::ffi::OsString;
@@ -31,6 +32,7 @@ pub(crate) use request::{ProtocolArgs, RequestArgs};
 pub(crate) use retries::RetryArgs;
 pub(crate) use saving::SavingArgs;
 pub(crate) use scripts::ScriptArgs;
+pub(crate) use session::SessionArgs;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct FetchArgs {
@@ -80,6 +82,8 @@ pub(crate) struct FetchArgs {
     pub(crate) cookies: CookieArgs,
     #[command(flatten)]
     pub(crate) ftp: FtpArgs,
+    #[command(flatten)]
+    pub(crate) session: SessionArgs,
     #[command(flatten)]
     pub(crate) retries: RetryArgs,
     #[command(flatten)]

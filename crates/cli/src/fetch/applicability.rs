@@ -144,6 +144,12 @@ const RULES: &[Rule] = &[
         applies_to: "a document or a listing",
     },
     Rule {
+        flag: "--zmodem",
+        is_given: |args| args.session.zmodem.is_some(),
+        applies: |opened| opened.kind == Kind::Session,
+        applies_to: "a session",
+    },
+    Rule {
         flag: "-i",
         is_given: |args| args.script.show_headers,
         applies: |opened| opened.metadata.headers().is_some(),

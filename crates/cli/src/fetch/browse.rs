@@ -133,9 +133,7 @@ impl Host for Terminal<'_> {
 
     async fn run_session(&mut self, response: Response) -> Result<()> {
         self.modes = None;
-        session::announce(response.metadata(), self.run.console);
-        let charset = response.request().and_then(Request::charset);
-        let ended = async { session::run(response.into_session()?, charset).await }.await;
+        let ended = session::run(response, self.run.args, self.run.console).await;
         self.take_screen().and(ended)
     }
 

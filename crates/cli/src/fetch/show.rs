@@ -83,10 +83,7 @@ async fn present(
     }
     match response.body() {
         Body::Listing(_) => listing::show(run, response, output).await,
-        Body::Session(_) => {
-            session::announce(response.metadata(), run.console);
-            session::run(response.into_session()?, request.charset()).await
-        }
+        Body::Session(_) => Box::pin(session::run(response, run.args, run.console)).await,
         _ => document::show(run, response, output).await,
     }
 }

@@ -10,10 +10,11 @@ use std::pin::pin;
 use std::time::Duration;
 
 use anyget::{
-    Charset, Metadata, Result, Session, SessionEvent, SessionReader, SessionWriter, attribute,
+    Metadata, Request, Response, Result, SessionEvent, SessionReader, SessionWriter, attribute,
 };
 use tokio::sync::mpsc;
 
+use crate::args::FetchArgs;
 use crate::console::Console;
 #[cfg(all(unix, feature = "reader"))]
 pub(crate) use input::read as read_keys;
@@ -25,7 +26,7 @@ use terminal::{Keyboard, Window};
 const LAST_KEYS_LIMIT: Duration = Duration::from_millis(200);
 
 /// Tells the person whom to log in as, and how to leave.
-pub(crate) fn announce(metadata: &Metadata, console: Console) {
+fn announce(metadata: &Metadata, console: Console) {
     if let Some(user) = metadata.attributes().value(attribute::USER) {
         console.note(format_args!("if the server asks, log in as {user}"));
     }
@@ -34,9 +35,11 @@ pub(crate) fn announce(metadata: &Metadata, console: Console) {
     }
 }
 
-/// Runs until the server closes or the person leaves. `charset` is the server's.
-pub(crate) async fn run(session: Session, charset: Option<Charset>) -> Result<()> {
-    let (reader, mut writer) = session.split();
+/// Runs until the server closes or the person leaves.
+pub(crate) async fn run(response: Response, args: &FetchArgs, console: Console) -> Result<()> {
+    announce(response.metadata(), console);
+    let charset = response.request().and_then(Request::charset);
+    let (reader, mut writer) = response.into_session()?.split();
     let keyboard = Keyboard::take()?;
     let mut window = Window::watch()?;
     // Before anything is read, so that the server's first question gets the true size.

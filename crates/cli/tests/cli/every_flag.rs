@@ -121,6 +121,7 @@ const TRIED: &[(&[&str], IsAlreadySo)] = &[
     (&["--disable-epsv"], |scheme, _| scheme != "ftp"),
     (&["--warc", "out.warc"], NEVER),
     (&["--archive", "tomorrow"], NEVER),
+    (&["--zmodem", "out"], |scheme, _| scheme == "telnet"),
     (&["--mbox"], |scheme, _| scheme != "nntp"),
 ];
 

@@ -27,3 +27,4 @@ mod saving;
 mod session;
 mod url;
 mod usage;
+mod usenet;
