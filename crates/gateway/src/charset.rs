@@ -86,7 +86,10 @@ impl FromStr for BrowserCharset {
         };
         let charset = Charset::from_label(name).ok_or_else(|| refusal("is not a known charset"))?;
         // In these, the bytes of a letter can be those of markup.
-        if matches!(charset.name(), "UTF-16LE" | "UTF-16BE" | "ISO-2022-JP") {
+        if matches!(
+            charset.name(),
+            "UTF-16LE" | "UTF-16BE" | "ISO-2022-JP" | "PETSCII" | "ATASCII"
+        ) {
             return Err(refusal("does not extend ASCII"));
         }
         let name = name.to_ascii_lowercase();

@@ -5,7 +5,7 @@ use anyget_url::Url;
 use crate::markup::Token;
 use crate::{Charset, Finder, Syntax};
 
-const CHARSETS: [&str; 10] = [
+const CHARSETS: [&str; 12] = [
     "utf-8",
     "latin1",
     "euc-kr",
@@ -16,6 +16,8 @@ const CHARSETS: [&str; 10] = [
     "iso-2022-jp",
     "big5",
     "cp437",
+    "petscii",
+    "atascii",
 ];
 
 /// Takes a byte of settings, a fragment, a line feed and a document. Panics if the place depends

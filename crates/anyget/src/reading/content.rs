@@ -50,6 +50,14 @@ impl Content {
         }
     }
 
+    /// Keeps the colours of a charset that has codes of its own for them, as ANSI sequences.
+    pub(super) fn with_colors(mut self, is_wanted: bool) -> Self {
+        if is_wanted {
+            self.decoder = self.decoder.map(Decoder::with_colors);
+        }
+        self
+    }
+
     /// The charset of the chunks so far, unless they have all been ASCII.
     pub(super) fn charset(&self) -> Option<Charset> {
         let decoded = self.decoder.as_ref().map(|_| Charset::UTF_8);

@@ -113,7 +113,8 @@ impl Reader<'_> {
         if form != Form::Bytes {
             metadata = decoded(metadata);
         }
-        let content = Content::new(stream, charset, kind.syntax.unwrap_or(Syntax::Plain), form);
+        let content = Content::new(stream, charset, kind.syntax.unwrap_or(Syntax::Plain), form)
+            .with_colors(self.reading.keeps_colors);
         match kind.syntax.and_then(|syntax| self.finder(syntax)) {
             Some(finder) => self.search(content, finder, metadata).await,
             None => Ok(Document::new(metadata, content.into_stream())),
@@ -150,6 +151,8 @@ impl Reader<'_> {
     ) -> Result<Document> {
         let mut spool = Spool::new(self.room.clone());
         let anchor = loop {
+            // A stream that is always ready must not keep a cancel waiting.
+            tokio::task::coop::consume_budget().await;
             if finder.can_never_match() {
                 break Err(self.missing());
             }

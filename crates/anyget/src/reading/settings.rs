@@ -47,6 +47,8 @@ pub struct Reading {
     pub(super) highlight: Option<(String, String)>,
     /// What HTML is transliterated to as it is laid out.
     pub(super) repertoire: Repertoire,
+    /// Whether the colours of PETSCII and ATASCII become ANSI sequences, which a view reads.
+    pub(super) keeps_colors: bool,
     #[cfg(feature = "render")]
     pub(super) links: LinkLabels,
 }
@@ -62,6 +64,7 @@ impl Reading {
             width: DEFAULT_WIDTH,
             highlight: None,
             repertoire: Repertoire::UNICODE,
+            keeps_colors: false,
             #[cfg(feature = "render")]
             links: LinkLabels::Authored,
         }
@@ -126,6 +129,12 @@ impl Reading {
     #[cfg(feature = "render")]
     pub(crate) fn with_link_labels(self, links: LinkLabels) -> Self {
         Self { links, ..self }
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn with_colors(mut self) -> Self {
+        self.keeps_colors = true;
+        self
     }
 
     #[cfg(feature = "render")]

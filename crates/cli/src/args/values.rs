@@ -70,7 +70,7 @@ pub(crate) fn byte_count(text: &str) -> Result<u64, &'static str> {
 
 pub(crate) fn charset(label: &str) -> Result<Charset, &'static str> {
     Charset::from_label(label)
-        .ok_or("name a charset such as utf-8, latin1, cp437, euc-kr or macintosh")
+        .ok_or("name a charset such as utf-8, latin1, cp437, petscii, euc-kr or macintosh")
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::dos::{CodePage, glyph_of};
+use super::home_computer::{self, Controls};
 use super::{Charset, Family};
 
 /// Decodes one text, however it is split. Made by [`Charset::decoder`].
@@ -21,6 +22,7 @@ pub struct Decoder {
 enum State {
     Web(encoding_rs::Decoder),
     Dos(&'static CodePage),
+    HomeComputer(home_computer::Decoder),
 }
 
 impl Decoder {
@@ -30,6 +32,9 @@ impl Decoder {
             Family::Web(encoding) if charset.is_utf16() => State::Web(encoding.new_decoder()),
             Family::Web(encoding) => State::Web(encoding.new_decoder_with_bom_removal()),
             Family::Dos(page) => State::Dos(page),
+            Family::HomeComputer(machine) => {
+                State::HomeComputer(home_computer::Decoder::new(machine))
+            }
         };
         Self {
             charset,
@@ -43,6 +48,39 @@ impl Decoder {
     #[must_use]
     pub fn with_glyphs(mut self) -> Self {
         self.shows_glyphs = true;
+        self
+    }
+
+    /// Gives ANSI sequences for the colours and the reverse video of PETSCII and ATASCII.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_colors(self) -> Self {
+        self.with_controls(Controls::Colors)
+    }
+
+    /// Decodes a session's output for an ANSI terminal.
+    ///
+    /// The codes of PETSCII and ATASCII for colours and the cursor become ANSI sequences, and lines
+    /// wrap at 40 columns as on those computers. Without this, they give plain text. Other charsets
+    /// pass control codes on in either case.
+    ///
+    /// ```
+    /// use anyget_text::Charset;
+    ///
+    /// let screen = b"\x93\x12\xc8I\r";
+    /// assert_eq!(Charset::PETSCII.decode(screen), "Hi\n");
+    /// let mut decoder = Charset::PETSCII.decoder().for_terminal();
+    /// assert_eq!(decoder.decode(screen, false), "\x1b[H\x1b[2J\x1b[7mHi\x1b[27m\r\n");
+    /// ```
+    #[must_use]
+    pub fn for_terminal(self) -> Self {
+        self.with_controls(Controls::All)
+    }
+
+    fn with_controls(mut self, controls: Controls) -> Self {
+        if let State::HomeComputer(decoder) = &mut self.state {
+            decoder.controls = controls;
+        }
         self
     }
 
@@ -62,6 +100,9 @@ impl Decoder {
                 let glyph = glyph_of(byte).filter(|_| self.shows_glyphs);
                 glyph.unwrap_or_else(|| page.char_of(byte))
             })),
+            State::HomeComputer(decoder) => {
+                bytes.iter().for_each(|&byte| decoder.decode(byte, text));
+            }
             State::Web(decoder) => loop {
                 text.reserve(bytes.len() + 16);
                 let (result, read, _) = decoder.decode_to_string(bytes, text, last);
@@ -71,8 +112,10 @@ impl Decoder {
                 }
             },
         }
-        if last {
-            self.state = Self::new(self.charset).state;
+        match &mut self.state {
+            _ if !last => {}
+            State::HomeComputer(decoder) => decoder.finish(text),
+            state => *state = Self::new(self.charset).state,
         }
     }
 }

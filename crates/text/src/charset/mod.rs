@@ -4,6 +4,7 @@ mod art;
 mod decoder;
 mod detect;
 mod dos;
+mod home_computer;
 mod names;
 mod pieces;
 mod shape;
@@ -17,12 +18,14 @@ use encoding_rs::{EncoderResult, Encoding};
 pub use decoder::Decoder;
 use dos::CodePage;
 pub(crate) use dos::glyph_of;
+use home_computer::Machine;
 pub use names::NameCharsets;
 pub(crate) use pieces::Pieces;
 
 use crate::printable::printable;
 
-/// A way of writing text as bytes: any of the WHATWG Encoding Standard, CP437 or CP850.
+/// A way of writing text as bytes: any of the WHATWG Encoding Standard, CP437, CP850,
+/// PETSCII or ATASCII.
 ///
 /// As in a browser, `latin1` and `us-ascii` mean windows-1252, which extends them.
 ///
@@ -41,6 +44,7 @@ pub struct Charset(Family);
 enum Family {
     Web(&'static Encoding),
     Dos(&'static CodePage),
+    HomeComputer(Machine),
 }
 
 impl Charset {
@@ -60,6 +64,10 @@ impl Charset {
     pub const CP437: Self = Self(Family::Dos(&dos::CP437));
     /// Western European DOS.
     pub const CP850: Self = Self(Family::Dos(&dos::CP850));
+    /// The Commodore 64's. Text starts in its lower-case set, and is encoded in that.
+    pub const PETSCII: Self = Self(Family::HomeComputer(Machine::Commodore));
+    /// That of Atari's 8-bit computers.
+    pub const ATASCII: Self = Self(Family::HomeComputer(Machine::Atari));
 
     pub(crate) const fn web(encoding: &'static Encoding) -> Self {
         Self(Family::Web(encoding))
@@ -76,6 +84,8 @@ impl Charset {
         let standard = match bare.as_str() {
             "437" | "cp437" | "ibm437" | "cspc8codepage437" => return Some(Self::CP437),
             "850" | "cp850" | "ibm850" | "cspc850multilingual" => return Some(Self::CP850),
+            "petscii" => return Some(Self::PETSCII),
+            "atascii" => return Some(Self::ATASCII),
             "euckr" | "cp949" | "uhc" => "euc-kr",
             "eucjp" => "euc-jp",
             "shiftjis" | "cp932" => "shift_jis",
@@ -105,6 +115,7 @@ impl Charset {
         match self.0 {
             Family::Web(encoding) => encoding.name(),
             Family::Dos(page) => page.name,
+            Family::HomeComputer(machine) => machine.charset_name(),
         }
     }
 
@@ -137,6 +148,8 @@ impl Charset {
     }
 
     /// Encodes `text`, with `?` for each character that the charset lacks.
+    ///
+    /// PETSCII and ATASCII get their own codes for line ends, backspace and a terminal's arrow keys.
     pub fn encode(self, text: &str) -> Cow<'_, [u8]> {
         let units = text.encode_utf16();
         Cow::Owned(match self.0 {
@@ -148,6 +161,7 @@ impl Charset {
                 .chars()
                 .map(|c| page.byte_of(c).unwrap_or(b'?'))
                 .collect(),
+            Family::HomeComputer(machine) => home_computer::encode(machine, text),
         })
     }
 
@@ -156,6 +170,7 @@ impl Charset {
         match self.0 {
             Family::Web(encoding) => !encoding.encode(c.encode_utf8(&mut [0; 4])).2,
             Family::Dos(page) => page.byte_of(c).is_some(),
+            Family::HomeComputer(machine) => home_computer::can_encode(machine, c),
         }
     }
 
@@ -226,7 +241,8 @@ impl fmt::Display for UnknownCharset {
         write!(
             f,
             "unknown charset \"{}\"; use a name such as utf-8, utf-16, latin1, iso-8859-2, \
-             windows-1251, koi8-r, macintosh, cp437, cp850, euc-kr, shift_jis, gbk or big5",
+             windows-1251, koi8-r, macintosh, cp437, cp850, petscii, atascii, euc-kr, shift_jis, \
+             gbk or big5",
             self.label
         )
     }

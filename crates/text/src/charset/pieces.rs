@@ -3,7 +3,7 @@
 use encoding_rs::{DecoderResult, Encoding};
 
 use super::dos::CodePage;
-use super::{Charset, Family};
+use super::{Charset, Family, home_computer};
 use crate::piece::Piece;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -22,6 +22,7 @@ pub(crate) struct Pieces {
 enum Engine {
     Web(encoding_rs::Decoder),
     Dos(&'static CodePage),
+    HomeComputer(home_computer::Decoder),
 }
 
 impl Pieces {
@@ -33,6 +34,9 @@ impl Pieces {
         let engine = match charset.0 {
             Family::Web(encoding) => Engine::Web(encoding.new_decoder_without_bom_handling()),
             Family::Dos(page) => Engine::Dos(page),
+            Family::HomeComputer(machine) => {
+                Engine::HomeComputer(home_computer::Decoder::new(machine))
+            }
         };
         Self {
             charset,
@@ -94,6 +98,7 @@ impl Pieces {
             let text = match self.charset.0 {
                 _ if self.charset == Charset::UTF_8 => valid_start(bytes),
                 Family::Web(encoding) if !encoding.is_ascii_compatible() => "",
+                Family::HomeComputer(_) => "",
                 _ => valid_start(&bytes[..Encoding::ascii_valid_up_to(bytes)]),
             };
             (text, text.len())
@@ -120,6 +125,18 @@ impl Pieces {
                     self.position += 1;
                     let text = page.char_of(byte).encode_utf8(&mut buffer);
                     report(text, &mut self.pending, self.position);
+                }
+                return;
+            }
+            Engine::HomeComputer(decoder) => {
+                for &byte in byte {
+                    self.position += 1;
+                    self.narrowed.clear();
+                    decoder.decode(byte, &mut self.narrowed);
+                    if !self.narrowed.is_empty() {
+                        report(&self.narrowed, &mut self.pending, self.position);
+                    }
+                    self.pending = self.position;
                 }
                 return;
             }
