@@ -38,6 +38,8 @@ mod sniffer;
 #[cfg(test)]
 mod tests;
 
+#[doc(hidden)]
+pub use anchor::find_words;
 pub use anchor::{Finder, Place, Syntax};
 #[doc(hidden)]
 pub use charset::NameCharsets;

@@ -113,6 +113,7 @@ impl EntryLayout {
                 range,
                 url: url.clone(),
                 is_search: entry.kind() == EntryKind::Search,
+                is_picture: is_picture(&entry),
             });
         }
         line.trim_end();
@@ -254,6 +255,13 @@ fn facts<const N: usize>(facts: [Option<String>; N]) -> Vec<(String, Style)> {
 
 fn year(hit: &Entry) -> Option<String> {
     hit.attributes().value(attribute::YEAR).map(u64::to_string)
+}
+
+/// Gopher's item `I` is a picture of a type that it does not name.
+fn is_picture(entry: &Entry) -> bool {
+    let gopher_type = entry.attributes().value(attribute::GOPHER_TYPE);
+    gopher_type.is_some_and(|item| item == "I")
+        || (entry.media_type()).is_some_and(|known| known.as_str().starts_with("image/"))
 }
 
 fn kind_of_file(media_type: &MediaType) -> &str {

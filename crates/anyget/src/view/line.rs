@@ -180,6 +180,7 @@ pub struct Link {
     pub(super) range: Range<usize>,
     pub(super) url: Url,
     pub(super) is_search: bool,
+    pub(super) is_picture: bool,
 }
 
 impl Link {
@@ -201,5 +202,10 @@ impl Link {
     /// Whether it wants words, which [`search_url`](crate::Client::search_url) adds to its URL.
     pub fn is_search(&self) -> bool {
         self.is_search
+    }
+
+    /// Whether it is a page's `<img>` or a listing's picture, which a program may draw in its place.
+    pub fn is_picture(&self) -> bool {
+        self.is_picture
     }
 }

@@ -24,6 +24,7 @@
 
 mod clean;
 mod entry;
+mod find;
 mod line;
 mod link_listing;
 mod listing;
@@ -48,6 +49,7 @@ use crate::{
     Url, attribute,
 };
 use clean::clean;
+pub use find::{Position, find};
 pub use line::{Line, Link, Span};
 use listing::ListingLines;
 use navigation::{Articles, Newsgroup};
@@ -111,6 +113,7 @@ fn reading(options: &ViewOptions) -> Reading {
         .with_width(options.width)
         .with_charset(options.charset)
         .with_repertoire(options.repertoire)
+        .with_colors()
         .with_link_labels(match options.numbers_links {
             true => LinkLabels::Numbered,
             false => LinkLabels::All,

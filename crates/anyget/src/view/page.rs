@@ -86,6 +86,7 @@ impl PageLines {
                 Some(Link {
                     number: self.seen_links as u64,
                     is_search: link.is_search(),
+                    is_picture: link.is_picture(),
                     range: link.range(),
                     url,
                 })

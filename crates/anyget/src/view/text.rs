@@ -100,6 +100,7 @@ impl TextLines {
                     range,
                     url,
                     is_search: false,
+                    is_picture: false,
                 });
                 if self.numbers_links {
                     line.push(&format!(" [{}]", self.links), Style::DIM);

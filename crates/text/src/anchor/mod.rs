@@ -3,6 +3,7 @@
 mod automaton;
 mod counter;
 mod directive;
+mod find;
 mod fold;
 mod id;
 mod place;
@@ -17,6 +18,7 @@ use crate::charset::{Charset, Pieces};
 use crate::html::{OpenElements, Sink, Tag, Tokenizer};
 use crate::piece::Piece;
 use counter::Counter;
+pub use find::find_words;
 use id::IdSearch;
 pub use place::Place;
 use search::TextSearch;

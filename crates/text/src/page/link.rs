@@ -43,6 +43,8 @@ pub(super) struct Targets {
     pub(super) hrefs: Strings,
     /// The indices of the links that want words, in order.
     pub(super) searches: Vec<usize>,
+    /// The indices of the links that stand for pictures, in order.
+    pub(super) pictures: Vec<usize>,
 }
 
 /// A link of a [`Page`](crate::Page).
@@ -80,6 +82,11 @@ impl Link {
     /// Whether it stands for an `<isindex>` or a form, so that its URL wants words to search for.
     pub fn is_search(&self) -> bool {
         self.targets.searches.binary_search(&self.index).is_ok()
+    }
+
+    /// Whether it stands for an `<img>`, so that a program may draw what it leads to in its place.
+    pub fn is_picture(&self) -> bool {
+        self.targets.pictures.binary_search(&self.index).is_ok()
     }
 }
 

@@ -47,6 +47,7 @@ pub(super) struct Renderer<'a> {
     labels: Vec<(Start, End)>,
     hrefs: Strings,
     searches: Vec<usize>,
+    pictures: Vec<usize>,
     open_link: Option<(Start, String)>,
     link_labels: LinkLabels,
     /// The numbers of a preformatted line's links. They go at its end, so that it keeps its shape.
@@ -115,6 +116,7 @@ impl<'a> Renderer<'a> {
             base: base.unwrap_or_else(|| url.clone()).without_password(),
             hrefs: self.hrefs,
             searches: self.searches,
+            pictures: self.pictures,
         });
         let links = self.labels.into_iter().enumerate().map(|(index, label)| {
             Link::new(layout.start(label.0)..layout.end(label.1), index, &targets)
@@ -242,7 +244,11 @@ impl<'a> Renderer<'a> {
             Some(alt) => format!("[{alt}]"),
         };
         match source {
-            Some(source) => self.write_link(&label, &source),
+            Some(source) => {
+                let index = self.labels.len();
+                self.write_link(&label, &source);
+                self.pictures.extend(index..self.labels.len());
+            }
             None => self.layout.write(&label),
         }
     }

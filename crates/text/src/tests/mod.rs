@@ -1,4 +1,6 @@
 mod charsets;
+mod find;
+mod home_computers;
 mod ids;
 mod lines;
 #[cfg(feature = "render")]
