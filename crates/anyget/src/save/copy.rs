@@ -10,6 +10,7 @@ use anyget_core::{ByteStream, Result};
 use bytes::{Bytes, BytesMut};
 use futures_util::FutureExt;
 use futures_util::future::try_join;
+use tokio::task::coop::consume_budget;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
@@ -108,6 +109,8 @@ impl<'a> Copier<'a> {
     }
 
     async fn gather(&mut self) {
+        // A stream that is always ready must not keep other downloads, or a cancel, waiting.
+        consume_budget().await;
         match self.stream.next_chunk().await {
             Ok(Some(chunk)) if chunk.len() >= LARGE_CHUNK => self.block = chunk,
             Ok(Some(chunk)) => {
@@ -122,6 +125,7 @@ impl<'a> Copier<'a> {
 
     async fn fill(&mut self) -> Stop {
         while self.buffer.len() < BLOCK_SIZE {
+            consume_budget().await;
             match next_within(self.stream, (BLOCK_SIZE - self.buffer.len()) as u64).await {
                 Ok(Some(chunk)) => self.append(chunk),
                 end => return Stop::End(end.map(drop)),

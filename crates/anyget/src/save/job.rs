@@ -37,14 +37,6 @@ impl Shared {
         }
     }
 
-    pub(super) async fn open(&self, request: Request) -> Result<Response> {
-        match self.options.follows_redirects {
-            true => self.client.open(request).await,
-            // Boxed, so that the usual download does not carry this one's state.
-            false => Box::pin(self.client.open_once(request)).await,
-        }
-    }
-
     pub(super) fn names(&self) -> MutexGuard<'_, TakenNames> {
         self.names.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -54,6 +46,8 @@ pub(super) struct Job {
     pub(super) shared: Arc<Shared>,
     pub(super) index: usize,
     pub(super) request: Request,
+    /// The response, if the caller has opened the request already.
+    opened: Option<Box<Response>>,
     pub(super) target: Target,
     /// Whether the target is a device or pipe, which gets the bytes as they come.
     pub(super) is_device: bool,
@@ -92,6 +86,7 @@ impl Job {
         Self {
             index,
             request,
+            opened: None,
             target: Target::new(wanted, source, validators.url(), options),
             is_device,
             unnamed_in,
@@ -100,6 +95,29 @@ impl Job {
             retry: Some(options.retry),
             page_of: None,
             shared,
+        }
+    }
+
+    /// Saves this response to the request, in place of opening it.
+    pub(super) fn start_with(&mut self, response: Response) {
+        // A response that no client opened can't be asked for again.
+        if response.request().is_none() {
+            self.retry = None;
+        }
+        self.opened = Some(Box::new(response));
+    }
+
+    /// Opens the request, to get the resource from this byte on.
+    pub(super) async fn open(&mut self, start: u64) -> Result<Response> {
+        let request = match (start, self.opened.take()) {
+            (0, Some(response)) => return Ok(*response),
+            (0, None) => self.request.clone(),
+            _ => self.request.clone().with_resume_from(start),
+        };
+        match self.shared.options.follows_redirects {
+            true => self.shared.client.open(request).await,
+            // Boxed, so that the usual download does not carry this one's state.
+            false => Box::pin(self.shared.client.open_once(request)).await,
         }
     }
 
@@ -145,6 +163,7 @@ impl Job {
         match held.filter(|_| !self.is_device) {
             _ if offset == 0 => self.may_resume = false,
             None => {
+                self.opened = None;
                 self.request = self
                     .request
                     .clone()

@@ -6,7 +6,9 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use anyget_core::{Error, Remedy, Request, Result, Url, close_idle_connections, descriptors};
+use anyget_core::{
+    Error, Remedy, Request, Response, Result, Url, close_idle_connections, descriptors,
+};
 use futures_core::Stream;
 use futures_util::StreamExt;
 use futures_util::future::BoxFuture;
@@ -102,6 +104,18 @@ impl Queue {
         (self.unnamed).push(Job::new(shared, index, request.into(), destination));
         self.pushed += 1;
         index
+    }
+
+    /// Adds a download whose request is open already.
+    pub(super) fn push_opened(&mut self, response: Response, destination: Destination) {
+        let of_url = || Request::from(response.metadata().url());
+        self.push(
+            response.request().cloned().unwrap_or_else(of_url),
+            destination,
+        );
+        if let Some(job) = self.unnamed.last_mut() {
+            job.start_with(response);
+        }
     }
 
     /// The next download to end, or `None` if there is none left. More can be pushed after that.

@@ -19,7 +19,7 @@ pub(super) async fn save(job: &mut Job) -> Result<Saved> {
         true => None,
         false => Some(shared.device_lock.lock().await),
     };
-    let opened = shared.open(job.request.clone()).await;
+    let opened = job.open(0).await;
     let mut response = opened.or_else(|error| job.page_instead(error))?;
 
     // From here on the stream does its own retrying, which repeats no byte.

@@ -32,11 +32,7 @@ async fn fetch(job: &mut Job, part: &mut Option<PartFile>) -> Result<Option<Save
         None => (None, 0),
     };
     job.page_of = None;
-    let request = match start {
-        0 => job.request.clone(),
-        _ => job.request.clone().with_resume_from(start),
-    };
-    let response = match job.shared.open(request).await {
+    let response = match job.open(start).await {
         Err(error) if start > 0 && error.kind() == ErrorKind::Range => {
             restart(job, Restart::CannotResume);
             return Ok(None);

@@ -4,6 +4,7 @@ mod batches;
 mod clashes;
 mod decisions;
 mod names;
+mod opened;
 mod parts;
 mod queue;
 mod resuming;
