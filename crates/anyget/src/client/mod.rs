@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::meter::measure_content;
 use crate::{
     Body, ByteRange, Capability, Error, ErrorKind, Handler, Redirect, Remedy, Request, Response,
-    Result, TraceKind, TransferLog, Url, art, wait_for_server,
+    Result, SchemeFilter, TraceKind, TransferLog, Url, art, wait_for_server,
 };
 pub use settings::Client;
 
@@ -53,7 +53,7 @@ impl Client {
     /// The fragment survives if the new URL has none. A login does not go to another origin.
     pub fn follow(&self, request: Request, redirect: &Redirect) -> Result<Request> {
         if !redirect.is_hand_over() {
-            self.check_redirect(redirect.url())
+            self.check_redirect(request.url(), redirect.url())
                 .map_err(|error| error.with_url(request.url()))?;
         }
         Ok(request.redirected(redirect))
@@ -226,7 +226,12 @@ impl Client {
         Ok(handler)
     }
 
-    fn check_redirect(&self, target: &Url) -> Result<()> {
+    fn check_redirect(&self, source: &Url, target: &Url) -> Result<()> {
+        let scheme = target.scheme();
+        let is_allowed = match &self.0.redirect_schemes {
+            Some(schemes) => schemes.allows(scheme),
+            None => scheme == source.scheme() || SchemeFilter::for_redirects().allows(scheme),
+        };
         let refusal = || {
             let target = target.without_password().readable();
             let message = format!("a redirect to {target} was not followed");
@@ -236,9 +241,9 @@ impl Client {
             refusal().with_hint("no server may send us to a local file")
         } else if self.supports(target, Capability::Session) {
             refusal().with_hint("no server may open a session, so open it yourself if you want it")
-        } else if self.0.redirect_schemes.allows(target.scheme()) {
+        } else if is_allowed {
             return Ok(());
-        } else if self.registry().handler(target.scheme()).is_err() {
+        } else if self.registry().handler(scheme).is_err() {
             refusal().with_hint("its scheme needs another program")
         } else {
             refusal().with_remedy(Remedy::AllowRedirectScheme)

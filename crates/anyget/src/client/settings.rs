@@ -16,7 +16,8 @@ pub(super) struct Settings {
     context: Context,
     pub(super) netrc: Netrc,
     pub(super) schemes: SchemeFilter,
-    pub(super) redirect_schemes: SchemeFilter,
+    /// `None` is the default: the web's schemes, and a URL's own.
+    pub(super) redirect_schemes: Option<SchemeFilter>,
     pub(super) max_redirects: u32,
     pub(super) total_timeout: Option<Duration>,
     pub(super) caps: Caps,
@@ -43,7 +44,7 @@ impl Client {
             context: Context::new(),
             netrc: Netrc::new(),
             schemes: SchemeFilter::all(),
-            redirect_schemes: SchemeFilter::for_redirects(),
+            redirect_schemes: None,
             max_redirects: MAX_REDIRECTS,
             total_timeout: None,
             caps: Caps::default(),
@@ -76,9 +77,11 @@ impl Client {
     }
 
     /// Sets where a server may redirect to. It never may to a local file or a session.
+    ///
+    /// By default it may [to the web and FTP](SchemeFilter::for_redirects), and within its own scheme.
     #[must_use]
     pub fn with_redirect_schemes(self, schemes: SchemeFilter) -> Self {
-        self.changed(|settings| settings.redirect_schemes = schemes)
+        self.changed(|settings| settings.redirect_schemes = Some(schemes))
     }
 
     /// Follows this many redirects at most. The default is 20.

@@ -82,6 +82,20 @@ async fn a_server_sends_us_only_where_it_may() {
 }
 
 #[tokio::test]
+async fn a_server_may_redirect_within_its_scheme_unless_a_list_says_otherwise() {
+    let within = |scheme| format!("{scheme}://a.example/?{scheme}://b.example/0");
+    let (usual, web) = (forwarder(), SchemeFilter::for_redirects());
+    let arrived = text(&usual, within("gopher")).await;
+    assert_eq!(arrived.unwrap(), "gopher://b.example/0");
+    let refused = Err(ErrorKind::SchemeNotAllowed);
+    assert_eq!(text(&usual, within("telnet")).await, refused);
+    assert_eq!(text(&usual, within("file")).await, refused);
+    let listed = usual.with_redirect_schemes(web.without("http"));
+    assert_eq!(text(&listed, within("gopher")).await, refused);
+    assert_eq!(text(&listed, within("http")).await, refused);
+}
+
+#[tokio::test]
 async fn a_forbidden_scheme_is_not_reached_by_any_way() {
     let client = forwarder().with_schemes(SchemeFilter::all().without("ftp"));
     for before in ["", "http://a.example/?", "http://a.example/hand-over?"] {

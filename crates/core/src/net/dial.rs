@@ -27,8 +27,10 @@ impl Context {
         Ok(Connection::new(socket, self))
     }
 
-    /// Connects for a scheme that may be the encrypted one, in a build that may have no TLS.
-    #[doc(hidden)]
+    /// Connects, with TLS from the first byte if `secure`.
+    ///
+    /// Unlike `connect_tls` it is in every build, so a handler's crate needs no feature for it. In
+    /// a build without TLS, a secure connection is an error.
     pub async fn connect_with_tls_if(
         &self,
         secure: bool,
