@@ -1,10 +1,12 @@
 //! The API as outside programs use it. What is here must pass unchanged in every later release.
 
 mod blocking;
+mod cancelling;
 mod client;
 mod handler;
 mod kit;
 mod offline;
+mod retro_client;
 
 fn shareable<T: Send + Sync + 'static>() {}
 

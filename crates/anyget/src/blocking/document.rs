@@ -44,6 +44,6 @@ impl Document {
 
     /// The content with its metadata, for whatever takes a response.
     pub fn into_response(self) -> Response {
-        Response::new(self.document.into_response(), &self.driver)
+        Response::driven_by(self.document.into_response(), &self.driver)
     }
 }

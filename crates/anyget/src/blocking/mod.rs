@@ -1,7 +1,8 @@
 //! The client for programs without async.
 //!
 //! It has the powers of the async [`Client`](crate::Client), and is set up as one. A stream is a
-//! `Read`, and a listing is an `Iterator`. No call here may be made from an async task: it panics.
+//! `Read`, and a listing is an `Iterator`. A [`CancelHandle`] stops any call from another thread.
+//! No call here may be made from an async task: it panics.
 //!
 //! ```
 //! use anyget::{Url, blocking::Client};
@@ -12,6 +13,7 @@
 //! # Ok::<(), anyget::Error>(())
 //! ```
 
+mod cancel;
 mod document;
 mod driver;
 mod queue;
@@ -20,6 +22,7 @@ mod session;
 #[cfg(feature = "render")]
 mod view;
 
+pub use cancel::CancelHandle;
 pub use document::Document;
 pub use queue::Queue;
 pub use response::{Body, ByteStream, Listing, Response};
@@ -52,6 +55,15 @@ impl Client {
         Ok(Self { client, driver })
     }
 
+    /// Lets the handle cancel this client's calls, and those of all that it opens from now on.
+    ///
+    /// Other clones of the client are not affected. So give each job a clone with a new handle.
+    #[must_use]
+    pub fn with_cancel_handle(mut self, handle: &CancelHandle) -> Self {
+        self.driver = self.driver.with_cancel_handle(handle);
+        self
+    }
+
     /// The async client inside, to read its settings.
     pub fn as_async(&self) -> &crate::Client {
         &self.client
@@ -60,13 +72,13 @@ impl Client {
     /// See [`Client::open`](crate::Client::open).
     pub fn open(&self, request: impl IntoRequest) -> Result<Response> {
         let response = self.driver.run(self.client.open(request))?;
-        Ok(Response::new(response, &self.driver))
+        Ok(Response::driven_by(response, &self.driver))
     }
 
     /// See [`Client::open_once`](crate::Client::open_once).
     pub fn open_once(&self, request: impl IntoRequest) -> Result<Response> {
         let response = self.driver.run(self.client.open_once(request))?;
-        Ok(Response::new(response, &self.driver))
+        Ok(Response::driven_by(response, &self.driver))
     }
 
     /// See [`Client::open_with_retry`](crate::Client::open_with_retry).
@@ -77,22 +89,34 @@ impl Client {
         on_retry: impl Fn(&Error, Duration) + Send + Sync + 'static,
     ) -> Result<Response> {
         let opening = self.client.open_with_retry(request, retry, on_retry);
-        Ok(Response::new(self.driver.run(opening)?, &self.driver))
+        Ok(Response::driven_by(self.driver.run(opening)?, &self.driver))
     }
 
     /// See [`Client::read`](crate::Client::read).
     pub fn read(&self, response: Response, reading: &Reading) -> Result<Document> {
-        let driver = response.driver;
-        let document = driver.run(self.client.read(response.response, reading))?;
+        let driver = response.driver.cancelled_with(&self.driver);
+        let (client, response, reading) = (self.client.clone(), response.response, reading.clone());
+        let document =
+            driver.run_computation(async move { client.read(response, &reading).await })?;
         Ok(Document { document, driver })
     }
 
     /// See [`Client::view`](crate::Client::view).
     #[cfg(feature = "render")]
     pub fn view(&self, response: Response, options: &crate::view::ViewOptions) -> Result<View> {
-        let driver = response.driver;
-        let view = driver.run(self.client.view(response.response, options))?;
+        let driver = response.driver.cancelled_with(&self.driver);
+        let (client, response, options) = (self.client.clone(), response.response, options.clone());
+        let view = driver.run_computation(async move { client.view(response, &options).await })?;
         Ok(View { view, driver })
+    }
+
+    /// See [`Client::list_links`](crate::Client::list_links).
+    #[cfg(feature = "render")]
+    pub fn list_links(&self, response: Response) -> Result<Response> {
+        let driver = response.driver.cancelled_with(&self.driver);
+        let (client, page) = (self.client.clone(), response.response);
+        let response = driver.run_computation(async move { client.list_links(page).await })?;
+        Ok(Response { response, driver })
     }
 
     /// See [`Client::save`](crate::Client::save).
@@ -106,13 +130,39 @@ impl Client {
         self.driver.run(saving)
     }
 
-    /// See [`Client::save_all`](crate::Client::save_all).
+    /// See [`Client::save_response`](crate::Client::save_response).
+    pub fn save_response(
+        &self,
+        response: Response,
+        destination: Destination,
+        options: &SaveOptions,
+    ) -> Result<Saved> {
+        let driver = response.driver.cancelled_with(&self.driver);
+        driver.run((self.client).save_response(response.response, destination, options))
+    }
+
+    /// See [`Client::save_all`](crate::Client::save_all). After a cancel, the downloads that had
+    /// ended keep their results.
     pub fn save_all(
         &self,
         downloads: impl IntoIterator<Item = (Request, Destination)>,
         options: &SaveOptions,
     ) -> Vec<Result<Saved>> {
-        self.driver.run(self.client.save_all(downloads, options))
+        let mut queue = save::Queue::new(&self.client, options);
+        let mut results = Vec::new();
+        for (request, destination) in downloads {
+            results.push(Err(cancel::cancelled().with_url(request.url())));
+            queue.push(request, destination);
+        }
+        // Its only failure is a cancel, which the results tell.
+        let _: Result<()> = self.driver.run(async {
+            let mut queue = queue;
+            while let Some(download) = queue.next_finished().await {
+                results[download.index] = download.result;
+            }
+            Ok(())
+        });
+        results
     }
 
     /// An empty queue of downloads, which all have these options.

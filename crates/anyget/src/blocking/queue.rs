@@ -1,7 +1,7 @@
 //! A queue of downloads that runs in the background.
 
+use std::collections::BTreeMap;
 use std::future::poll_fn;
-use std::panic::resume_unwind;
 use std::sync::mpsc;
 use std::task::Poll;
 
@@ -9,14 +9,16 @@ use futures_util::StreamExt;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle;
 
+use super::cancel::cancelled;
 use super::driver::Driver;
-use crate::Request;
 use crate::save::{self, Destination, Finished};
+use crate::{Request, Url};
 
 /// A [`save::Queue`] that runs on the client's thread, so downloads go on between calls.
 ///
 /// As an `Iterator` it waits for the next download to end, and ends whenever it is empty. Dropping
-/// it stops the downloads, and keeps their parts as a failure would.
+/// it stops the downloads, and keeps their parts as a failure would. So does a
+/// [cancel](super::CancelHandle), after which each download that had not ended gives that error.
 ///
 /// ```
 /// use anyget::save::{Destination, SaveOptions};
@@ -35,10 +37,12 @@ use crate::save::{self, Destination, Finished};
 pub struct Queue {
     downloads: UnboundedSender<(Request, Destination)>,
     results: mpsc::Receiver<Finished>,
-    task: JoinHandle<()>,
+    /// `None` once it is known to have ended.
+    task: Option<JoinHandle<()>>,
     driver: Driver,
     pushed: usize,
-    finished: usize,
+    /// The URLs of the downloads whose results have not been taken.
+    unfinished: BTreeMap<usize, Url>,
 }
 
 impl Queue {
@@ -53,24 +57,26 @@ impl Queue {
         Self {
             downloads,
             results,
-            task: driver.spawn(background.run()),
+            task: Some(driver.spawn(background.run())),
             driver: driver.clone(),
             pushed: 0,
-            finished: 0,
+            unfinished: BTreeMap::new(),
         }
     }
 
     /// See [`save::Queue::push`].
     pub fn push(&mut self, request: impl Into<Request>, destination: Destination) -> usize {
-        // This fails only after a panic in the background, which `next` passes on.
-        let _ = self.downloads.send((request.into(), destination));
+        let request = request.into();
+        self.unfinished.insert(self.pushed, request.url().clone());
+        // This fails only after a cancel or a panic in the background, which `next` passes on.
+        let _ = self.downloads.send((request, destination));
         self.pushed += 1;
         self.pushed - 1
     }
 
     /// How many downloads were pushed whose results have not been taken.
     pub fn len(&self) -> usize {
-        self.pushed - self.finished
+        self.unfinished.len()
     }
 
     /// Whether every result has been taken.
@@ -86,19 +92,24 @@ impl Iterator for Queue {
         if self.is_empty() {
             return None;
         }
-        let Ok(finished) = self.results.recv() else {
-            let failure = self.driver.run(&mut self.task).err()?;
-            resume_unwind(failure.try_into_panic().ok()?);
-        };
-        self.finished += 1;
-        Some(finished)
+        if let Ok(finished) = self.results.recv() {
+            self.unfinished.remove(&finished.index);
+            return Some(finished);
+        }
+        if let Some(task) = self.task.take() {
+            // It has ended by a panic, which this passes on, or else by a cancel.
+            let _ = self.driver.join(task);
+        }
+        let (index, url) = self.unfinished.pop_first()?;
+        let result = Err(cancelled().with_url(&url));
+        Some(Finished { index, url, result })
     }
 }
 
 /// Waits until the parts are unlocked, so that the next save can continue them.
 impl Drop for Queue {
     fn drop(&mut self) {
-        self.task.abort();
+        self.task.iter().for_each(JoinHandle::abort);
         self.results.iter().for_each(drop);
     }
 }

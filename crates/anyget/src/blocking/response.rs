@@ -30,7 +30,23 @@ pub enum Body {
 }
 
 impl Response {
-    pub(super) fn new(response: crate::Response, driver: &Driver) -> Self {
+    /// A response made by hand, so that code which takes one can be tested without a server.
+    ///
+    /// ```
+    /// use anyget::{Entry, EntryKind, Listing, Metadata, Url, blocking::Response};
+    ///
+    /// let metadata = Metadata::new(&Url::parse("ftp://ftp.example/")?);
+    /// let entries = Listing::from_entries([Entry::new(EntryKind::File, "a.txt")]);
+    /// let mut listing = Response::new(metadata, entries)?.into_listing()?;
+    /// assert_eq!(listing.next_entry()?.unwrap().name(), "a.txt");
+    /// # Ok::<(), anyget::Error>(())
+    /// ```
+    pub fn new(metadata: Metadata, body: impl Into<crate::Body>) -> Result<Self> {
+        let (response, driver) = (crate::Response::new(metadata, body), Driver::start()?);
+        Ok(Self { response, driver })
+    }
+
+    pub(super) fn driven_by(response: crate::Response, driver: &Driver) -> Self {
         let driver = driver.clone();
         Self { response, driver }
     }

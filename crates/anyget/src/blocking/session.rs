@@ -1,11 +1,35 @@
-//! Sessions that wait.
+//! Sessions that wait, or are polled.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::task::Poll;
 use std::time::Duration;
 
-use super::driver::Driver;
-use crate::{Bytes, Result, SessionEvent, WindowSize};
+use futures_util::FutureExt;
 
-/// See [`Session`](crate::Session).
+use super::cancel::CancelHandle;
+use super::driver::Driver;
+use crate::{Bytes, Error, ErrorKind, Result, SessionEvent, WindowSize};
+
+/// See [`Session`](crate::Session). A program with a loop of its own can also poll it.
+///
+/// ```
+/// use std::io::Write;
+/// use std::task::Poll;
+/// use std::time::Duration;
+///
+/// use anyget::SessionEvent;
+///
+/// let board = std::net::TcpListener::bind("127.0.0.1:0")?;
+/// let url = format!("telnet://{}", board.local_addr()?);
+/// let mut session = anyget::blocking::Client::new()?.open(url)?.into_session()?;
+/// assert!(session.try_next_event()?.is_pending());
+///
+/// board.accept()?.0.write_all(b"Hi")?;
+/// let event = session.next_event_within(Duration::from_secs(30))?;
+/// assert_eq!(event, Poll::Ready(Some(SessionEvent::Data("Hi".into()))));
+/// session.close();
+/// # Ok::<(), anyget::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Session {
     reader: SessionReader,
@@ -15,12 +39,19 @@ pub struct Session {
 impl Session {
     pub(super) fn new(session: crate::Session, driver: Driver) -> Self {
         let (reader, writer) = session.split();
+        let (reader, closed) = (Arc::new(Mutex::new(Some(reader))), CancelHandle::new());
         Self {
-            reader: SessionReader {
-                reader,
+            writer: SessionWriter {
+                writer,
+                reader: Arc::downgrade(&reader),
+                closed: closed.clone(),
                 driver: driver.clone(),
             },
-            writer: SessionWriter { writer, driver },
+            reader: SessionReader {
+                reader,
+                closed,
+                driver,
+            },
         }
     }
 
@@ -32,6 +63,16 @@ impl Session {
     /// See [`SessionReader::next_event`].
     pub fn next_event(&mut self) -> Result<Option<SessionEvent>> {
         self.reader.next_event()
+    }
+
+    /// See [`SessionReader::try_next_event`].
+    pub fn try_next_event(&mut self) -> Result<Poll<Option<SessionEvent>>> {
+        self.reader.try_next_event()
+    }
+
+    /// See [`SessionReader::next_event_within`].
+    pub fn next_event_within(&mut self, limit: Duration) -> Result<Poll<Option<SessionEvent>>> {
+        self.reader.next_event_within(limit)
     }
 
     /// See [`SessionReader::wait_for`].
@@ -58,29 +99,75 @@ impl Session {
     pub fn finish(&mut self) -> Result<()> {
         self.writer.finish()
     }
+
+    /// Hangs up, as dropping it does.
+    pub fn close(self) {
+        self.writer.close();
+    }
+}
+
+/// `None` once the writer has closed the session.
+type SharedReader = Mutex<Option<crate::SessionReader>>;
+
+fn lock(reader: &SharedReader) -> MutexGuard<'_, Option<crate::SessionReader>> {
+    reader.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The receiving half of a [`Session`].
 #[derive(Debug)]
 pub struct SessionReader {
-    reader: crate::SessionReader,
+    reader: Arc<SharedReader>,
+    closed: CancelHandle,
     driver: Driver,
 }
 
 impl SessionReader {
-    /// The next event, or `None` once the server has closed.
+    /// The next event, or `None` once either side has closed.
     pub fn next_event(&mut self) -> Result<Option<SessionEvent>> {
-        self.driver.run(self.reader.next_event())
+        Ok(self.read(async |it| it.next_event().await)?.flatten())
+    }
+
+    /// Like [`next_event`](Self::next_event), but it never waits: with no event it is `Pending`.
+    pub fn try_next_event(&mut self) -> Result<Poll<Option<SessionEvent>>> {
+        self.next_event_within(Duration::ZERO)
+    }
+
+    /// Like [`next_event`](Self::next_event), but `Pending` if the time passes first. The session
+    /// goes on, and nothing is lost.
+    pub fn next_event_within(&mut self, limit: Duration) -> Result<Poll<Option<SessionEvent>>> {
+        let polled = self.read(async |reader| {
+            let event = match limit.is_zero() {
+                // Even a timer of no length would wait for the clock's next tick.
+                true => reader.next_event().now_or_never(),
+                false => tokio::time::timeout(limit, reader.next_event()).await.ok(),
+            };
+            Ok(event.transpose()?.map_or(Poll::Pending, Poll::Ready))
+        });
+        Ok(polled?.unwrap_or(Poll::Ready(None)))
     }
 
     /// See [`SessionReader::wait_for`](crate::SessionReader::wait_for).
     pub fn wait_for(&mut self, prompt: impl AsRef<[u8]>, limit: Duration) -> Result<Bytes> {
-        self.driver.run(self.reader.wait_for(prompt, limit))
+        let output = self.read(async |it| it.wait_for(prompt, limit).await)?;
+        output.ok_or_else(|| Error::new(ErrorKind::Cancelled, "the session was closed"))
     }
 
     /// Whether the other side echoes what is sent.
     pub fn is_remote_echo(&self) -> bool {
-        self.reader.is_remote_echo()
+        (lock(&self.reader).as_ref()).is_some_and(crate::SessionReader::is_remote_echo)
+    }
+
+    /// `None` if the writer has closed the session, or does so meanwhile.
+    fn read<T>(
+        &self,
+        work: impl AsyncFnOnce(&mut crate::SessionReader) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let mut reader = lock(&self.reader);
+        let Some(reader) = reader.as_mut() else {
+            return Ok(None);
+        };
+        let reading = self.closed.unless_cancelled(work(reader));
+        self.driver.run(reading.map(Option::transpose))
     }
 }
 
@@ -88,6 +175,8 @@ impl SessionReader {
 #[derive(Debug)]
 pub struct SessionWriter {
     writer: crate::SessionWriter,
+    reader: Weak<SharedReader>,
+    closed: CancelHandle,
     driver: Driver,
 }
 
@@ -105,5 +194,13 @@ impl SessionWriter {
     /// Says that no more input will come. Output goes on until the server closes.
     pub fn finish(&mut self) -> Result<()> {
         self.driver.run(self.writer.finish())
+    }
+
+    /// Hangs up. The other half sees the session end, even if it is waiting on another thread.
+    pub fn close(self) {
+        self.closed.cancel();
+        if let Some(reader) = self.reader.upgrade() {
+            *lock(&reader) = None;
+        }
     }
 }

@@ -62,6 +62,8 @@ pub enum ErrorKind {
     ClientCertificate,
     /// The content does not have the checksum that the caller expects.
     Checksum,
+    /// The caller or the person stopped it.
+    Cancelled,
 }
 
 impl ErrorKind {
@@ -83,6 +85,7 @@ impl ErrorKind {
             Self::Range => 33,
             Self::Tls => 35,
             Self::ReadFile => 37,
+            Self::Cancelled => 42,
             Self::TooManyRedirects => 47,
             Self::EmptyReply => 52,
             Self::Broken => 56,

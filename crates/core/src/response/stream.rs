@@ -71,6 +71,8 @@ impl ByteStream {
                 return Err(Error::new(ErrorKind::TooLarge, message));
             }
             content.extend_from_slice(&chunk);
+            // A stream that is always ready must not keep other tasks, or a cancel, waiting.
+            tokio::task::coop::consume_budget().await;
         }
         Ok(content)
     }
