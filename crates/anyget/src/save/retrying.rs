@@ -33,7 +33,11 @@ impl Client {
         retry.start();
         loop {
             match self.open(request.clone()).await {
-                Ok(response) => return Ok(wrap(self, &request, response, retry, on_retry)),
+                Ok(response) => {
+                    let answered = response.request().unwrap_or(&request).clone();
+                    let response = wrap(self, &request, response, retry, on_retry);
+                    return Ok(response.with_request(answered));
+                }
                 Err(error) => wait_to_retry(&mut retry, error, &on_retry).await?,
             }
         }

@@ -47,6 +47,16 @@ async fn a_part_is_resumed_if_that_is_asked() {
 }
 
 #[tokio::test]
+async fn a_response_that_may_be_retried_keeps_its_request() {
+    let lab = Lab::serving(b"content");
+    for retries in [0, 1] {
+        let opening = (lab.client).open_with_retry(URL, Retry::new(retries), |_, _| {});
+        let response = opening.await.unwrap();
+        assert_eq!(response.request().unwrap().url().as_str(), URL);
+    }
+}
+
+#[tokio::test]
 async fn a_name_from_a_redirect_replaces_no_file() {
     let lab = Lab::serving(b"theirs");
     lab.write("f.bin", "mine");
