@@ -68,11 +68,16 @@ fn read(path: &Path) -> Vec<u8> {
     fs::read(path).unwrap_or_else(|error| panic!("can't read {}: {error}", path.display()))
 }
 
-/// The built `anyget`, with no input and none of this machine's proxy, netrc or news settings.
-pub(crate) fn command() -> Command {
+/// The folder that has the built command and the C library.
+pub(crate) fn build_folder() -> PathBuf {
     // Test binaries are in target/PROFILE/deps.
     let test = env::current_exe().expect("the path of this test");
-    let binary = test.ancestors().nth(2).expect("a folder").join("anyget");
+    test.ancestors().nth(2).expect("a folder").to_owned()
+}
+
+/// The built `anyget`, with no input and none of this machine's proxy, netrc or news settings.
+pub(crate) fn command() -> Command {
+    let binary = build_folder().join("anyget");
     assert!(
         binary.is_file(),
         "{} is missing: run `cargo build`",
@@ -131,11 +136,12 @@ impl Run {
     #[track_caller]
     pub(crate) fn exited(&self, code: i32) -> String {
         let messages = String::from_utf8_lossy(&self.output.stderr).into_owned();
-        let command = &self.command;
+        let (command, output) = (&self.command, &self.output.stdout);
+        let latest = String::from_utf8_lossy(&output[output.len().saturating_sub(4000)..]);
         assert_eq!(
             self.output.status.code(),
             Some(code),
-            "{command}\n{messages}"
+            "{command}\n{latest}\n{messages}"
         );
         messages
     }

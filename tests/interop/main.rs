@@ -4,6 +4,7 @@
 mod lab;
 
 mod archives;
+mod c_library;
 mod chromium;
 mod curl;
 mod downloads;

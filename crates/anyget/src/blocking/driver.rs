@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::panic::resume_unwind;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 use std::{io, thread};
 
@@ -28,8 +28,28 @@ pub(super) struct Driver {
 
 impl Driver {
     pub(super) fn start() -> Result<Self> {
-        Self::start_thread()
-            .map_err(|error| Error::from_io(ErrorKind::Limit, "can't start the client", error))
+        let (in_use, unused) = oneshot::channel();
+        let started = Arc::new(OnceLock::new());
+        let tell = Arc::clone(&started);
+        // The runtime is built over there too. Building it here, or waiting on a channel, would give
+        // a C program's main thread a Rust handle that is never freed.
+        let thread = thread::Builder::new().name("anyget".into()).spawn(move || {
+            match Builder::new_current_thread().enable_all().build() {
+                Ok(runtime) => {
+                    tell.get_or_init(|| Ok(runtime.handle().clone()));
+                    let _ = runtime.block_on(unused);
+                    runtime.shutdown_timeout(SHUTDOWN_WAIT);
+                }
+                Err(error) => _ = tell.set(Err(cannot_start(error))),
+            }
+        });
+        let thread = thread.map_err(cannot_start)?;
+        let handle = started.wait().clone()?;
+        Ok(Self {
+            handle,
+            cancel: None,
+            _thread: Arc::new(Mutex::new(RuntimeThread(Some((in_use, thread))))),
+        })
     }
 
     pub(super) fn with_cancel_handle(mut self, handle: &CancelHandle) -> Self {
@@ -85,23 +105,10 @@ impl Driver {
         let cancel = self.cancel.clone().unwrap_or_default();
         (self.handle).spawn(async move { _ = cancel.unless_cancelled(work).await })
     }
+}
 
-    fn start_thread() -> io::Result<Self> {
-        let runtime = Builder::new_current_thread().enable_all().build()?;
-        let handle = runtime.handle().clone();
-        let (in_use, unused) = oneshot::channel();
-        let thread = thread::Builder::new()
-            .name("anyget".into())
-            .spawn(move || {
-                let _ = runtime.block_on(unused);
-                runtime.shutdown_timeout(SHUTDOWN_WAIT);
-            })?;
-        Ok(Self {
-            handle,
-            cancel: None,
-            _thread: Arc::new(Mutex::new(RuntimeThread(Some((in_use, thread))))),
-        })
-    }
+fn cannot_start(error: io::Error) -> Error {
+    Error::from_io(ErrorKind::Limit, "can't start the client", error)
 }
 
 /// Dropping it ends the thread and waits for that, so a program that ends next leaves nothing open.
@@ -115,7 +122,7 @@ impl Drop for RuntimeThread {
         };
         drop(in_use);
         // A task must not block, and on this very runtime it would wait for itself.
-        if Handle::try_current().is_err() && thread.thread().id() != thread::current().id() {
+        if Handle::try_current().is_err() {
             let _ = thread.join();
         }
     }

@@ -1,0 +1,106 @@
+//! A session as bytes to read and send, which can be polled.
+
+use std::task::Poll;
+use std::time::{Duration, Instant};
+
+use anyget::text::Decoder;
+use anyget::{Bytes, Charset, Result, SessionEvent, WindowSize, blocking};
+
+#[derive(Debug)]
+pub(crate) struct Session {
+    session: blocking::Session,
+    unread: Bytes,
+    has_ended: bool,
+    conversion: Option<Conversion>,
+}
+
+/// Between the server's charset and the caller's UTF-8.
+#[derive(Debug)]
+struct Conversion {
+    charset: Charset,
+    output: Decoder,
+    input: Decoder,
+}
+
+impl Session {
+    pub(crate) fn new(session: blocking::Session) -> Self {
+        Self {
+            session,
+            unread: Bytes::new(),
+            has_ended: false,
+            conversion: None,
+        }
+    }
+
+    pub(crate) fn convert_from(&mut self, charset: Charset) {
+        if self.conversion.is_none() {
+            let mut output = charset.decoder().for_terminal();
+            self.unread = output.decode(&self.unread, false).into();
+            self.conversion = Some(Conversion {
+                charset,
+                output,
+                input: Charset::UTF_8.decoder(),
+            });
+        }
+    }
+
+    /// Whether a read would return at once. It waits this long at most for that to be so.
+    pub(crate) fn poll(&mut self, limit: Duration) -> Result<bool> {
+        let started = Instant::now();
+        while !self.is_ready() {
+            let left = limit.saturating_sub(started.elapsed());
+            match self.session.next_event_within(left)? {
+                Poll::Ready(event) => self.take(event),
+                Poll::Pending => break,
+            }
+            // Events that bring no output must not keep the caller waiting.
+            if left.is_zero() {
+                break;
+            }
+        }
+        Ok(self.is_ready())
+    }
+
+    /// Up to `size` bytes, and none only at the end.
+    pub(crate) fn read(&mut self, size: usize) -> Result<Bytes> {
+        while !self.is_ready() {
+            let event = self.session.next_event()?;
+            self.take(event);
+        }
+        Ok(self.unread.split_to(size.min(self.unread.len())))
+    }
+
+    pub(crate) fn send(&mut self, data: &[u8]) -> Result<()> {
+        match &mut self.conversion {
+            Some(Conversion { charset, input, .. }) => {
+                (self.session).send(charset.encode(&input.decode(data, false)))
+            }
+            None => self.session.send(data),
+        }
+    }
+
+    pub(crate) fn resize(&mut self, size: WindowSize) -> Result<()> {
+        self.session.resize(size)
+    }
+
+    pub(crate) fn is_remote_echo(&self) -> bool {
+        self.session.is_remote_echo()
+    }
+
+    fn is_ready(&self) -> bool {
+        self.has_ended || !self.unread.is_empty()
+    }
+
+    fn take(&mut self, event: Option<SessionEvent>) {
+        self.has_ended = event.is_none();
+        let data = match event {
+            Some(SessionEvent::Data(data)) => data,
+            Some(_) => return,
+            None => Bytes::new(),
+        };
+        self.unread = match &mut self.conversion {
+            Some(conversion) => conversion.output.decode(&data, self.has_ended).into(),
+            None => data,
+        };
+    }
+}
