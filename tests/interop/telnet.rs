@@ -5,7 +5,7 @@ use std::io::{Seek, Write};
 use std::time::Duration;
 
 use anyget::telnet::TelnetOptions;
-use anyget::{Client, Context, Request, WindowSize};
+use anyget::{Client, Context, Request, SessionOption, SessionSide, WindowSize};
 
 use crate::lab;
 
@@ -63,4 +63,36 @@ async fn the_library_waits_for_prompts_and_resizes_the_window() {
 
     session.send("quit\n").await.unwrap();
     session.wait_for("Goodbye.", patience).await.unwrap();
+}
+
+#[tokio::test]
+async fn binary_is_asked_for_at_the_start_and_during_a_session() {
+    let patience = Duration::from_secs(60);
+    let request: Request = lab::url("TELNETD", "").parse().unwrap();
+    let request = request.with_options(TelnetOptions::new().with_binary(true));
+    let response = Client::new().open(request).await.unwrap();
+    let mut session = response.into_session().unwrap();
+    let is_binary = |session: &anyget::Session| {
+        [SessionSide::Client, SessionSide::Server]
+            .map(|side| session.negotiated().is_on(side, SessionOption::Binary))
+    };
+
+    session.report_negotiation();
+    while is_binary(&session) != [true, true] {
+        let event = tokio::time::timeout(patience, session.next_event()).await;
+        assert!(event.unwrap().unwrap().is_some());
+    }
+    // This server takes its own direction back when it sets up the terminal.
+    session.wait_for("lab> ", patience).await.unwrap();
+    assert_eq!(is_binary(&session), [true, false]);
+
+    for on in [true, false] {
+        session
+            .request_binary(SessionSide::Server, on)
+            .await
+            .unwrap();
+        session.send("hello\n").await.unwrap();
+        session.wait_for("said: hello", patience).await.unwrap();
+        assert_eq!(is_binary(&session), [true, on]);
+    }
 }

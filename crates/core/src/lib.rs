@@ -74,6 +74,7 @@ pub use registry::Registry;
 pub use request::{ByteRange, Login, Request, encode_words};
 pub use response::attribute;
 pub use response::attributes::{Attributes, Value};
+pub use response::download::{Download, DownloadState};
 pub use response::entry::{Entry, EntryKind};
 pub use response::headers::Headers;
 #[doc(hidden)]
@@ -83,6 +84,7 @@ pub use response::media_type::MediaType;
 pub use response::metadata::Metadata;
 #[doc(hidden)]
 pub use response::meter;
+pub use response::negotiated::{Negotiated, SessionOption, SessionSide};
 pub use response::session::{
     Session, SessionEvent, SessionReader, SessionSink, SessionWriter, WindowSize,
 };

@@ -10,12 +10,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{self, Poll, ready};
 
 use anyget_core::{
-    Connection, Context, Error, ErrorKind, Result, Session, SessionEvent, SessionSink, Source,
-    TraceKind, WindowSize, async_trait, wait_for_server,
+    Connection, Context, Error, ErrorKind, Result, Session, SessionEvent, SessionSide, SessionSink,
+    Source, TraceKind, WindowSize, async_trait, wait_for_server,
 };
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-use crate::machine::{Event, Identity, Machine, Traced};
+use crate::machine::{Event, Machine, Traced};
 use crate::wire::TooLong;
 
 /// How many bytes are read, or queued by the caller, at a time.
@@ -26,12 +26,12 @@ const MAX_UNSENT: usize = 1024 * 1024;
 
 pub(crate) fn start(
     transport: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
-    identity: Identity,
+    machine: Machine,
     context: &Context,
 ) -> Session {
     let state = Shared(Arc::new(Mutex::new(State {
         connection: Connection::new(transport, context),
-        machine: Machine::new(identity),
+        machine,
         writer_is_waiting: false,
         has_input: false,
     })));
@@ -161,6 +161,7 @@ impl Source for Reader {
             match event {
                 Some(Event::Data(data)) => return Ok(Some(SessionEvent::Data(data.into()))),
                 Some(Event::Echo(echo)) => return Ok(Some(SessionEvent::RemoteEcho(echo))),
+                Some(Event::Negotiated(now)) => return Ok(Some(SessionEvent::Negotiated(now))),
                 None if self.receive().await? => {}
                 None => return Ok(None),
             }
@@ -200,6 +201,11 @@ impl SessionSink for Writer {
 
     async fn resize(&mut self, size: WindowSize) -> Result<()> {
         self.0.lock().machine.resize(size.columns(), size.rows());
+        self.drain().await
+    }
+
+    async fn request_binary(&mut self, side: SessionSide, on: bool) -> Result<()> {
+        self.0.lock().machine.request_binary(side, on);
         self.drain().await
     }
 }

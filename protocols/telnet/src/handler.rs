@@ -2,10 +2,10 @@
 
 use anyget_core::{
     Capability, Context, Endpoint, Error, ErrorKind, Handler, Metadata, Request, Response, Result,
-    Url, async_trait, attribute, check_command,
+    SessionSide, Url, async_trait, attribute, check_command,
 };
 
-use crate::machine::Identity;
+use crate::machine::{Identity, Machine};
 use crate::socket::Socket;
 use crate::{TelnetOptions, driver};
 
@@ -50,9 +50,14 @@ impl TelnetHandler {
         }
         let route = context.route(&Endpoint::from_url(request.url())?).await?;
         let socket = Socket::new(context.dial(&route).await?);
+        let mut machine = Machine::new(identity);
+        if options.asks_for_binary {
+            machine.request_binary(SessionSide::Client, true);
+            machine.request_binary(SessionSide::Server, true);
+        }
         let session = match request.is_metadata_only() {
-            true => driver::start(tokio::io::empty(), identity, context),
-            false => driver::start(socket, identity, context),
+            true => driver::start(tokio::io::empty(), machine, context),
+            false => driver::start(socket, machine, context),
         };
         Ok(Response::new(metadata, session))
     }

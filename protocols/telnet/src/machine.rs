@@ -2,6 +2,9 @@
 
 use std::collections::VecDeque;
 
+use anyget_core::Negotiated;
+use anyget_core::SessionSide::{self, Client, Server};
+
 use crate::codes::{IS, Opt, SEND, Verb};
 use crate::environ;
 use crate::negotiation::Negotiation;
@@ -16,6 +19,7 @@ pub(crate) enum Event {
     Data(Vec<u8>),
     /// The server started or stopped echoing.
     Echo(bool),
+    Negotiated(Negotiated),
 }
 
 /// A command that crossed the wire, for the trace.
@@ -78,7 +82,7 @@ impl Machine {
 
     /// Queues what was typed. Outside binary mode, each of CR, LF and CR LF is one Enter.
     pub(crate) fn send(&mut self, data: &[u8]) {
-        let binary = self.options.client.is_on(Opt::BINARY);
+        let binary = self.options.is_on(Client, Opt::BINARY);
         for &byte in data {
             match byte {
                 b'\n' if self.sent_cr => {}
@@ -91,13 +95,19 @@ impl Machine {
 
     pub(crate) fn resize(&mut self, columns: u16, rows: u16) {
         let old = std::mem::replace(&mut self.window, (columns, rows));
-        if old != self.window && self.options.client.is_on(Opt::NAWS) {
+        if old != self.window && self.options.is_on(Client, Opt::NAWS) {
             self.send_window();
         }
     }
 
+    pub(crate) fn request_binary(&mut self, side: SessionSide, on: bool) {
+        if let Some(verb) = self.options.ask(side, Opt::BINARY, on) {
+            self.send_command(Command::Negotiate(verb, Opt::BINARY));
+        }
+    }
+
     fn receive_data(&mut self, data: &[u8]) {
-        let binary = self.options.server.is_on(Opt::BINARY);
+        let binary = self.options.is_on(Server, Opt::BINARY);
         let mut text = match self
             .events
             .pop_back_if(|last| matches!(last, Event::Data(_)))
@@ -126,10 +136,14 @@ impl Machine {
     }
 
     fn negotiate(&mut self, verb: Verb, option: Opt) {
-        let Some(answer) = self.options.answer(verb, option) else {
+        let reaction = self.options.receive(verb, option);
+        if let Some(reply) = reaction.reply {
+            self.send_command(Command::Negotiate(reply, option));
+        }
+        if !reaction.is_news {
             return;
-        };
-        self.send_command(Command::Negotiate(answer, option));
+        }
+        (self.events).push_back(Event::Negotiated(self.options.negotiated()));
         match (verb, option) {
             (Verb::Do, Opt::NAWS) => self.send_window(),
             (Verb::Will, Opt::ECHO) => self.events.push_back(Event::Echo(true)),
@@ -139,7 +153,7 @@ impl Machine {
     }
 
     fn subnegotiate(&mut self, option: Opt, body: &[u8]) {
-        if !self.options.client.is_on(option) {
+        if !self.options.is_on(Client, option) {
             return;
         }
         let answer = match (option, body) {

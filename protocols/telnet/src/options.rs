@@ -5,13 +5,14 @@ use anyget_core::{Error, ErrorKind, Result};
 /// RFC 1091's bound on the name of a terminal.
 const MAX_TERMINAL_TYPE_LENGTH: usize = 40;
 
-/// What to tell a server about the terminal.
+/// What to tell a server about the terminal, and what to ask of it.
 ///
 /// Give them to [`TelnetHandler::with_options`](crate::TelnetHandler::with_options), or to one
 /// request in place of those.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TelnetOptions {
     pub(crate) terminal_type: String,
+    pub(crate) asks_for_binary: bool,
 }
 
 impl TelnetOptions {
@@ -19,6 +20,7 @@ impl TelnetOptions {
     pub fn new() -> Self {
         Self {
             terminal_type: "dumb".to_owned(),
+            asks_for_binary: false,
         }
     }
 
@@ -34,6 +36,15 @@ impl TelnetOptions {
         }
         self.terminal_type = name.to_owned();
         Ok(self)
+    }
+
+    /// Whether to ask for BINARY in both directions at the start. By default nothing is asked for.
+    ///
+    /// [`Session::negotiated`](anyget_core::Session::negotiated) shows what the server agrees to.
+    #[must_use]
+    pub fn with_binary(mut self, asks: bool) -> Self {
+        self.asks_for_binary = asks;
+        self
     }
 }
 

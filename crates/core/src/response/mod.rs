@@ -3,12 +3,14 @@
 pub mod attribute;
 pub(crate) mod attributes;
 mod date;
+pub(crate) mod download;
 pub(crate) mod entry;
 pub(crate) mod headers;
 pub(crate) mod listing;
 pub(crate) mod media_type;
 pub(crate) mod metadata;
 pub mod meter;
+pub(crate) mod negotiated;
 pub(crate) mod session;
 pub(crate) mod source;
 pub(crate) mod stream;
@@ -141,7 +143,7 @@ impl Response {
             Body::Session(session) => {
                 let least_size = |event: &SessionEvent| match event {
                     SessionEvent::Data(data) => data.len(),
-                    SessionEvent::RemoteEcho(_) => 0,
+                    _ => 0,
                 };
                 (session.feed()).set_meter(SourceMeter::new(meter, read, least_size)?);
             }

@@ -1,5 +1,6 @@
 //! A body that talks back.
 
+use std::collections::VecDeque;
 use std::fmt;
 use std::future::poll_fn;
 use std::time::Duration;
@@ -11,10 +12,13 @@ use sync_wrapper::SyncWrapper;
 
 use super::source::Feed;
 use crate::time_limit::within;
-use crate::{Error, ErrorKind, Result, Source};
+use crate::{Download, DownloadState, Error, ErrorKind, Negotiated, Result, SessionSide, Source};
 
 /// How much output `wait_for` holds while it looks for a prompt.
 const MAX_HELD_OUTPUT: usize = 8 * 1024 * 1024;
+
+/// How many ends of downloads `wait_for` holds for `next_event`.
+const MAX_HELD_DOWNLOADS: usize = 10_000;
 
 /// Something that happens in a session.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +28,12 @@ pub enum SessionEvent {
     Data(Bytes),
     /// Whether the other side now echoes what is sent. While it does, don't echo locally.
     RemoteEcho(bool),
+    /// An option has changed, or the server has answered a request for one.
+    ///
+    /// A reader gives these only after [`SessionReader::report_negotiation`].
+    Negotiated(Negotiated),
+    /// News of a file, in a session that was set up to receive files.
+    Download(Download),
 }
 
 /// The size of a terminal, in characters.
@@ -66,6 +76,15 @@ pub trait SessionSink: Send + 'static {
     async fn finish(&mut self) -> Result<()> {
         Ok(())
     }
+
+    /// Asks that one end start or stop sending bytes as they are. By default it does nothing.
+    async fn request_binary(&mut self, side: SessionSide, on: bool) -> Result<()> {
+        let _ = (side, on);
+        Ok(())
+    }
+
+    /// Calls off the download that is under way. By default it does nothing.
+    fn cancel_download(&mut self) {}
 }
 
 /// A conversation with a server, tied to no terminal. Dropping it hangs up.
@@ -84,6 +103,10 @@ impl Session {
                 held: BytesMut::new(),
                 remote_echo: false,
                 echo_unreported: false,
+                negotiated: Negotiated::default(),
+                reports_negotiation: false,
+                negotiation_unreported: false,
+                held_downloads: VecDeque::new(),
             },
             writer: SessionWriter(SyncWrapper::new(Box::new(sink))),
         }
@@ -109,6 +132,16 @@ impl Session {
         self.reader.is_remote_echo()
     }
 
+    /// See [`SessionReader::negotiated`].
+    pub fn negotiated(&self) -> &Negotiated {
+        self.reader.negotiated()
+    }
+
+    /// See [`SessionReader::report_negotiation`].
+    pub fn report_negotiation(&mut self) {
+        self.reader.report_negotiation();
+    }
+
     /// See [`SessionWriter::send`].
     pub async fn send(&mut self, data: impl AsRef<[u8]>) -> Result<()> {
         self.writer.send(data).await
@@ -124,6 +157,28 @@ impl Session {
         self.writer.finish().await
     }
 
+    /// See [`SessionWriter::request_binary`].
+    pub async fn request_binary(&mut self, side: SessionSide, on: bool) -> Result<()> {
+        self.writer.request_binary(side, on).await
+    }
+
+    /// See [`SessionWriter::cancel_download`].
+    pub fn cancel_download(&mut self) {
+        self.writer.cancel_download();
+    }
+
+    /// Makes a session on top of this one's halves, which starts with what this one has agreed.
+    #[doc(hidden)]
+    pub fn wrap(mut self, build: impl FnOnce(SessionReader, SessionWriter) -> Self) -> Self {
+        let (remote_echo, negotiated) = (self.reader.remote_echo, self.reader.negotiated.clone());
+        let reports_negotiation = std::mem::replace(&mut self.reader.reports_negotiation, true);
+        let mut outer = build(self.reader, self.writer);
+        outer.reader.remote_echo = remote_echo;
+        outer.reader.negotiated = negotiated;
+        outer.reader.reports_negotiation = reports_negotiation;
+        outer
+    }
+
     pub(crate) fn feed(&mut self) -> &mut Feed<SessionEvent> {
         &mut self.reader.feed
     }
@@ -137,6 +192,11 @@ pub struct SessionReader {
     held: BytesMut,
     remote_echo: bool,
     echo_unreported: bool,
+    negotiated: Negotiated,
+    reports_negotiation: bool,
+    negotiation_unreported: bool,
+    /// The ends of the downloads that `wait_for` has read past.
+    held_downloads: VecDeque<Download>,
 }
 
 impl SessionReader {
@@ -144,6 +204,12 @@ impl SessionReader {
     pub async fn next_event(&mut self) -> Result<Option<SessionEvent>> {
         if std::mem::take(&mut self.echo_unreported) {
             return Ok(Some(SessionEvent::RemoteEcho(self.remote_echo)));
+        }
+        if std::mem::take(&mut self.negotiation_unreported) {
+            return Ok(Some(SessionEvent::Negotiated(self.negotiated.clone())));
+        }
+        if let Some(download) = self.held_downloads.pop_front() {
+            return Ok(Some(SessionEvent::Download(download)));
         }
         if !self.held.is_empty() {
             return Ok(Some(SessionEvent::Data(self.held.split().freeze())));
@@ -154,7 +220,8 @@ impl SessionReader {
     /// Reads until the prompt has arrived, and gives the output up to and including it.
     ///
     /// It fails if the time passes, the server closes, or 8 MiB arrive first. What did arrive is
-    /// then still there to be read.
+    /// then still there to be read. Downloads go on meanwhile, and
+    /// [`next_event`](Self::next_event) tells afterwards how each one ended.
     pub async fn wait_for(&mut self, prompt: impl AsRef<[u8]>, limit: Duration) -> Result<Bytes> {
         let prompt = prompt.as_ref();
         let shown = String::from_utf8_lossy(prompt);
@@ -174,6 +241,16 @@ impl SessionReader {
         self.remote_echo
     }
 
+    /// The options that are on at each end, as far as the session has been read.
+    pub fn negotiated(&self) -> &Negotiated {
+        &self.negotiated
+    }
+
+    /// Gives [`SessionEvent::Negotiated`] among the events from now on.
+    pub fn report_negotiation(&mut self) {
+        self.reports_negotiation = true;
+    }
+
     async fn hold_until(&mut self, prompt: &[u8]) -> Result<usize> {
         let failure = |kind, what| {
             let prompt = String::from_utf8_lossy(prompt);
@@ -187,21 +264,38 @@ impl SessionReader {
             if self.held.len() > MAX_HELD_OUTPUT {
                 return Err(failure(ErrorKind::Limit, "the server sent 8 MiB"));
             }
+            if self.held_downloads.len() >= MAX_HELD_DOWNLOADS {
+                return Err(failure(ErrorKind::Limit, "the server sent 10,000 files"));
+            }
             searched = self.held.len().saturating_sub(prompt.len());
             match self.receive().await? {
                 Some(SessionEvent::Data(data)) => self.held.extend_from_slice(&data),
                 Some(SessionEvent::RemoteEcho(_)) => self.echo_unreported = true,
+                Some(SessionEvent::Negotiated(_)) => self.negotiation_unreported = true,
+                Some(SessionEvent::Download(download)) => match download.state() {
+                    DownloadState::Started | DownloadState::Advanced => {}
+                    _ => self.held_downloads.push_back(download),
+                },
                 None => return Err(failure(ErrorKind::CutShort, "the session ended")),
             }
         }
     }
 
     async fn receive(&mut self) -> Result<Option<SessionEvent>> {
-        let event = poll_fn(|cx| self.feed.poll_next(cx)).await?;
-        if let Some(SessionEvent::RemoteEcho(echo)) = event {
-            self.remote_echo = echo;
+        loop {
+            let event = poll_fn(|cx| self.feed.poll_next(cx)).await?;
+            match &event {
+                Some(SessionEvent::RemoteEcho(echo)) => self.remote_echo = *echo,
+                Some(SessionEvent::Negotiated(negotiated)) => {
+                    self.negotiated = negotiated.clone();
+                    if !self.reports_negotiation {
+                        continue;
+                    }
+                }
+                _ => {}
+            }
+            return Ok(event);
         }
-        Ok(event)
     }
 }
 
@@ -222,6 +316,20 @@ impl SessionWriter {
     /// Says that no more input will come. Output goes on until the server closes.
     pub async fn finish(&mut self) -> Result<()> {
         self.0.get_mut().finish().await
+    }
+
+    /// Asks that one end start or stop sending bytes as they are, with no conversion of line ends.
+    ///
+    /// The server may refuse. Its answer shows in [`SessionReader::negotiated`] once it is read.
+    pub async fn request_binary(&mut self, side: SessionSide, on: bool) -> Result<()> {
+        self.0.get_mut().request_binary(side, on).await
+    }
+
+    /// Calls off the download that is under way, if one is, and the rest of its batch.
+    ///
+    /// That happens as the session is read, and the download is then reported as failed.
+    pub fn cancel_download(&mut self) {
+        self.0.get_mut().cancel_download();
     }
 }
 

@@ -4,14 +4,17 @@ use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyget_core::{Context, ErrorKind, Session, SessionEvent, WindowSize};
+use anyget_core::SessionSide::{Client, Server};
+use anyget_core::{
+    Context, ErrorKind, Negotiated, Session, SessionEvent, SessionOption, WindowSize,
+};
 use anyget_testkit::{Script, Torture};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, duplex};
 use tokio_test::io::Builder;
 
 use super::read_all;
 use crate::driver;
-use crate::machine::Identity;
+use crate::machine::{Identity, Machine};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -23,7 +26,7 @@ fn session_in(
         user: Some(b"ann".to_vec()),
         terminal_type: "VT100".into(),
     };
-    driver::start(transport, identity, context)
+    driver::start(transport, Machine::new(identity), context)
 }
 
 fn session(transport: impl AsyncRead + AsyncWrite + Send + Unpin + 'static) -> Session {
@@ -65,6 +68,28 @@ async fn a_login_is_scripted_and_its_trace_holds_nothing_typed() {
             r"> SB NAWS \x00(\x00\x19"
         ]
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn options_can_always_be_looked_up_and_are_events_only_on_request() {
+    let script = Builder::new()
+        .read(b"\xff\xfd\x18\xff\xfb\x03a")
+        .write(b"\xff\xfb\x18\xff\xfd\x03")
+        .write(b"\xff\xfb\x00")
+        .read(b"\xff\xfe\x00")
+        .build();
+    let mut session = session(script);
+    let first = session.next_event().await.unwrap();
+    assert_eq!(first, Some(SessionEvent::Data("a".into())));
+    let agreed = Negotiated::default()
+        .with(Client, SessionOption::TerminalType)
+        .with(Server, SessionOption::SuppressGoAhead);
+    assert_eq!(*session.negotiated(), agreed);
+
+    session.report_negotiation();
+    session.request_binary(Client, true).await.unwrap();
+    let refusal = session.next_event().await.unwrap();
+    assert_eq!(refusal, Some(SessionEvent::Negotiated(agreed)));
 }
 
 #[tokio::test(start_paused = true)]

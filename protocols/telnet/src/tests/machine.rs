@@ -1,5 +1,6 @@
 //! The protocol itself, over bytes.
 
+use anyget_core::SessionSide::{Client, Server};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -19,9 +20,11 @@ fn answer(machine: &mut Machine, input: &[u8]) -> Vec<u8> {
     std::mem::take(&mut machine.outgoing)
 }
 
+/// The output and the changes of echo.
 fn heard(input: &[u8]) -> Vec<Event> {
     let mut machine = machine();
     machine.receive(input).unwrap();
+    (machine.events).retain(|event| !matches!(event, Event::Negotiated(_)));
     machine.events.into()
 }
 
@@ -100,6 +103,34 @@ fn binary_mode_sends_line_ends_as_they_are() {
     assert_eq!(answer(&mut machine, b"\xff\xfd\x00"), b"\xff\xfb\x00");
     machine.send(b"a\rb\nc\r\n\xff");
     assert_eq!(machine.outgoing, b"a\rb\nc\r\n\xff\xff");
+}
+
+#[test]
+fn a_request_for_binary_is_sent_once_and_its_answer_is_not_answered() {
+    let mut machine = machine();
+    for side in [Client, Server, Client, Server] {
+        machine.request_binary(side, true);
+    }
+    machine.send(b"\n");
+    assert_eq!(answer(&mut machine, b""), b"\xff\xfb\0\xff\xfd\0\r\n");
+    assert_eq!(answer(&mut machine, b"\xff\xfd\0\xff\xfc\0a\r\0"), b"");
+    assert_eq!(machine.events.pop_back(), Some(data(b"a\r")));
+    machine.send(b"\n");
+    assert_eq!(machine.outgoing, b"\n");
+}
+
+#[test]
+fn a_change_of_mind_waits_for_the_answer_to_the_first_request() {
+    let mut machine = machine();
+    machine.request_binary(Server, true);
+    machine.request_binary(Server, false);
+    assert_eq!(answer(&mut machine, b""), b"\xff\xfd\0");
+    assert_eq!(answer(&mut machine, b"\xff\xfb\0\r\0"), b"\xff\xfe\0");
+    assert_eq!(machine.events.pop_back(), Some(data(b"\r\0")));
+    machine.request_binary(Server, true);
+    assert_eq!(answer(&mut machine, b"\xff\xfc\0\r\0"), b"\xff\xfd\0");
+    assert_eq!(machine.events.pop_back(), Some(data(b"\r")));
+    assert_eq!(answer(&mut machine, b"\xff\xfb\0"), b"");
 }
 
 #[test]
