@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 take_port port
 
-# Stands in for login(1), on a pty. It tells what the client negotiated and runs no commands.
+# Stands in for login(1), on a pty. It tells what the client negotiated and runs no command but sz.
 cat >login <<'SCRIPT'
 #!/bin/sh
 echo "Welcome to the lab. user=$USER term=$TERM size=$(stty size)"
@@ -9,6 +9,8 @@ while printf 'lab> ' && read -r line; do
     case $line in
         size) echo "size=$(stty size)" ;;
         bytes) printf 'bytes=\377\260\261\262\n' ;;
+        # With its process id, so that a test can signal it.
+        'sz '*) (set -f; sh -c 'echo "pid=$$;"; exec sz "$@"' sz ${line#sz }) ;;
         quit) break ;;
         *) printf 'You said: %s\n' "$line" ;;
     esac

@@ -12,6 +12,9 @@ use tokio::sync::{Mutex, mpsc};
 /// Ctrl-], which leaves a session when it is typed at a terminal.
 pub(super) const ESCAPE: u8 = 0x1d;
 
+/// Ctrl-C and Ctrl-X, which cancel a download when they are typed at a terminal.
+pub(super) const CANCEL_KEYS: [u8; 2] = [0x03, 0x18];
+
 const PIECE_SIZE: usize = 16 * 1024;
 
 type Pieces = mpsc::Receiver<io::Result<Vec<u8>>>;

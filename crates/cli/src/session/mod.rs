@@ -1,6 +1,8 @@
 //! A session on standard input and output, be they a terminal or pipes.
 
+mod downloads;
 mod input;
+mod pacing;
 mod screen;
 #[cfg_attr(not(unix), path = "plain_terminal.rs")]
 mod terminal;
@@ -9,6 +11,7 @@ use std::io::{self, IsTerminal};
 use std::pin::pin;
 use std::time::Duration;
 
+use anyget::zmodem::Receiver;
 use anyget::{
     Metadata, Request, Response, Result, SessionEvent, SessionReader, SessionWriter, attribute,
 };
@@ -16,39 +19,68 @@ use tokio::sync::mpsc;
 
 use crate::args::FetchArgs;
 use crate::console::Console;
+use crate::output::is_closed_pipe;
+use downloads::Downloads;
 #[cfg(all(unix, feature = "reader"))]
 pub(crate) use input::read as read_keys;
-use input::{ESCAPE, Input};
+use input::{CANCEL_KEYS, ESCAPE, Input};
+use pacing::Activity;
 use screen::Screen;
 use terminal::{Keyboard, Window};
 
 /// How long the keys that were typed before Ctrl-] may take to go out.
 const LAST_KEYS_LIMIT: Duration = Duration::from_millis(200);
 
+/// Something to do for the person or the script.
+enum Action {
+    Send(Vec<u8>),
+    CancelDownload,
+}
+
 /// Tells the person whom to log in as, and how to leave.
-fn announce(metadata: &Metadata, console: Console) {
+fn announce(metadata: &Metadata, receives_files: bool, console: Console) {
     if let Some(user) = metadata.attributes().value(attribute::USER) {
         console.note(format_args!("if the server asks, log in as {user}"));
     }
     if io::stdin().is_terminal() {
         console.note("connected; Ctrl-] leaves the session");
+        if receives_files {
+            console.note("ZMODEM downloads start by themselves; Ctrl-X cancels one");
+        }
     }
 }
 
-/// Runs until the server closes or the person leaves.
+/// Runs until the server closes or the person leaves. It then fails if a download did.
 pub(crate) async fn run(response: Response, args: &FetchArgs, console: Console) -> Result<()> {
-    announce(response.metadata(), console);
-    let charset = response.request().and_then(Request::charset);
-    let (reader, mut writer) = response.into_session()?.split();
+    let folder = args.session.zmodem.as_ref();
+    announce(response.metadata(), folder.is_some(), console);
+    let charset = (response.request().and_then(Request::charset)).or(args.presentation.charset);
+    let url = response.metadata().url().clone();
+    let mut session = response.into_session()?;
+    if let Some(folder) = folder {
+        let max_size = args.request.max_filesize.filter(|&bytes| bytes > 0);
+        session = Receiver::new(folder)
+            .with_max_size(max_size)
+            .attach(session);
+    }
+    let (reader, mut writer) = session.split();
     let keyboard = Keyboard::take()?;
     let mut window = Window::watch()?;
     // Before anything is read, so that the server's first question gets the true size.
     if let Some(size) = window.size() {
         writer.resize(size).await?;
     }
-    tokio::select! {
-        shown = show_output(reader, Screen::new(charset), keyboard.as_ref()) => shown,
-        left = relay_input(writer, Input::new(charset), &mut window) => left,
+    let (mut downloads, activity) = (Downloads::new(args, console), Activity::new());
+    let (screen, input) = (Screen::new(charset), Input::new(charset));
+    let ended = tokio::select! {
+        shown = show_output(reader, screen, keyboard.as_ref(), &mut downloads, &activity) => shown,
+        left = relay_input(writer, input, &mut window, folder.map(|_| &activity)) => left,
+    };
+    let downloaded = downloads.finish().map_err(|error| error.with_url(&url));
+    match ended {
+        // A closed pipe ends a run quietly, which must not hide a lost file.
+        Err(error) if is_closed_pipe(&error) => downloaded.and(Err(error)),
+        ended => ended.and(downloaded),
     }
 }
 
@@ -56,12 +88,30 @@ async fn show_output(
     mut reader: SessionReader,
     mut screen: Screen,
     keyboard: Option<&Keyboard>,
+    downloads: &mut Downloads,
+    activity: &Activity,
 ) -> Result<()> {
+    let mut is_raw = false;
     while let Some(event) = reader.next_event().await? {
-        match (event, keyboard) {
-            (SessionEvent::Data(data), _) => screen.show(&data)?,
-            (SessionEvent::RemoteEcho(echo), Some(keyboard)) => keyboard.set_raw(echo)?,
+        match event {
+            SessionEvent::Data(data) => {
+                activity.note_output(&data);
+                screen.show(&data)?;
+            }
+            SessionEvent::Download(download) => {
+                if downloads.is_on_terminal() {
+                    screen.make_room()?;
+                }
+                downloads.show(&download);
+                activity.note_download(downloads.is_running());
+            }
             _ => {}
+        }
+        // The keys that cancel a download must not wait for Enter, nor be a signal.
+        let wants_raw = reader.is_remote_echo() || downloads.is_running();
+        if let Some(keyboard) = keyboard.filter(|_| wants_raw != is_raw) {
+            keyboard.set_raw(wants_raw)?;
+            is_raw = wants_raw;
         }
         // A server that never pauses must not keep Ctrl-] from being read.
         tokio::task::yield_now().await;
@@ -70,7 +120,14 @@ async fn show_output(
 }
 
 /// Returns only when the person leaves. The end of a pipe is not the end of the output.
-async fn relay_input(mut writer: SessionWriter, input: Input, window: &mut Window) -> Result<()> {
+///
+/// `activity` is given if the session receives files.
+async fn relay_input(
+    mut writer: SessionWriter,
+    input: Input,
+    window: &mut Window,
+    activity: Option<&Activity>,
+) -> Result<()> {
     let is_typed = io::stdin().is_terminal();
     // A terminal is read ahead of the server, so that Ctrl-] is seen behind a long paste.
     let room = if is_typed {
@@ -81,8 +138,14 @@ async fn relay_input(mut writer: SessionWriter, input: Input, window: &mut Windo
     let (queue, queued) = mpsc::channel(room);
     {
         let mut sending = pin!(send_input(queued, &mut writer, window));
+        let reading = async {
+            match is_typed {
+                true => read_keyboard(input, queue, activity).await,
+                false => read_script(input, queue, activity).await,
+            }
+        };
         tokio::select! {
-            read = read_input(input, queue, is_typed) => read?,
+            read = reading => read?,
             () = &mut sending => unreachable!("the queue ends only after the reading"),
         }
         if is_typed {
@@ -97,13 +160,46 @@ async fn relay_input(mut writer: SessionWriter, input: Input, window: &mut Windo
     }
 }
 
-/// Queues standard input until its end, or until Ctrl-] if it `is_typed`.
-async fn read_input(mut input: Input, queue: mpsc::Sender<Vec<u8>>, is_typed: bool) -> Result<()> {
+/// Queues what is typed, until Ctrl-] or the end of input.
+async fn read_keyboard(
+    mut input: Input,
+    queue: mpsc::Sender<Action>,
+    activity: Option<&Activity>,
+) -> Result<()> {
     while let Some(piece) = input::read().await? {
-        let escape = piece.iter().position(|&byte| is_typed && byte == ESCAPE);
-        let keys = input.encode(&piece[..escape.unwrap_or(piece.len())]);
-        if queue.send(keys).await.is_err() || escape.is_some() {
+        let escape = piece.iter().position(|&byte| byte == ESCAPE);
+        let keys = &piece[..escape.unwrap_or(piece.len())];
+        let cancels = activity.is_some_and(Activity::is_downloading)
+            && keys.iter().any(|key| CANCEL_KEYS.contains(key));
+        let action = match cancels {
+            true => Action::CancelDownload,
+            false => Action::Send(input.encode(keys)),
+        };
+        if queue.send(action).await.is_err() || escape.is_some() {
             break;
+        }
+    }
+    Ok(())
+}
+
+/// Queues a pipe or file to its end. With an `activity`, each line waits for its turn.
+async fn read_script(
+    mut input: Input,
+    queue: mpsc::Sender<Action>,
+    activity: Option<&Activity>,
+) -> Result<()> {
+    let mut last_byte = b'\n';
+    while let Some(piece) = input::read().await? {
+        let Some(activity) = activity else {
+            let _ = queue.send(Action::Send(input.encode(&piece))).await;
+            continue;
+        };
+        for line in pacing::lines(&piece) {
+            if last_byte == b'\n' || last_byte == b'\r' && line != b"\n" {
+                activity.take_turn().await;
+            }
+            last_byte = line[line.len() - 1];
+            let _ = queue.send(Action::Send(input.encode(line))).await;
         }
     }
     Ok(())
@@ -113,15 +209,19 @@ async fn read_input(mut input: Input, queue: mpsc::Sender<Vec<u8>>, is_typed: bo
 ///
 /// A failure to send is left for the reader to report, after the server's last words.
 async fn send_input(
-    mut queued: mpsc::Receiver<Vec<u8>>,
+    mut queued: mpsc::Receiver<Action>,
     writer: &mut SessionWriter,
     window: &mut Window,
 ) {
     loop {
         let _ = tokio::select! {
             size = window.resized() => writer.resize(size).await,
-            keys = queued.recv() => match keys {
-                Some(keys) => writer.send(keys).await,
+            action = queued.recv() => match action {
+                Some(Action::Send(keys)) => writer.send(keys).await,
+                Some(Action::CancelDownload) => {
+                    writer.cancel_download();
+                    continue;
+                }
                 None => return,
             },
         };

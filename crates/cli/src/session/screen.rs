@@ -10,12 +10,16 @@ const ESC: u8 = 0x1b;
 /// Plain colours and a visible cursor, which a BBS that is left halfway would not give back.
 const TIDY_UP: &str = "\x1b[0m\x1b[?25h";
 
+const CLEAR_LINE: &str = "\x1b[K";
+
 /// Standard output for as long as a session lasts.
 pub(super) struct Screen {
     output: Output,
     decoder: Option<Decoder>,
     has_sequences: bool,
     is_mid_line: bool,
+    /// Whether the cursor has gone back over a line, as after the `rz` that a sender prints.
+    is_after_cr: bool,
 }
 
 impl Screen {
@@ -25,16 +29,27 @@ impl Screen {
             decoder: charset.map(Charset::decoder),
             has_sequences: false,
             is_mid_line: false,
+            is_after_cr: false,
         }
     }
 
     pub(super) fn show(&mut self, data: &[u8]) -> Result<()> {
         self.has_sequences |= data.contains(&ESC);
         self.is_mid_line = !data.ends_with(b"\n");
+        self.is_after_cr = data.ends_with(b"\r");
         match &mut self.decoder {
             Some(decoder) => self.output.write(decoder.decode(data, false)),
             None => self.output.write(data),
         }
+    }
+
+    /// Leaves a terminal's cursor on an empty line, for a message of our own.
+    pub(super) fn make_room(&mut self) -> Result<()> {
+        if !self.output.is_terminal() || !std::mem::take(&mut self.is_mid_line) {
+            return Ok(());
+        }
+        let room = if self.is_after_cr { CLEAR_LINE } else { "\r\n" };
+        self.output.write(room)
     }
 }
 

@@ -2,9 +2,16 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use crate::harness::{PATIENCE, Ran, command, wait_until};
+
+// A ZMODEM sender's side of the file `tides`, which holds `high`.
+const START: &[u8] = b"rz\r**\x18B00000000000000\r\n";
+const OFFER: &[u8] = b"**\x18B04000000008906\r\ntides\x004\x18k\x18\xc9\xb0";
+const CONTENT: &[u8] = b"**\x18B0a0000000046ae\r\nhigh\x18h\xc0\x18\xc2**\x18B0b04000000260e\r\n";
+const SIGN_OFF: &[u8] = b"**\x18B0800000000022d\r\nOO";
 
 struct Server(TcpStream);
 
@@ -22,18 +29,44 @@ impl Server {
             wanted.escape_ascii().to_string()
         );
     }
+
+    /// Offers a file by ZMODEM, until the client asks for its content.
+    #[track_caller]
+    fn offer_file(&mut self) {
+        self.say(START);
+        self.expect(b"\xff\xfd\0");
+        self.say(b"\xff\xfb\0");
+        self.expect(b"**\x18B0100000023be50\r\n\x11");
+        self.say(OFFER);
+        self.expect(b"**\x18B0900000000a87c\r\n\x11");
+    }
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).unwrap().map(Result::unwrap);
+    (entries.map(|entry| entry.file_name().into_string().unwrap())).collect()
+}
+
+/// A server that has not answered yet, and its URL.
+fn listen(userinfo: &str) -> (TcpListener, String) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let url = format!("telnet://{userinfo}{}", listener.local_addr().unwrap());
+    (listener, url)
+}
+
+fn answer(listener: &TcpListener) -> Server {
+    let (socket, _) = wait_until(|| listener.accept().ok());
+    socket.set_nonblocking(false).unwrap();
+    socket.set_read_timeout(Some(PATIENCE)).unwrap();
+    Server(socket)
 }
 
 /// Adds a server's URL to the command, starts it, and answers its call.
 fn call(command: &mut Command, userinfo: &str) -> (Child, Server) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    listener.set_nonblocking(true).unwrap();
-    let url = format!("telnet://{userinfo}{}", listener.local_addr().unwrap());
+    let (listener, url) = listen(userinfo);
     let child = command.arg(url).spawn().unwrap();
-    let (socket, _) = wait_until(|| listener.accept().ok());
-    socket.set_nonblocking(false).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
-    (child, Server(socket))
+    (child, answer(&listener))
 }
 
 fn piped(flags: &[&str], userinfo: &str, input: &[u8]) -> (Child, Server) {
@@ -86,6 +119,32 @@ fn a_time_limit_ends_a_session_that_the_server_keeps_open() {
     }
 }
 
+#[test]
+fn without_the_flag_a_transfer_is_only_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = command([""; 0]);
+    (command.current_dir(&folder).stdin(Stdio::null())).stdout(Stdio::piped());
+    let (child, mut server) = call(&mut command, "");
+    let transfer = [START, OFFER, CONTENT, SIGN_OFF].concat();
+    server.say(&transfer);
+    drop(server);
+    assert_eq!(ended(child).bytes(), transfer);
+    assert_eq!(names_in(folder.path()), [""; 0]);
+}
+
+#[test]
+fn a_hang_up_in_a_download_fails_the_run_and_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (child, mut server) = piped(&["--zmodem", folder.path().to_str().unwrap()], "", b"");
+    server.offer_file();
+    drop(server);
+    let output = child.wait_with_output().unwrap();
+    let messages = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(18), "{messages}");
+    assert!(messages.starts_with("anyget: tides: the session ended during the transfer\n"));
+    assert_eq!(names_in(folder.path()), [""; 0]);
+}
+
 #[cfg(unix)]
 mod in_a_terminal {
     use std::fs::File;
@@ -97,7 +156,7 @@ mod in_a_terminal {
     use rustix::termios::{self, LocalModes};
 
     use super::*;
-    use crate::pty::{modes, new_terminal, open_device, set_size};
+    use crate::pty::{Emulator, modes, new_terminal, open_device, set_size};
 
     /// The command in a terminal that outlives it, so that the modes it leaves can be seen.
     struct Terminal {
@@ -180,6 +239,68 @@ mod in_a_terminal {
             let _ = self.child.kill();
             let _ = self.child.wait();
         }
+    }
+
+    /// The command in the middle of a download into `folder`.
+    fn downloading(folder: &Path) -> (Emulator, Server) {
+        let (listener, url) = listen("");
+        let mut command = command([&url, "--zmodem"]);
+        let terminal = Emulator::start(command.arg(folder).env("TERM", "xterm"), 100, 10);
+        let mut server = answer(&listener);
+        server.say(b"Sending.\r\n");
+        server.offer_file();
+        terminal.shows("0%");
+        (terminal, server)
+    }
+
+    #[test]
+    fn a_download_leaves_one_line_between_the_servers_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut terminal, mut server) = downloading(folder.path());
+        server.say(&[CONTENT, SIGN_OFF, b"Done."].concat());
+        let note = format!("anyget: saved {}/tides (4 B)", folder.path().display());
+        terminal.has_rows(2, &["Sending.", &note, "Done.", ""]);
+        terminal.press("\x1d");
+        assert_eq!(terminal.ends_restored().code(), Some(0));
+        assert_eq!(std::fs::read(folder.path().join("tides")).unwrap(), b"high");
+    }
+
+    #[test]
+    fn a_key_cancels_a_download_and_the_session_goes_on() {
+        for key in ["\x03", "\x18"] {
+            let folder = tempfile::tempdir().unwrap();
+            let (mut terminal, mut server) = downloading(folder.path());
+            terminal.press(key);
+            server.expect(&[[0x18; 8], [0x08; 8]].concat());
+            server.say(b"\x18\x18\x18\x18\x18menu>");
+            terminal.has_rows(3, &["anyget: tides: the transfer was cancelled", "menu>"]);
+            terminal.press("g\r");
+            server.expect(b"\xff\xfe\0g\r\n");
+            drop(server);
+            assert_eq!(terminal.ends_restored().code(), Some(18));
+            assert_eq!(names_in(folder.path()), [""; 0]);
+        }
+    }
+
+    #[test]
+    fn leaving_or_a_signal_leaves_no_file_that_looks_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let (mut terminal, _server) = downloading(folder.path());
+        terminal.press("\x1d");
+        assert_eq!(terminal.ends_restored().code(), Some(18));
+        assert_eq!(names_in(folder.path()), [""; 0]);
+
+        let (mut terminal, _server) = downloading(folder.path());
+        terminal.signal(Signal::TERM);
+        assert_eq!(
+            terminal.ends_restored().signal(),
+            Some(Signal::TERM.as_raw())
+        );
+        assert!(
+            names_in(folder.path())
+                .iter()
+                .all(|name| name.ends_with(".part"))
+        );
     }
 
     #[test]
