@@ -100,6 +100,14 @@ impl Response {
     pub fn into_session(self) -> Result<Session> {
         Ok(Session::new(self.response.into_session()?, self.driver))
     }
+
+    /// Like [`into_session`](Self::into_session), but the session receives ZMODEM downloads. See
+    /// [`Receiver::attach`](crate::zmodem::Receiver::attach).
+    #[cfg(feature = "zmodem")]
+    pub fn into_session_with(self, receiver: crate::zmodem::Receiver) -> Result<Session> {
+        let session = receiver.attach(self.response.into_session()?);
+        Ok(Session::new(session, self.driver))
+    }
 }
 
 /// See [`ByteStream`](crate::ByteStream).

@@ -8,7 +8,7 @@ use futures_util::FutureExt;
 
 use super::cancel::CancelHandle;
 use super::driver::Driver;
-use crate::{Bytes, Error, ErrorKind, Result, SessionEvent, WindowSize};
+use crate::{Bytes, Error, ErrorKind, Negotiated, Result, SessionEvent, SessionSide, WindowSize};
 
 /// See [`Session`](crate::Session). A program with a loop of its own can also poll it.
 ///
@@ -85,6 +85,16 @@ impl Session {
         self.reader.is_remote_echo()
     }
 
+    /// See [`SessionReader::negotiated`].
+    pub fn negotiated(&self) -> Negotiated {
+        self.reader.negotiated()
+    }
+
+    /// See [`SessionReader::report_negotiation`].
+    pub fn report_negotiation(&mut self) {
+        self.reader.report_negotiation();
+    }
+
     /// See [`SessionWriter::send`].
     pub fn send(&mut self, data: impl AsRef<[u8]>) -> Result<()> {
         self.writer.send(data)
@@ -98,6 +108,16 @@ impl Session {
     /// See [`SessionWriter::finish`].
     pub fn finish(&mut self) -> Result<()> {
         self.writer.finish()
+    }
+
+    /// See [`SessionWriter::request_binary`].
+    pub fn request_binary(&mut self, side: SessionSide, on: bool) -> Result<()> {
+        self.writer.request_binary(side, on)
+    }
+
+    /// See [`SessionWriter::cancel_download`].
+    pub fn cancel_download(&mut self) {
+        self.writer.cancel_download();
     }
 
     /// Hangs up, as dropping it does.
@@ -157,6 +177,19 @@ impl SessionReader {
         (lock(&self.reader).as_ref()).is_some_and(crate::SessionReader::is_remote_echo)
     }
 
+    /// The options that are on at each end, as far as the session has been read.
+    pub fn negotiated(&self) -> Negotiated {
+        let reader = lock(&self.reader);
+        (reader.as_ref().map(|it| it.negotiated().clone())).unwrap_or_default()
+    }
+
+    /// Gives [`SessionEvent::Negotiated`] among the events from now on.
+    pub fn report_negotiation(&mut self) {
+        if let Some(reader) = lock(&self.reader).as_mut() {
+            reader.report_negotiation();
+        }
+    }
+
     /// `None` if the writer has closed the session, or does so meanwhile.
     fn read<T>(
         &self,
@@ -194,6 +227,16 @@ impl SessionWriter {
     /// Says that no more input will come. Output goes on until the server closes.
     pub fn finish(&mut self) -> Result<()> {
         self.driver.run(self.writer.finish())
+    }
+
+    /// See [`SessionWriter::request_binary`](crate::SessionWriter::request_binary).
+    pub fn request_binary(&mut self, side: SessionSide, on: bool) -> Result<()> {
+        self.driver.run(self.writer.request_binary(side, on))
+    }
+
+    /// See [`SessionWriter::cancel_download`](crate::SessionWriter::cancel_download).
+    pub fn cancel_download(&mut self) {
+        self.writer.cancel_download();
     }
 
     /// Hangs up. The other half sees the session end, even if it is waiting on another thread.
