@@ -140,6 +140,23 @@ fn call_talks_to_a_real_telnet_server_and_to_a_commodore_board() {
 }
 
 #[test]
+fn call_receives_a_file_from_sz() {
+    let folder = tempfile::tempdir().unwrap();
+    let keys = format!("sz {}\n", lab::root().join("hello.txt").display());
+    let args = [
+        &lab::url("TELNETD", ""),
+        "zmodem",
+        "in",
+        "idle-timeout",
+        "8",
+    ];
+    let messages = under_valgrind("call", &args, &keys, folder.path()).exited(28);
+    assert!(messages.contains("saved in/hello.txt"), "{messages}");
+    let received = fs::read(folder.path().join("in/hello.txt")).unwrap();
+    assert_eq!(received, lab::fixture("hello.txt"));
+}
+
+#[test]
 fn python_loads_it_with_ctypes() {
     let folder = tempfile::tempdir().unwrap();
     let page = "<title>Tides</title><p>Low<p id=high>High <a href=moon.txt>moon</a>";
@@ -152,6 +169,7 @@ fn python_loads_it_with_ctypes() {
         .arg(folder.path())
         .args(["--", "/usr/bin/python3", "-B", "-m", "pytest"]);
     mocks.args(["-q", "-p", "no:cacheprovider", script]);
+    mocks.env("ANYGET_TELNETD", lab::url("TELNETD", ""));
     let ran = lab::run(mocks.env("LIBANYGET", PREFIX.join("lib/libanyget.so")));
     assert!(ran.text().contains(" passed"));
 }

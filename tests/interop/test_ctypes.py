@@ -36,6 +36,7 @@ SIGNATURES = {
     "send": [HANDLE, c_void_p, c_size_t],
     "resize": [HANDLE, c_uint, c_uint],
     "remote_echo": [HANDLE, POINTER(c_int)],
+    "cancel_download": [HANDLE],
 }
 
 library = Path(os.environ["LIBANYGET"])
@@ -219,6 +220,32 @@ def test_a_save_tells_its_progress_and_is_cancelled_and_resumed(client, tmp_path
     third = opened(client, HTTP + b"/big.bin")
     assert lib.anyget_save(third, bytes(tmp_path)) == 0
     assert fact(third, b"path").endswith(b"big.bin.1")
+
+
+def test_a_session_asks_for_binary(client, silent):
+    assert lib.anyget_set(client, b"binary", b"1") == 0
+    session = opened(client, b"telnet://" + silent[1])
+    assert given(lib.anyget_poll, c_int, session, 10) == given(lib.anyget_remote_echo, c_int, session) == 0
+    assert silent[0].accept()[0].recv(6) == b"\xff\xfb\x00\xff\xfd\x00"
+
+
+def test_a_download_in_a_session_is_called_off(client, tmp_path):
+    with (tmp_path / "large").open("wb") as file:
+        file.truncate(1 << 30)
+    started = []
+    progress = PROGRESS(lambda _context, name, _done, total: started.append((name, total)))
+    assert lib.anyget_on_progress(client, progress, None) == 0
+    assert lib.anyget_set(client, b"zmodem", bytes(tmp_path / "in")) == 0
+    session = opened(client, os.environ["ANYGET_TELNETD"].encode())
+    command = b"sz %s\n" % bytes(tmp_path / "large")
+    assert lib.anyget_send(session, command, len(command)) == 0
+    while not given(lib.anyget_next_entry, c_int, session):
+        if given(lib.anyget_poll, c_int, session, 10):
+            assert given(lib.anyget_read, c_size_t, session, ctypes.create_string_buffer(99), 99) > 0
+        assert not started or lib.anyget_cancel_download(session) == 0
+    assert started[0] == (b"large", 1 << 30)
+    assert fact(session, b"kind", lib.anyget_entry) == b"error"
+    assert list((tmp_path / "in").iterdir()) == []
 
 
 def test_a_response_outlives_its_client():

@@ -1,6 +1,6 @@
 /* Calls a BBS. It has one thread and a loop of its own, as an emulator does, so it polls.
  *
- *     ./call telnet://bbs.example charset cp437 term ANSI
+ *     ./call telnet://bbs.example charset cp437 term ANSI zmodem downloads
  *
  * The arguments after the URL are options of anyget_set. Ctrl-] leaves. It needs POSIX.
  */
@@ -39,6 +39,18 @@ static void set_raw(struct call *call, int is_raw)
     call->is_raw = is_raw;
 }
 
+static void tell_downloads(anyget_response *session)
+{
+    const char *name, *path;
+    int found;
+
+    while (anyget_next_entry(session, &found) == ANYGET_OK && found) {
+        anyget_entry(session, "name", &name);
+        anyget_entry(session, "path", &path);
+        fprintf(stderr, "call: %s%s\r\n", path ? "saved " : "", path ? path : name);
+    }
+}
+
 static int show_output(struct call *call)
 {
     char buffer[4096];
@@ -48,6 +60,7 @@ static int show_output(struct call *call)
 
     anyget_remote_echo(call->session, &echoes);
     set_raw(call, echoes);
+    tell_downloads(call->session);
     if (!is_ready)
         return code;
     code = anyget_read(call->session, buffer, sizeof buffer, &count);

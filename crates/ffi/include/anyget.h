@@ -175,13 +175,13 @@ typedef struct anyget_client anyget_client;
 typedef struct anyget_response anyget_response;
 
 /*
- Learns how many bytes of the file at `path` have arrived. `total` is -1 if it is not known.
+ Learns how many bytes of a file have arrived. `total` is -1 if it is not known.
 
  It runs on the thread of the call that downloads. It may call `anyget_cancel`, and no other
  function on the same client or its responses. The counts are `double`, since C89 has no integer
  that holds the size of every file.
  */
-typedef void (*anyget_progress_function)(void *context, const char *path, double done, double total);
+typedef void (*anyget_progress_function)(void *context, const char *name, double done, double total);
 
 /*
  The library's version, such as "0.1.0".
@@ -226,6 +226,8 @@ const char *anyget_message(const anyget_client *client);
    user-agent        HTTP's User-Agent
    news-server       The server for a news: URL that has no host
    term              The terminal type that telnet offers, such as ANSI
+   binary            1: telnet asks for BINARY, so that line ends are not converted
+   zmodem            The folder into which sessions receive ZMODEM downloads
  */
 int anyget_set(anyget_client *client, const char *name, const char *value);
 
@@ -299,6 +301,9 @@ int anyget_text(anyget_response *response, unsigned int columns);
 
 /*
  Moves to the next entry of a listing, or the next link of a page. `found` is 0 at the end.
+
+ A session's entries are the downloads that have ended so far. Each is a file with a path, or an
+ error whose name is the message.
  */
 int anyget_next_entry(anyget_response *response, int *found);
 
@@ -307,7 +312,7 @@ int anyget_next_entry(anyget_response *response, int *found);
 
    kind              file, directory, link, info, error, search, session, group, article or hit
    name              Every entry has one
-   url, media_type, size, modified
+   url, media_type, size, modified, path
    attributes.NAME   A protocol's own fact, such as attributes.author. A page's link has
                      attributes.number.
  */
@@ -339,6 +344,11 @@ int anyget_resize(anyget_response *session, unsigned int columns, unsigned int r
  Says whether a session's server echoes what is sent. While it does, show no key yourself.
  */
 int anyget_remote_echo(anyget_response *session, int *is_on);
+
+/*
+ Calls off the ZMODEM download that is under way, if one is. The session goes on.
+ */
+int anyget_cancel_download(anyget_response *session);
 
 #ifdef __cplusplus
 }

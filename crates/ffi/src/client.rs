@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use anyget::blocking::{self, CancelHandle};
 use anyget::url::percent;
+use anyget::zmodem::Receiver;
 use anyget::{Request, Result, Url};
 
 use crate::guard::{LastFailure, lock, misuse};
@@ -76,6 +77,11 @@ impl Shared {
             _ => client.search_url(&link, words)?,
         };
         Ok(lock(&self.options).apply(client.follow_link(page, &link)?))
+    }
+
+    pub(crate) fn zmodem_receiver(&self) -> Option<Receiver> {
+        let folder = lock(&self.options).zmodem_folder.clone()?;
+        Some(Receiver::new(folder).with_max_size(lock(&self.connections).options.max_size))
     }
 
     pub(crate) fn blocking(&self) -> Result<blocking::Client> {

@@ -16,6 +16,7 @@ use crate::guard::{LastFailure, lock, lock_if_free, misuse};
 use crate::pointers::{bytes, fill_buffer, output, path, string, text};
 use crate::progress::{Progress, ProgressFunction};
 use crate::response::{Response, State};
+use crate::session::Session;
 
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]
@@ -70,6 +71,8 @@ pub unsafe extern "C" fn anyget_message(client: *const Client) -> *const c_char 
 ///   user-agent        HTTP's User-Agent
 ///   news-server       The server for a news: URL that has no host
 ///   term              The terminal type that telnet offers, such as ANSI
+///   binary            1: telnet asks for BINARY, so that line ends are not converted
+///   zmodem            The folder into which sessions receive ZMODEM downloads
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anyget_set(
     client: *mut Client,
@@ -221,6 +224,9 @@ pub unsafe extern "C" fn anyget_text(response: *mut Response, columns: c_uint) -
 }
 
 /// Moves to the next entry of a listing, or the next link of a page. `found` is 0 at the end.
+///
+/// A session's entries are the downloads that have ended so far. Each is a file with a path, or an
+/// error whose name is the message.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn anyget_next_entry(response: *mut Response, found: *mut c_int) -> c_int {
     unsafe {
@@ -234,7 +240,7 @@ pub unsafe extern "C" fn anyget_next_entry(response: *mut Response, found: *mut 
 ///
 ///   kind              file, directory, link, info, error, search, session, group, article or hit
 ///   name              Every entry has one
-///   url, media_type, size, modified
+///   url, media_type, size, modified, path
 ///   attributes.NAME   A protocol's own fact, such as attributes.author. A page's link has
 ///                     attributes.number.
 #[unsafe(no_mangle)]
@@ -312,6 +318,16 @@ pub unsafe extern "C" fn anyget_remote_echo(session: *mut Response, is_on: *mut 
     unsafe {
         give(session, output(is_on, 0, "is_on"), |state| {
             Ok(state.session()?.is_remote_echo().into())
+        })
+    }
+}
+
+/// Calls off the ZMODEM download that is under way, if one is. The session goes on.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn anyget_cancel_download(session: *mut Response) -> c_int {
+    unsafe {
+        on_response(session, |_, state| {
+            state.session().map(Session::cancel_download)
         })
     }
 }

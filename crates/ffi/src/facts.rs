@@ -3,9 +3,9 @@
 use std::ffi::{CString, c_char};
 use std::fmt::Display;
 
-use anyget::{Attributes, Entry, Metadata};
+use anyget::{Attributes, Download, DownloadState, Entry, EntryKind, Metadata};
 
-use crate::guard::c_text;
+use crate::guard::{c_path, c_text};
 
 #[derive(Debug, Default)]
 pub(crate) struct Facts(Vec<(String, CString)>);
@@ -31,6 +31,20 @@ impl Facts {
         facts.add("modified", entry.modified());
         facts.add("media_type", entry.media_type());
         facts.with_attributes(entry.attributes())
+    }
+
+    /// A download that has ended, as a file or as an error.
+    pub(crate) fn of_download(download: &Download) -> Self {
+        let name = download.name().unwrap_or_default();
+        let entry = match download.state() {
+            DownloadState::Failed(error) => Entry::new(EntryKind::Error, error.to_string()),
+            _ => Entry::new(EntryKind::File, name).with_size(download.received()),
+        };
+        let mut facts = Self::of_entry(&entry);
+        if let DownloadState::Saved(path) = download.state() {
+            facts.add_exact("path", c_path(path));
+        }
+        facts
     }
 
     pub(crate) fn add(&mut self, key: &str, value: Option<impl Display>) {

@@ -2,6 +2,7 @@
 
 use std::ffi::{CString, c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
 use anyget::text::printable;
@@ -35,6 +36,11 @@ impl LastFailure {
 /// Text for C, with pictures in place of control characters, NUL included.
 pub(crate) fn c_text(text: &str) -> CString {
     CString::new(printable(text).as_bytes()).unwrap_or_default()
+}
+
+/// A path that the system has opened holds no NUL.
+pub(crate) fn c_path(path: &Path) -> CString {
+    CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default()
 }
 
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,5 +1,6 @@
 //! The options of `anyget_set`, which are named as the command's flags are.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -24,6 +25,7 @@ pub(crate) struct CallOptions {
     resumes: bool,
     no_clobber: bool,
     retries: u32,
+    pub(crate) zmodem_folder: Option<PathBuf>,
 }
 
 impl CallOptions {
@@ -38,6 +40,7 @@ impl CallOptions {
             "links" => self.numbers_links = switch(value)?,
             "resume" => self.resumes = switch(value)?,
             "no-clobber" => self.no_clobber = switch(value)?,
+            "zmodem" => self.zmodem_folder = unless_empty(value, |it| Ok(path(it)?.into()))?,
             "retry" => self.retries = unless_empty(value, count)?.unwrap_or(0),
             _ => return Ok(false),
         }
@@ -77,7 +80,7 @@ pub(crate) struct ConnectionOptions {
     connect_timeout: Option<Duration>,
     idle_timeout: Option<Duration>,
     max_time: Option<Duration>,
-    max_size: Option<u64>,
+    pub(crate) max_size: Option<u64>,
     proxy: Option<Proxy>,
     authorities: Option<Trust>,
     is_insecure: bool,
@@ -85,6 +88,7 @@ pub(crate) struct ConnectionOptions {
     http: Option<HttpOptions>,
     news: Option<NntpOptions>,
     telnet: Option<TelnetOptions>,
+    asks_for_binary: bool,
 }
 
 impl ConnectionOptions {
@@ -94,7 +98,9 @@ impl ConnectionOptions {
             "connect-timeout" => self.connect_timeout = unless_empty(value, seconds)?,
             "idle-timeout" => self.idle_timeout = unless_empty(value, seconds)?,
             "max-time" => self.max_time = unless_empty(value, seconds)?,
-            "max-filesize" => self.max_size = unless_empty(value, count)?,
+            "max-filesize" => {
+                self.max_size = unless_empty(value, count)?.filter(|&bytes| bytes > 0)
+            }
             "proxy" => self.proxy = unless_empty(value, |it| text(it)?.parse())?,
             "cacert" => {
                 self.authorities = unless_empty(value, |it| Trust::from_paths([path(it)?]))?
@@ -107,6 +113,7 @@ impl ConnectionOptions {
             "news-server" => {
                 self.news = unless_empty(value, |it| NntpOptions::new().with_server(text(it)?))?
             }
+            "binary" => self.asks_for_binary = switch(value)?,
             "term" => {
                 let offering = |it| TelnetOptions::new().with_terminal_type(text(it)?);
                 self.telnet = unless_empty(value, offering)?
@@ -118,14 +125,18 @@ impl ConnectionOptions {
 
     pub(crate) fn client(&self) -> Client {
         let own = self.clone();
+        let telnet = own
+            .telnet
+            .unwrap_or_default()
+            .with_binary(own.asks_for_binary);
         Client::new()
             .with_context(self.context())
             .with_netrc(own.netrc.unwrap_or_default())
             .with_total_timeout(own.max_time.and_then(limit))
-            .with_max_size(own.max_size.filter(|&bytes| bytes > 0))
+            .with_max_size(own.max_size)
             .with_handler(HttpHandler::new().with_options(own.http.unwrap_or_default()))
             .with_handler(NntpHandler::new().with_options(own.news.unwrap_or_default()))
-            .with_handler(TelnetHandler::new().with_options(own.telnet.unwrap_or_default()))
+            .with_handler(TelnetHandler::new().with_options(telnet))
     }
 
     fn context(&self) -> Context {

@@ -1,20 +1,19 @@
 //! Telling a C function how far a download has come.
 
 use std::ffi::{CString, c_char, c_void};
-use std::path::Path;
 use std::sync::Mutex;
 
 use anyget::save::Event;
 
-use crate::guard::lock;
+use crate::guard::{c_path, lock};
 
-/// Learns how many bytes of the file at `path` have arrived. `total` is -1 if it is not known.
+/// Learns how many bytes of a file have arrived. `total` is -1 if it is not known.
 ///
 /// It runs on the thread of the call that downloads. It may call `anyget_cancel`, and no other
 /// function on the same client or its responses. The counts are `double`, since C89 has no integer
 /// that holds the size of every file.
 pub type ProgressFunction =
-    Option<extern "C" fn(context: *mut c_void, path: *const c_char, done: f64, total: f64)>;
+    Option<extern "C" fn(context: *mut c_void, name: *const c_char, done: f64, total: f64)>;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Progress {
@@ -29,11 +28,11 @@ impl Progress {
         Self { function, context }
     }
 
-    pub(crate) fn report(self, path: &CString, done: u64, total: Option<u64>) {
+    pub(crate) fn report(self, name: &CString, done: u64, total: Option<u64>) {
         if let Some(function) = self.function {
             let context = std::ptr::with_exposed_provenance_mut(self.context);
             let total = total.map_or(-1.0, |total| total as f64);
-            function(context, path.as_ptr(), done as f64, total);
+            function(context, name.as_ptr(), done as f64, total);
         }
     }
 
@@ -57,9 +56,4 @@ impl Progress {
             self.report(&file.0, done, file.1);
         }
     }
-}
-
-/// A path that the system has opened holds no NUL.
-pub(crate) fn c_path(path: &Path) -> CString {
-    CString::new(path.as_os_str().as_encoded_bytes()).unwrap_or_default()
 }

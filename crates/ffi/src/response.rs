@@ -14,8 +14,7 @@ use anyget::{
 use crate::client::Shared;
 use crate::codes::{ANYGET_LISTING, ANYGET_SESSION, ANYGET_STREAM};
 use crate::facts::Facts;
-use crate::guard::{lock, misuse};
-use crate::progress::c_path;
+use crate::guard::{c_path, lock, misuse};
 use crate::session::Session;
 
 /// An opened URL: a stream, a listing or a session.
@@ -29,16 +28,20 @@ impl Response {
     pub(crate) fn open(shared: &Arc<Shared>, request: Request) -> Result<Self> {
         let (client, retry) = (shared.blocking()?, lock(&shared.options).retry());
         let response = client.open_with_retry(request.clone(), retry, |_, _| {})?;
+        let kind = match response.body() {
+            Body::Listing(_) => ANYGET_LISTING,
+            Body::Session(_) => ANYGET_SESSION,
+            _ => ANYGET_STREAM,
+        };
         let state = State {
             client,
             request: response.request().cloned().unwrap_or(request),
-            kind: match response.body() {
-                Body::Listing(_) => ANYGET_LISTING,
-                Body::Session(_) => ANYGET_SESSION,
-                _ => ANYGET_STREAM,
-            },
+            kind,
             metadata: Facts::of_metadata(response.metadata()),
-            content: Content::Unread(Box::new(response)),
+            content: match kind {
+                ANYGET_SESSION => Content::Session(Box::new(Session::start(response, shared)?)),
+                _ => Content::Unread(Box::new(response)),
+            },
             links: None,
             entry: None,
             failure: None,
@@ -95,6 +98,10 @@ impl State {
     /// Moves to the next entry. `false` at the end.
     pub(crate) fn next_entry(&mut self) -> Result<bool> {
         self.entry = None;
+        if let Content::Session(session) = &mut self.content {
+            self.entry = session.next_ended_download();
+            return Ok(self.entry.is_some());
+        }
         let entry = match (self.kind, &mut self.links) {
             (_, Some((page, given))) => next_link(page, given),
             (ANYGET_LISTING, None) => self.reading(|content| match content {
@@ -161,9 +168,6 @@ impl State {
     }
 
     pub(crate) fn session(&mut self) -> Result<&mut Session> {
-        if self.kind == ANYGET_SESSION {
-            self.start_reading();
-        }
         match &mut self.content {
             Content::Session(session) => Ok(session),
             _ => Err(misuse("this is not a session")),
@@ -192,7 +196,6 @@ impl State {
             Content::Unread(response) => match response.into_body() {
                 blocking::Body::Stream(stream) => Content::Stream(stream),
                 blocking::Body::Listing(listing) => Content::Listing(listing),
-                blocking::Body::Session(it) => Content::Session(Box::new(Session::new(it))),
                 _ => Content::Gone,
             },
             started => started,

@@ -1,14 +1,25 @@
 //! A session as bytes to read and send, which can be polled.
 
+use std::collections::VecDeque;
+use std::sync::Arc;
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use anyget::text::Decoder;
-use anyget::{Bytes, Charset, Result, SessionEvent, WindowSize, blocking};
+use anyget::{Bytes, Charset, Download, DownloadState, Result, SessionEvent, WindowSize, blocking};
+
+use crate::client::Shared;
+use crate::facts::Facts;
+use crate::guard::{c_text, lock};
+
+/// How many ended downloads are kept for a caller that does not ask for them.
+const MAX_ENDED_DOWNLOADS: usize = 10_000;
 
 #[derive(Debug)]
 pub(crate) struct Session {
     session: blocking::Session,
+    shared: Arc<Shared>,
+    ended_downloads: VecDeque<Facts>,
     unread: Bytes,
     has_ended: bool,
     conversion: Option<Conversion>,
@@ -23,13 +34,18 @@ struct Conversion {
 }
 
 impl Session {
-    pub(crate) fn new(session: blocking::Session) -> Self {
-        Self {
-            session,
+    pub(crate) fn start(response: blocking::Response, shared: &Arc<Shared>) -> Result<Self> {
+        Ok(Self {
+            session: match shared.zmodem_receiver() {
+                Some(receiver) => response.into_session_with(receiver)?,
+                None => response.into_session()?,
+            },
+            shared: Arc::clone(shared),
+            ended_downloads: VecDeque::new(),
             unread: Bytes::new(),
             has_ended: false,
             conversion: None,
-        }
+        })
     }
 
     pub(crate) fn convert_from(&mut self, charset: Charset) {
@@ -87,6 +103,26 @@ impl Session {
         self.session.is_remote_echo()
     }
 
+    pub(crate) fn cancel_download(&mut self) {
+        self.session.cancel_download();
+    }
+
+    pub(crate) fn next_ended_download(&mut self) -> Option<Facts> {
+        self.ended_downloads.pop_front()
+    }
+
+    fn note(&mut self, download: &Download) {
+        if let DownloadState::Started | DownloadState::Advanced = download.state() {
+            let (progress, name) = (*lock(&self.shared.progress), download.name());
+            let name = c_text(name.unwrap_or_default());
+            return progress.report(&name, download.received(), download.size());
+        }
+        if self.ended_downloads.len() == MAX_ENDED_DOWNLOADS {
+            self.ended_downloads.pop_front();
+        }
+        self.ended_downloads.push_back(Facts::of_download(download));
+    }
+
     fn is_ready(&self) -> bool {
         self.has_ended || !self.unread.is_empty()
     }
@@ -95,6 +131,7 @@ impl Session {
         self.has_ended = event.is_none();
         let data = match event {
             Some(SessionEvent::Data(data)) => data,
+            Some(SessionEvent::Download(download)) => return self.note(&download),
             Some(_) => return,
             None => Bytes::new(),
         };
