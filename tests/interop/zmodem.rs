@@ -157,7 +157,8 @@ fn a_batch_arrives_exactly_with_its_dates_and_the_script_goes_on() {
 
     let commands = format!("sz {pairs} {empty}\nbytes\nsz -f {pairs}");
     let run = files.run(&telnetd(), &["--charset", "cp437"], &commands);
-    let screen = run.text();
+    // The folder's random name may hold any letter.
+    let screen = run.text().replace(files.0.path().to_str().unwrap(), "");
     assert!(screen.contains("bytes=\u{a0}░▒▓\r\n"), "{screen:?}");
     assert!(screen.ends_with("lab> quit\r\nGoodbye.\r\n"), "{screen:?}");
     assert!(!screen.contains(['*', '\x18', 'O']), "{screen:?}");
@@ -264,6 +265,28 @@ fn a_file_over_the_limit_is_skipped_and_fails_the_run() {
         messages.contains("large: the content is 50000 bytes"),
         "{messages}"
     );
+    files.assert_received(&[("small", b"ok")]);
+}
+
+#[test]
+fn a_full_disk_fails_the_file_and_the_session_goes_on() {
+    let files = Files::new();
+    let (large, small) = (
+        files.add("large", &random(5_000_000)),
+        files.add("small", b"ok"),
+    );
+    // A limit on the size of files makes a write fail halfway, as a full disk does.
+    let mut command = std::process::Command::new("sh");
+    command
+        .env_clear()
+        .args(["-c", "trap '' XFSZ; ulimit -f 1000; exec \"$@\"", "sh"]);
+    command.arg(lab::command().get_program());
+    command
+        .args(["-m", "300", &telnetd(), "--zmodem"])
+        .arg(files.downloads());
+    let script = typed(&format!("sz {large}\nsz {small}\nquit\n"));
+    let messages = lab::run(command.stdin(script)).exited(23);
+    assert!(messages.contains("large: can't write"), "{messages}");
     files.assert_received(&[("small", b"ok")]);
 }
 

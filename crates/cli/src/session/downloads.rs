@@ -14,6 +14,7 @@ const WITHOUT_SIZE: &str = "{wide_msg} {bytes:>11} {bytes_per_sec:>13}";
 pub(super) struct Downloads {
     console: Console,
     has_bars: bool,
+    is_on_terminal: bool,
     /// The file that is arriving, and its bar.
     running: Option<(String, ProgressBar)>,
     first_failure: Option<Error>,
@@ -25,6 +26,8 @@ impl Downloads {
         Self {
             console,
             has_bars: !console.is_silent() && !args.messages.no_progress_meter,
+            is_on_terminal: (!console.is_silent() || args.messages.show_error)
+                && stderr().is_terminal(),
             running: None,
             first_failure: None,
             failures: 0,
@@ -37,7 +40,7 @@ impl Downloads {
 
     /// Whether what is told shares a terminal with the session's output.
     pub(super) fn is_on_terminal(&self) -> bool {
-        !self.console.is_silent() && stderr().is_terminal()
+        self.is_on_terminal
     }
 
     pub(super) fn show(&mut self, download: &Download) {
@@ -95,7 +98,7 @@ impl Downloads {
         self.running = None;
         say(self.console);
         // A raw terminal stays in its column at the end of a line.
-        if stderr().is_terminal() {
+        if self.is_on_terminal {
             let _ = stderr().write_all(b"\r");
         }
     }
