@@ -4,6 +4,11 @@ take_port port
 # Stands in for login(1), on a pty. It tells what the client negotiated and runs no command but sz.
 cat >login <<'SCRIPT'
 #!/bin/sh
+# telnetd starts this before it asks for the window's size. A client may also refuse to tell it.
+for _ in $(seq 100); do
+    [ "$(stty size)" = "0 0" ] || break
+    sleep 0.05
+done
 echo "Welcome to the lab. user=$USER term=$TERM size=$(stty size)"
 while printf 'lab> ' && read -r line; do
     case $line in
