@@ -269,6 +269,19 @@ fn a_file_over_the_limit_is_skipped_and_fails_the_run() {
 }
 
 #[test]
+fn the_limit_holds_for_each_file_and_not_for_their_sum() {
+    let (files, content) = (Files::new(), random(50_000));
+    let command = format!(
+        "sz {} {}",
+        files.add("a", &content),
+        files.add("b", &content)
+    );
+    let run = files.run(&telnetd(), &["--max-filesize", "50000"], &command);
+    run.exited(0);
+    files.assert_received(&[("a", &content), ("b", &content)]);
+}
+
+#[test]
 fn a_full_disk_fails_the_file_and_the_session_goes_on() {
     let files = Files::new();
     let (large, small) = (

@@ -26,8 +26,9 @@
 //! # Features
 //!
 //! All are on by default: one for each protocol (`file`, `ftp`, `gopher`, `http`, `nntp`, `telnet`,
-//! `wais`, `z3950`), `tls` for their encrypted forms, `render` for HTML as text and for views, and
-//! `checksum` for checking downloads against a digest.
+//! `wais`, `z3950`), `tls` for their encrypted forms, `render` for HTML as text and for views,
+//! `checksum` for checking downloads against a digest, `zmodem` for downloads in a session, and
+//! `attachments` and `newsrc` for Usenet's files and read marks.
 
 mod art;
 #[cfg(feature = "attachments")]

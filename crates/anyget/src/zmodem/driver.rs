@@ -76,6 +76,7 @@ impl Driver {
             Step::Text(text) => self.events.push_back(SessionEvent::Data(text.into())),
             Step::Begin => {
                 self.replies.begin_transfer();
+                self.reader.set_counts_size(self.max_size.is_none());
                 self.has_asked_for_binary = !self.is_binary;
                 match self.is_binary {
                     true => self.machine.answer(true),
@@ -92,6 +93,7 @@ impl Driver {
                     self.replies.request_binary(false);
                 }
                 self.replies.end_transfer();
+                self.reader.set_counts_size(true);
             }
         }
     }

@@ -64,6 +64,8 @@ impl Receiver {
     }
 
     /// Refuses each file of more than this many bytes, whatever size the sender states.
+    ///
+    /// Files then don't count towards the [client's cap](crate::Client::with_max_size) on the session.
     #[must_use]
     pub fn with_max_size(mut self, bytes: impl Into<Option<u64>>) -> Self {
         self.max_size = bytes.into();

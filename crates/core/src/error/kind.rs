@@ -62,7 +62,7 @@ pub enum ErrorKind {
     ClientCertificate,
     /// The content does not have the checksum that the caller expects.
     Checksum,
-    /// The caller or the person stopped it.
+    /// Another thread cancelled the blocking call.
     Cancelled,
 }
 

@@ -49,6 +49,8 @@ pub struct Meter {
     max_size: Option<u64>,
     rate: Option<NonZeroU64>,
     counted: u64,
+    /// Whether bytes count towards the size for now.
+    counts_size: bool,
     /// Ends when all that was counted is paid for.
     pause: Pin<Box<Sleep>>,
     floor: Option<Floor>,
@@ -98,6 +100,7 @@ impl Meter {
             max_size,
             rate,
             counted,
+            counts_size: true,
             pause: Box::pin(sleep_until(Instant::now())),
             floor: None,
             log: None,
@@ -142,7 +145,9 @@ impl Meter {
 
     /// Counts bytes, and fails if there are too many.
     pub fn count(&mut self, bytes: u64) -> Result<()> {
-        self.counted = self.counted.saturating_add(bytes);
+        if self.counts_size {
+            self.counted = self.counted.saturating_add(bytes);
+        }
         if let Some(log) = &self.log {
             log.record(|report, _| report.downloaded += bytes);
         }
@@ -197,6 +202,10 @@ impl<T> SourceMeter<T> {
             least_size,
             read_ahead: read,
         })
+    }
+
+    pub(super) fn set_counts_size(&mut self, counts: bool) {
+        self.meter.counts_size = counts;
     }
 
     pub(super) fn poll_next(

@@ -251,6 +251,12 @@ impl SessionReader {
         self.reports_negotiation = true;
     }
 
+    /// Whether what arrives counts towards the client's cap on size. A download may have its own.
+    #[doc(hidden)]
+    pub fn set_counts_size(&mut self, counts: bool) {
+        self.feed.set_counts_size(counts);
+    }
+
     async fn hold_until(&mut self, prompt: &[u8]) -> Result<usize> {
         let failure = |kind, what| {
             let prompt = String::from_utf8_lossy(prompt);

@@ -65,6 +65,12 @@ impl<T: Send + 'static> Feed<T> {
         self.meter = Some(Box::new(meter));
     }
 
+    pub(super) fn set_counts_size(&mut self, counts: bool) {
+        if let Some(meter) = &mut self.meter {
+            meter.set_counts_size(counts);
+        }
+    }
+
     pub(crate) fn close(&mut self) {
         self.items = None;
     }
