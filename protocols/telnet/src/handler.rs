@@ -1,8 +1,8 @@
 //! The handler.
 
 use anyget_core::{
-    Capability, Context, Endpoint, Error, ErrorKind, Handler, Metadata, Request, Response, Result,
-    SessionSide, Url, async_trait, attribute, check_command,
+    Capability, Charset, Context, Endpoint, Error, ErrorKind, Handler, Metadata, Request, Response,
+    Result, SessionSide, Url, async_trait, attribute, check_command,
 };
 
 use crate::machine::{Identity, Machine};
@@ -51,6 +51,9 @@ impl TelnetHandler {
         let route = context.route(&Endpoint::from_url(request.url())?).await?;
         let socket = Socket::new(context.dial(&route).await?);
         let mut machine = Machine::new(identity);
+        // Many such boards speak no telnet, and would take a request for BINARY as typing.
+        machine.converts_line_ends =
+            ![Some(Charset::PETSCII), Some(Charset::ATASCII)].contains(&request.charset());
         if options.asks_for_binary {
             machine.request_binary(SessionSide::Client, true);
             machine.request_binary(SessionSide::Server, true);

@@ -44,6 +44,8 @@ pub(crate) struct Machine {
     options: Negotiation,
     received_cr: bool,
     sent_cr: bool,
+    /// False where CR, LF and NUL don't mean what they do in ASCII.
+    pub(crate) converts_line_ends: bool,
     /// Bytes that are ready for the wire.
     pub(crate) outgoing: Vec<u8>,
     pub(crate) events: VecDeque<Event>,
@@ -59,6 +61,7 @@ impl Machine {
             options: Negotiation::default(),
             received_cr: false,
             sent_cr: false,
+            converts_line_ends: true,
             outgoing: Vec::new(),
             events: VecDeque::new(),
             traced: Vec::new(),
@@ -82,7 +85,7 @@ impl Machine {
 
     /// Queues what was typed. Outside binary mode, each of CR, LF and CR LF is one Enter.
     pub(crate) fn send(&mut self, data: &[u8]) {
-        let binary = self.options.is_on(Client, Opt::BINARY);
+        let binary = self.is_binary(Client);
         for &byte in data {
             match byte {
                 b'\n' if self.sent_cr => {}
@@ -106,8 +109,12 @@ impl Machine {
         }
     }
 
+    fn is_binary(&self, sender: SessionSide) -> bool {
+        !self.converts_line_ends || self.options.is_on(sender, Opt::BINARY)
+    }
+
     fn receive_data(&mut self, data: &[u8]) {
-        let binary = self.options.is_on(Server, Opt::BINARY);
+        let binary = self.is_binary(Server);
         let mut text = match self
             .events
             .pop_back_if(|last| matches!(last, Event::Data(_)))

@@ -54,7 +54,7 @@ fn announce(metadata: &Metadata, receives_files: bool, console: Console) {
 pub(crate) async fn run(response: Response, args: &FetchArgs, console: Console) -> Result<()> {
     let folder = args.session.zmodem.as_ref();
     announce(response.metadata(), folder.is_some(), console);
-    let charset = (response.request().and_then(Request::charset)).or(args.presentation.charset);
+    let charset = response.request().and_then(Request::charset);
     let url = response.metadata().url().clone();
     let mut session = response.into_session()?;
     if let Some(folder) = folder {

@@ -24,9 +24,13 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(super) fn new(charset: Option<Charset>) -> Self {
+        let (output, decoder) = (Output::stdout(), charset.map(Charset::decoder));
         Self {
-            output: Output::stdout(),
-            decoder: charset.map(Charset::decoder),
+            decoder: match output.is_terminal() {
+                true => decoder.map(Decoder::for_terminal),
+                false => decoder,
+            },
+            output,
             has_sequences: false,
             is_mid_line: false,
             is_after_cr: false,
@@ -34,13 +38,15 @@ impl Screen {
     }
 
     pub(super) fn show(&mut self, data: &[u8]) -> Result<()> {
+        let decoded = (self.decoder.as_mut()).map(|decoder| decoder.decode(data, false));
+        let data = decoded.as_ref().map_or(data, String::as_bytes);
+        if data.is_empty() {
+            return Ok(());
+        }
         self.has_sequences |= data.contains(&ESC);
         self.is_mid_line = !data.ends_with(b"\n");
         self.is_after_cr = data.ends_with(b"\r");
-        match &mut self.decoder {
-            Some(decoder) => self.output.write(decoder.decode(data, false)),
-            None => self.output.write(data),
-        }
+        self.output.write(data)
     }
 
     /// Leaves a terminal's cursor on an empty line, for a message of our own.

@@ -112,6 +112,21 @@ fn a_charset_applies_in_both_directions() {
 }
 
 #[test]
+fn a_home_computers_board_gets_its_own_line_ends() {
+    let (child, mut server) = piped(&["--charset", "petscii"], "", b"Ann\nx");
+    server.expect(b"\xc1NN\rX");
+    server.say(b"\x93\x1c\xc8I\r");
+    drop(server);
+    assert_eq!(ended(child).text(), "Hi\n");
+
+    let (child, mut server) = piped(&["--charset", "atascii"], "", b"Ann\nx");
+    server.expect(b"Ann\x9bx");
+    server.say(b"\x0d\x00\x9b");
+    drop(server);
+    assert_eq!(ended(child).text(), "⎺♥\n");
+}
+
+#[test]
 fn a_time_limit_ends_a_session_that_the_server_keeps_open() {
     for flag in ["--idle-timeout", "--max-time"] {
         let (child, _server) = piped(&[flag, "1"], "", b"");
