@@ -86,7 +86,7 @@ impl CookieJar {
     /// Replaces the file whole with one that only its owner can read. A device is written to.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        replace(path, &self.to_bytes()).map_err(|error| {
+        write(path, &self.to_bytes()).map_err(|error| {
             let doing = format!("can't write the cookies to {}", path.display());
             Error::from_io(ErrorKind::Write, doing, error)
         })
@@ -159,17 +159,12 @@ fn insert(cookies: &mut Vec<Cookie>, new: Cookie, place: &Place<'_>, now: i64) {
     }
 }
 
-fn replace(path: &Path, text: &[u8]) -> io::Result<()> {
+fn write(path: &Path, text: &[u8]) -> io::Result<()> {
     let is_device = path.metadata().is_ok_and(|found| !found.is_file());
     if is_device || path.starts_with("/dev/fd") || path == Path::new("/dev/stdout") {
         return fs::File::options().append(true).open(path)?.write_all(text);
     }
-    let path = &fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    // A temporary file is its owner's alone from the start.
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    file.write_all(text)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+    local_file::Replacement::begin(path)?.finish(text)
 }
 
 fn now() -> i64 {

@@ -1,14 +1,14 @@
 //! The file of `--record`.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anyget::local_file::Replacement;
 use anyget::{Error, ErrorKind, Result};
 use anyget_testkit::{Fault, Recording, RecordingMock};
-use tempfile::NamedTempFile;
 
 use crate::console::Console;
 
@@ -25,7 +25,7 @@ impl RecordingFile {
         let path = path.as_ref();
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let file = Self { path };
-        file.temporary().map_err(|error| file.failure(error))?;
+        Replacement::begin(&file.path).map_err(|error| file.failure(error))?;
         Ok(file)
     }
 
@@ -73,21 +73,9 @@ impl RecordingFile {
         if recording.is_empty() && self.path.exists() {
             return Ok(());
         }
-        let replace = || {
-            let mut file = BufWriter::new(self.temporary()?);
-            write!(file, "{recording}")?;
-            file.into_inner()?.persist(&self.path)?;
-            Ok(())
-        };
-        replace().map_err(|error| self.failure(error))
-    }
-
-    fn temporary(&self) -> io::Result<NamedTempFile> {
-        if self.path.exists() && !self.path.is_file() {
-            return Err(io::Error::other("it is not an ordinary file"));
-        }
-        let folder = self.path.parent().filter(|it| !it.as_os_str().is_empty());
-        NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))
+        Replacement::begin(&self.path)
+            .and_then(|file| file.finish(recording.to_string().as_bytes()))
+            .map_err(|error| self.failure(error))
     }
 
     fn failure(&self, error: io::Error) -> Error {
