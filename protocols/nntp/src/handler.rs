@@ -12,6 +12,7 @@ use crate::server::System;
 use crate::session::lease::Lease;
 use crate::session::{Session, check_login};
 use crate::target::{self, is_secure};
+use crate::unread::Unread;
 
 /// Opens `news:` and `nntp:` URLs and, with the `tls` feature, `snews:` and `nntps:` URLs.
 ///
@@ -98,7 +99,16 @@ impl Handler for NntpHandler {
     fn variant(&self, request: &Request) -> Option<String> {
         let options = request.options().unwrap_or(&self.options);
         // A URL with no host is handed over, whatever is asked of it.
-        (options.mbox && request.url().host().is_some()).then(|| "mbox".to_owned())
+        request.url().host()?;
+        let is_filtered =
+            request.options::<Unread>().is_some() && target::group_of(request.url()).is_some();
+        let variant = match (options.mbox, is_filtered) {
+            (true, true) => "mbox-unread",
+            (true, false) => "mbox",
+            (false, true) => "unread",
+            (false, false) => return None,
+        };
+        Some(variant.to_owned())
     }
 
     fn formats(&self) -> Vec<Format> {

@@ -28,12 +28,15 @@ mod numbers;
 mod options;
 mod overview;
 mod pattern;
+#[doc(hidden)]
+pub mod plumbing;
 mod reply;
 mod server;
 mod session;
 mod target;
 #[cfg(test)]
 mod tests;
+mod unread;
 
 pub use handler::NntpHandler;
 pub use options::NntpOptions;

@@ -21,12 +21,27 @@ pub(crate) fn begin(out: &mut BytesMut, header: Header<'_>) {
 }
 
 pub(crate) fn push_line(out: &mut BytesMut, line: &[u8]) {
-    let quotes = line.iter().take_while(|&&byte| byte == b'>').count();
-    if line[quotes..].starts_with(b"From ") {
+    if needs_quote(line) {
         out.extend_from_slice(b">");
     }
     out.extend_from_slice(without_line_end(line));
     out.extend_from_slice(b"\n");
+}
+
+/// Whether a line of a mailbox starts a message.
+pub fn is_from_line(line: &[u8]) -> bool {
+    line.starts_with(b"From ")
+}
+
+/// A line of a mailbox as its message had it.
+pub fn unquoted_line(line: &[u8]) -> &[u8] {
+    let rest = line.strip_prefix(b">");
+    rest.filter(|rest| needs_quote(rest)).unwrap_or(line)
+}
+
+fn needs_quote(line: &[u8]) -> bool {
+    let quotes = line.iter().take_while(|&&byte| byte == b'>').count();
+    is_from_line(&line[quotes..])
 }
 
 pub(crate) fn end(out: &mut BytesMut) {

@@ -107,7 +107,7 @@ pub(crate) fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Digits alone, with no sign.
-pub(crate) fn number(digits: &[u8]) -> Option<u64> {
+pub fn number(digits: &[u8]) -> Option<u64> {
     digits.first().filter(|first| first.is_ascii_digit())?;
     str::from_utf8(digits).ok()?.parse().ok()
 }

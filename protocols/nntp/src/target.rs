@@ -1,6 +1,6 @@
 //! What a URL asks for (RFC 5538).
 
-use anyget_core::{Error, ErrorKind, Result, Url, check_command};
+use anyget_core::{Error, ErrorKind, Metadata, Result, Url, attribute, check_command};
 use anyget_url::percent;
 
 use crate::numbers::Span;
@@ -52,6 +52,37 @@ impl Target {
             };
         }
         articles(name, &String::from_utf8_lossy(&percent::decode(numbers)))
+    }
+}
+
+fn of_news_url(url: &Url) -> Option<Target> {
+    let is_news = is_secure(url) || matches!(url.scheme(), "news" | "nntp");
+    is_news.then(|| Target::parse(url).ok())?
+}
+
+/// The group that a URL names, whole or by a range.
+pub fn group_of(url: &Url) -> Option<Vec<u8>> {
+    match of_news_url(url)? {
+        Target::Group { name, .. } => Some(name),
+        _ => None,
+    }
+}
+
+/// Whether a URL names one article.
+pub fn names_article(url: &Url) -> bool {
+    matches!(of_news_url(url), Some(Target::Article(_)))
+}
+
+/// The group and the number of an article that has been opened, if they are known.
+pub fn place_of(article: &Metadata) -> Option<(Vec<u8>, u64)> {
+    match of_news_url(article.url())? {
+        Target::Article(Article::Numbered { group, number }) => Some((group, number)),
+        Target::Article(Article::Id(_)) => {
+            let group = article.attributes().value(attribute::NEWSGROUP)?;
+            let number = article.attributes().value(attribute::NUMBER)?;
+            Some((group.clone().into_bytes(), *number))
+        }
+        _ => None,
     }
 }
 

@@ -6,7 +6,7 @@ use super::encoded_word;
 
 /// The lines before the first empty one, as they came.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Header<'a>(pub(crate) &'a [u8]);
+pub struct Header<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Header<'a> {
     /// Splits an article, or a MIME part, into its header and its body.
@@ -18,7 +18,7 @@ impl<'a> Header<'a> {
             if without_line_end(line).is_empty() {
                 return (Self(&article[..length]), &article[length + line.len()..]);
             }
-            if !is_header_line(line, length == 0) {
+            if !Self::takes_line(line, length == 0) {
                 return (Self(&article[..length]), &article[length..]);
             }
             length += line.len();
@@ -27,7 +27,7 @@ impl<'a> Header<'a> {
     }
 
     /// The first field of this name, unfolded, unless it is empty.
-    pub(crate) fn field(self, name: &str) -> Option<Vec<u8>> {
+    pub fn field(self, name: &str) -> Option<Vec<u8>> {
         let mut lines = lines(self.0).map(without_line_end);
         let first = lines.find_map(|line| {
             let (start, rest) = line.split_at_checked(name.len())?;
@@ -41,20 +41,26 @@ impl<'a> Header<'a> {
         }
         Some(value.trim_ascii().to_vec()).filter(|value| !value.is_empty())
     }
-}
 
-/// Whether a line is a field, the rest of a folded one, or the `From ` line of a mailbox.
-fn is_header_line(line: &[u8], is_first: bool) -> bool {
-    let name_length = line
-        .iter()
-        .take_while(|&&b| b.is_ascii_graphic() && b != b':')
-        .count();
-    match &line[name_length..] {
-        // A URL at the start of a line is text.
-        [b':', b'/', b'/', ..] => false,
-        [b':', ..] => name_length > 0,
-        _ if is_first => line.starts_with(b"From "),
-        _ => matches!(line, [b' ' | b'\t', ..]),
+    /// The decoded text of a field, which is empty if there is none.
+    pub fn text(self, name: &str, charset: Option<Charset>) -> String {
+        let value = self.field(name).unwrap_or_default();
+        decode(&value, charset_of(&value, charset))
+    }
+
+    /// Whether a line is a field, the rest of a folded one, or the `From ` line of a mailbox.
+    pub fn takes_line(line: &[u8], is_first: bool) -> bool {
+        let name_length = line
+            .iter()
+            .take_while(|&&b| b.is_ascii_graphic() && b != b':')
+            .count();
+        match &line[name_length..] {
+            // A URL at the start of a line is text.
+            [b':', b'/', b'/', ..] => false,
+            [b':', ..] => name_length > 0,
+            _ if is_first => line.starts_with(b"From "),
+            _ => matches!(line, [b' ' | b'\t', ..]),
+        }
     }
 }
 
@@ -63,7 +69,8 @@ pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
 }
 
-pub(crate) fn without_line_end(line: &[u8]) -> &[u8] {
+/// The line without its LF or CR LF.
+pub fn without_line_end(line: &[u8]) -> &[u8] {
     let line = line.strip_suffix(b"\n").unwrap_or(line);
     line.strip_suffix(b"\r").unwrap_or(line)
 }
@@ -85,7 +92,7 @@ pub(crate) fn decode(value: &[u8], charset: Charset) -> String {
 }
 
 /// The charset to read some raw text in: the one that the reader `named`, else the likeliest.
-pub(crate) fn charset_of(text: &[u8], named: Option<Charset>) -> Charset {
+pub fn charset_of(text: &[u8], named: Option<Charset>) -> Charset {
     named.unwrap_or_else(|| Charset::detect(text))
 }
 

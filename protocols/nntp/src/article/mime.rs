@@ -12,48 +12,69 @@ use mail_parser::decoders::charsets::map::charset_decoder;
 use mail_parser::decoders::quoted_printable::quoted_printable_decode;
 use mail_parser::parsers::MessageStream;
 
-use super::header::{Header, lines, without_line_end};
+use super::header::{Header, charset_of, lines, without_line_end};
+
+/// How deep parts may lie within parts.
+pub const MAX_NESTING: usize = 16;
 
 /// An article, or one part of it.
-pub(super) struct Part<'a> {
-    pub(super) header: Header<'a>,
+#[derive(Debug)]
+pub struct Part<'a> {
+    /// Its own header.
+    pub header: Header<'a>,
     body: &'a [u8],
     content_type: Option<ContentType<'static>>,
 }
 
 impl<'a> Part<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
+    /// Reads the header at the start of `bytes`.
+    pub fn new(bytes: &'a [u8]) -> Self {
         let (header, body) = Header::split(bytes);
         Self {
             header,
             body,
-            content_type: structured(header, "Content-Type"),
+            content_type: structured(header, "Content-Type", None),
         }
     }
 
     /// The type and subtype in lower case. Before MIME, `Content-Type: text` was common.
-    pub(super) fn media_type(&self) -> (&str, &str) {
+    pub fn media_type(&self) -> (&str, &str) {
         let stated = self.content_type.as_ref();
         let both = stated.and_then(|stated| Some((stated.ctype(), stated.subtype()?)));
         both.unwrap_or(("text", "plain"))
     }
 
-    fn parameter(&self, name: &str) -> Option<&str> {
+    /// A parameter of its `Content-Type`.
+    pub fn parameter(&self, name: &str) -> Option<&str> {
         self.content_type.as_ref()?.attribute(name)
     }
 
-    pub(super) fn file_name(&self) -> Option<String> {
-        let disposition = structured(self.header, "Content-Disposition");
-        let name = disposition.as_ref().and_then(|d| d.attribute("filename"));
-        name.or(self.parameter("name")).map(str::to_owned)
+    /// The name that the sender gives it. Bytes with no declared charset are read as `named`.
+    pub fn file_name(&self, named: Option<Charset>) -> Option<String> {
+        let parameter = |field, name| {
+            let field = structured(self.header, field, named)?;
+            field.attribute(name).map(str::to_owned)
+        };
+        parameter("Content-Disposition", "filename").or_else(|| parameter("Content-Type", "name"))
+    }
+
+    /// Whether the sender says that it is to be saved rather than shown.
+    pub fn is_attached(&self) -> bool {
+        let disposition = structured(self.header, "Content-Disposition", None);
+        disposition.is_some_and(|disposition| disposition.is_attachment())
+    }
+
+    /// The name of its transfer encoding in lower case, which is empty if it states none.
+    pub fn transfer_encoding(&self) -> String {
+        let encoding = structured(self.header, "Content-Transfer-Encoding", None);
+        encoding.map_or_else(String::new, |it| it.ctype().trim_matches('"').to_owned())
     }
 
     /// The body without its transfer encoding, or as it stands if that is broken.
     pub(super) fn content(&self) -> Cow<'a, [u8]> {
-        let encoding = self.header.field("Content-Transfer-Encoding");
-        let decoded = match &*encoding.unwrap_or_default().to_ascii_lowercase() {
-            b"base64" => base64_decode(self.body),
-            b"quoted-printable" => Some(unquote(self.body)),
+        let decoded = match &*self.transfer_encoding() {
+            "base64" => base64_decode(self.body),
+            "quoted-printable" => Some(unquote(self.body)),
             _ => None,
         };
         decoded.map_or(Cow::Borrowed(self.body), Cow::Owned)
@@ -98,15 +119,33 @@ impl<'a> Part<'a> {
     }
 }
 
+/// A line that divides a multipart body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Boundary {
+    /// Another part follows.
+    Next,
+    /// The last part has ended.
+    Closing,
+}
+
+impl Boundary {
+    /// What the line is to a body whose parts `boundary` divides.
+    pub fn in_line(line: &[u8], boundary: &[u8]) -> Option<Self> {
+        let rest = line.strip_prefix(b"--")?.strip_prefix(boundary)?;
+        match rest.trim_ascii_end() {
+            b"" => Some(Self::Next),
+            b"--" => Some(Self::Closing),
+            _ => None,
+        }
+    }
+}
+
 /// What comes before the next boundary line, and after it unless it is the closing one.
 fn cut_at_boundary<'a>(body: &'a [u8], boundary: &[u8]) -> (&'a [u8], Option<&'a [u8]>) {
     let mut start = 0;
     for line in lines(body) {
-        let marker = line
-            .strip_prefix(b"--")
-            .and_then(|l| l.strip_prefix(boundary));
-        if let Some(ending @ (b"" | b"--")) = marker.map(<[u8]>::trim_ascii_end) {
-            let after = ending.is_empty().then(|| &body[start + line.len()..]);
+        if let Some(found) = Boundary::in_line(line, boundary) {
+            let after = (found == Boundary::Next).then(|| &body[start + line.len()..]);
             return (without_line_end(&body[..start]), after);
         }
         start += line.len();
@@ -114,15 +153,19 @@ fn cut_at_boundary<'a>(body: &'a [u8], boundary: &[u8]) -> (&'a [u8], Option<&'a
     (body, None)
 }
 
-/// Decodes line by line, so that one stray `=` spoils no more than its own line.
-fn unquote(body: &[u8]) -> Vec<u8> {
+/// Decodes quoted-printable line by line, so that one stray `=` spoils no more than its own line.
+pub fn unquote(body: &[u8]) -> Vec<u8> {
     let decode = |line: &[u8]| quoted_printable_decode(line).unwrap_or_else(|| line.to_vec());
     lines(body).flat_map(decode).collect()
 }
 
-fn structured(header: Header<'_>, name: &str) -> Option<ContentType<'static>> {
-    let mut value = header.field(name)?;
-    value.push(b'\n');
-    let parsed = MessageStream::new(&value).parse_content_type();
+fn structured(
+    header: Header<'_>,
+    name: &str,
+    named: Option<Charset>,
+) -> Option<ContentType<'static>> {
+    let value = header.field(name)?;
+    let value = charset_of(&value, named).decode(&value) + "\n";
+    let parsed = MessageStream::new(value.as_bytes()).parse_content_type();
     parsed.into_owned().into_content_type()
 }

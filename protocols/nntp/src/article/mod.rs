@@ -2,7 +2,7 @@
 
 mod encoded_word;
 pub(crate) mod header;
-mod mime;
+pub(crate) mod mime;
 pub(crate) mod readable;
 
 use anyget_core::MediaType;

@@ -6,10 +6,7 @@ use anyget_core::Url;
 use anyget_text::{Charset, printable};
 
 use super::header::{self, lines};
-use super::mime::Part;
-
-/// How deep parts may lie within parts. Deeper ones are only named.
-const MAX_NESTING: usize = 16;
+use super::mime::{MAX_NESTING, Part};
 
 /// The columns that an HTML part is laid out in, as articles are by custom.
 const HTML_WIDTH: usize = 72;
@@ -106,7 +103,8 @@ impl Page {
 
     fn attachment(&mut self, part: &Part<'_>) {
         let (kind, subtype) = part.media_type();
-        let name = part.file_name().map(|name| name + ", ").unwrap_or_default();
+        let name = part.file_name(self.charset);
+        let name = name.map(|name| name + ", ").unwrap_or_default();
         let size = part.content().len();
         let note = format!("[attachment: {name}{kind}/{subtype}, {size} bytes]");
         self.paragraph(&printable(&note));

@@ -40,7 +40,7 @@ pub(super) async fn open(
     };
     let stream = match part {
         Part::Header => ByteStream::empty(),
-        Part::Whole if mbox => mailbox::of_one(session, &header),
+        Part::Whole if mbox => mailbox::of_one(session, request, &metadata, &header)?,
         Part::Whole => {
             let mut stream = ByteStream::new(Lines(session));
             stream.unread(header.into());

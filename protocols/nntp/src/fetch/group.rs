@@ -1,5 +1,7 @@
 //! The articles of a group as a listing.
 
+use std::sync::Arc;
+
 use anyget_core::{
     ByteStream, Bytes, Charset, Entry, EntryKind, Listing, MediaType, Metadata, Request, Response,
     Result, Source, Tap, Url, async_trait, attribute,
@@ -13,6 +15,7 @@ use crate::session::lease::Lease;
 use crate::session::pipeline::{Part, Pipeline};
 use crate::session::{Offer, Session};
 use crate::target;
+use crate::unread::Unread;
 
 pub(super) async fn open(
     mut session: Lease,
@@ -20,7 +23,11 @@ pub(super) async fn open(
     name: &[u8],
     wanted: Span,
 ) -> Result<Response> {
-    let (metadata, mut span) = select(&mut session, request, name, wanted).await?;
+    let Selected {
+        metadata,
+        mut span,
+        read,
+    } = select(&mut session, request, name, wanted).await?;
     if metadata.is_unchanged() && !request.is_raw() {
         return Ok(Response::new(metadata, Listing::empty()));
     }
@@ -30,12 +37,15 @@ pub(super) async fn open(
         false => request.limit_for(EntryKind::Article),
     };
     let (mut known, mut is_cut) = (None, false);
-    if let Some((whole, limit)) = span.zip(limit).filter(|&(span, limit)| span.len() > limit) {
-        let newest = survey::newest(&mut session, name, whole, limit).await?;
+    if let Some((whole, limit)) = span
+        .zip(limit)
+        .filter(|&(span, limit)| span.count() > limit)
+    {
+        let newest = survey::newest(&mut session, name, whole, &read, limit).await?;
         (span, is_cut) = (newest.numbers.span(), newest.is_cut);
         known = Some(newest.numbers);
     }
-    let summaries = Summaries::begin(session, name, span, known).await?;
+    let summaries = Summaries::begin(session, name, span, read, known).await?;
     if request.is_raw() {
         let stream = ByteStream::new(RawSummaries(summaries));
         return Ok(Response::new(
@@ -52,13 +62,24 @@ pub(super) async fn open(
     Ok(Response::new(metadata, listing.with_cut(is_cut)))
 }
 
-/// Selects the group, and gives its metadata and the numbers that are left to fetch, if any.
+pub(super) struct Selected {
+    pub(super) metadata: Metadata,
+    /// The numbers that are left to fetch, if any.
+    pub(super) span: Option<Span>,
+    /// The articles to leave out.
+    pub(super) read: Arc<Numbers>,
+}
+
 pub(super) async fn select(
     session: &mut Session,
     request: &Request,
     name: &[u8],
     wanted: Span,
-) -> Result<(Metadata, Option<Span>)> {
+) -> Result<Selected> {
+    let read = match request.options::<Unread>() {
+        Some(unread) => unread.read_in(name)?,
+        None => Arc::default(),
+    };
     let status = session.select(name).await?;
     let span = status.span().and_then(|span| span.overlap(wanted));
     // Dating a group takes two more round trips, so it is done only for a condition.
@@ -79,20 +100,25 @@ pub(super) async fn select(
         .with_name(file_name)
         .with_modified(modified)
         .with_unchanged(is_unchanged)
-        .with_total_entries((wanted == Span::ALL).then_some(status.count))
+        .with_total_entries((wanted == Span::ALL && read.total() == 0).then_some(status.count))
         .with_value(attribute::LOW, status.low)
         .with_value(attribute::HIGH, status.high)
         .with_value(attribute::COUNT, status.count);
-    Ok((
+    let span = span
+        .filter(|_| !request.is_metadata_only() && !is_unchanged)
+        .and_then(|span| read.missing_from(span).span());
+    Ok(Selected {
         metadata,
-        span.filter(|_| !request.is_metadata_only() && !is_unchanged),
-    ))
+        span,
+        read,
+    })
 }
 
 /// What the server says of each article, with the bytes in which it says so.
 struct Summaries {
     session: Lease,
     origin: Origin,
+    read: Arc<Numbers>,
 }
 
 enum Origin {
@@ -107,6 +133,7 @@ impl Summaries {
         mut session: Lease,
         group: &[u8],
         span: Option<Span>,
+        read: Arc<Numbers>,
         known: Option<Numbers>,
     ) -> Result<Self> {
         let origin = match span {
@@ -117,13 +144,17 @@ impl Summaries {
                 Offer::Unsupported => {
                     let numbers = match known {
                         Some(numbers) => numbers,
-                        None => survey::all(&mut session, group, span).await?,
+                        None => survey::all(&mut session, group, span, &read).await?,
                     };
                     Origin::Headers(Pipeline::new(Part::Header, numbers))
                 }
             },
         };
-        Ok(Self { session, origin })
+        Ok(Self {
+            session,
+            origin,
+            read,
+        })
     }
 
     async fn next(&mut self) -> Result<Option<(Overview, Bytes)>> {
@@ -131,8 +162,8 @@ impl Summaries {
             Origin::Nothing => {}
             Origin::Overview(span) => {
                 while let Some(line) = self.session.line().await? {
-                    if let Some(overview) =
-                        Overview::parse(&line).filter(|o| span.contains(o.number))
+                    if let Some(overview) = Overview::parse(&line)
+                        .filter(|o| span.contains(o.number) && !self.read.contains(o.number))
                     {
                         return Ok(Some((overview, line)));
                     }

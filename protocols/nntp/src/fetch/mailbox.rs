@@ -2,15 +2,19 @@
 
 use anyget_core::{
     ByteStream, Bytes, MediaType, Metadata, Request, Response, Result, Source, async_trait,
+    attribute,
 };
 use bytes::BytesMut;
 
-use super::{CHUNK_SIZE, group, survey};
+use super::group::{self, Selected};
+use super::{CHUNK_SIZE, survey};
 use crate::article::header::Header;
 use crate::mbox;
 use crate::numbers::{Numbers, Span};
 use crate::session::lease::Lease;
 use crate::session::pipeline::{Part, Pipeline};
+use crate::target;
+use crate::unread::Unread;
 
 pub(super) async fn open(
     mut session: Lease,
@@ -18,31 +22,57 @@ pub(super) async fn open(
     name: &[u8],
     wanted: Span,
 ) -> Result<Response> {
-    let (metadata, span) = group::select(&mut session, request, name, wanted).await?;
+    let Selected {
+        metadata,
+        span,
+        read,
+    } = group::select(&mut session, request, name, wanted).await?;
     let stem = metadata.name().unwrap_or_default().to_owned();
     let metadata = describe(metadata, &stem);
-    let Some(span) = span else {
-        return Ok(Response::new(metadata, ByteStream::empty()));
-    };
-    let numbers = match request.limit() {
-        Some(limit) => {
-            survey::newest(&mut session, name, span, limit)
+    let numbers = match (span, request.limit()) {
+        (None, _) => Numbers::default(),
+        (Some(span), Some(limit)) => {
+            survey::newest(&mut session, name, span, &read, limit)
                 .await?
                 .numbers
         }
-        None => survey::all(&mut session, name, span).await?,
+        (Some(span), None) => survey::all(&mut session, name, span, &read).await?,
     };
-    let mut mailbox = Mailbox::new(session, numbers);
+    let unread = request
+        .options::<Unread>()
+        .filter(|_| !request.is_metadata_only());
+    if let Some(unread) = unread {
+        unread.begin_mailbox(name, metadata.attributes().value(attribute::LOW).copied())?;
+    }
+    let mut mailbox = Mailbox::new(session, numbers, unread);
     // A server that lists articles but will not send them fails before anything is saved.
     mailbox.begin_next().await?;
+    if !mailbox.in_article {
+        // With nothing new, no empty mailbox is saved beside the last one.
+        let is_unchanged = metadata.is_unchanged() || unread.is_some();
+        return Ok(Response::new(
+            metadata.with_unchanged(is_unchanged),
+            ByteStream::empty(),
+        ));
+    }
     Ok(Response::new(metadata, ByteStream::new(mailbox)))
 }
 
 /// The article whose header has just been read, as a mailbox.
-pub(super) fn of_one(session: Lease, header: &[u8]) -> ByteStream {
-    let mut mailbox = Mailbox::new(session, Numbers::default());
+pub(super) fn of_one(
+    session: Lease,
+    request: &Request,
+    metadata: &Metadata,
+    header: &[u8],
+) -> Result<ByteStream> {
+    let unread = request.options::<Unread>();
+    let mut mailbox = Mailbox::new(session, Numbers::default(), unread);
+    if let Some((unread, (group, number))) = unread.zip(target::place_of(metadata)) {
+        unread.begin_mailbox(&group, None)?;
+        mailbox.number = Some(number);
+    }
     mailbox.begin(header);
-    ByteStream::new(mailbox)
+    Ok(ByteStream::new(mailbox))
 }
 
 pub(super) fn describe(metadata: Metadata, file_stem: &str) -> Metadata {
@@ -56,16 +86,21 @@ struct Mailbox {
     session: Lease,
     articles: Pipeline,
     in_article: bool,
+    /// The number of the article that was begun last.
+    number: Option<u64>,
+    unread: Option<Unread>,
     /// What has been written and not handed on.
     chunk: BytesMut,
 }
 
 impl Mailbox {
-    fn new(session: Lease, numbers: Numbers) -> Self {
+    fn new(session: Lease, numbers: Numbers, unread: Option<&Unread>) -> Self {
         Self {
             session,
             articles: Pipeline::new(Part::Whole, numbers),
             in_article: false,
+            number: None,
+            unread: unread.cloned(),
             chunk: BytesMut::new(),
         }
     }
@@ -76,7 +111,8 @@ impl Mailbox {
     }
 
     async fn begin_next(&mut self) -> Result<()> {
-        if self.articles.next(&mut self.session).await?.is_some() {
+        self.number = self.articles.next(&mut self.session).await?;
+        if self.number.is_some() {
             let header = self.session.header().await?;
             self.begin(&header);
         }
@@ -91,6 +127,10 @@ impl Source for Mailbox {
     /// A chunk ends with its article at the latest, so that a later failure loses no whole one.
     async fn next(&mut self) -> Result<Option<Bytes>> {
         if !self.in_article {
+            // Only a reader that asks for more is known to have taken all of the last article.
+            if let Some((unread, number)) = self.unread.as_ref().zip(self.number) {
+                unread.note_given(number);
+            }
             self.begin_next().await?;
         }
         while self.in_article

@@ -24,18 +24,29 @@ pub(super) struct Newest {
     pub(super) is_cut: bool,
 }
 
-/// The numbers of the articles in `span`, or simply all of it if the server can't list them.
-pub(super) async fn all(session: &mut Session, group: &[u8], span: Span) -> Result<Numbers> {
+/// The articles in `span` that are not `read`, or all such numbers if the server can't list them.
+pub(super) async fn all(
+    session: &mut Session,
+    group: &[u8],
+    span: Span,
+    read: &Numbers,
+) -> Result<Numbers> {
     let mut numbers = Numbers::default();
-    let is_listed = add_listed(session, group, span, &mut numbers).await?;
-    Ok(if is_listed { numbers } else { span.into() })
+    let is_listed = add_listed(session, group, span, read, &mut numbers).await?;
+    Ok(if is_listed {
+        numbers
+    } else {
+        read.missing_from(span)
+    })
 }
 
-/// The newest `limit` articles in `span`. No count is trusted, as servers only estimate it.
+/// The newest `limit` articles in `span` that are not `read`. No count is trusted, as servers only
+/// estimate it.
 pub(super) async fn newest(
     session: &mut Session,
     group: &[u8],
     span: Span,
+    read: &Numbers,
     limit: u64,
 ) -> Result<Newest> {
     let mut numbers = Numbers::default();
@@ -44,8 +55,8 @@ pub(super) async fn newest(
     while let Some(span) = unseen.filter(|_| numbers.total() <= limit) {
         let window;
         (unseen, window) = span.split_newest(reach);
-        if !add_listed(session, group, window, &mut numbers).await? {
-            let mut headers = Pipeline::new(Part::Header, window.into());
+        if !add_listed(session, group, window, read, &mut numbers).await? {
+            let mut headers = Pipeline::new(Part::Header, read.missing_from(window));
             while let Some(number) = headers.next(session).await? {
                 session.header_alone().await?;
                 add(&mut numbers, number)?;
@@ -64,7 +75,9 @@ pub(super) async fn latest_date(
     group: &[u8],
     span: Span,
 ) -> Result<Option<Timestamp>> {
-    let numbers = newest(session, group, span, DATING_ARTICLES).await?.numbers;
+    let numbers = newest(session, group, span, &Numbers::default(), DATING_ARTICLES)
+        .await?
+        .numbers;
     let Some(span) = numbers.span() else {
         return Ok(None);
     };
@@ -109,6 +122,7 @@ async fn add_listed(
     session: &mut Session,
     group: &[u8],
     span: Span,
+    read: &Numbers,
     numbers: &mut Numbers,
 ) -> Result<bool> {
     let range = span.to_string();
@@ -124,7 +138,7 @@ async fn add_listed(
         if let Some(number) = fields(&line)
             .next()
             .and_then(number)
-            .filter(|&n| span.contains(n))
+            .filter(|&n| span.contains(n) && !read.contains(n))
         {
             add(numbers, number)?;
         }
