@@ -12,6 +12,8 @@
 //! # Ok::<(), anyget::Error>(())
 //! ```
 
+#[cfg(feature = "attachments")]
+mod attachments;
 mod document;
 mod driver;
 mod queue;
@@ -20,6 +22,8 @@ mod session;
 #[cfg(feature = "render")]
 mod view;
 
+#[cfg(feature = "attachments")]
+pub use attachments::Attachments;
 pub use document::Document;
 pub use queue::Queue;
 pub use response::{Body, ByteStream, Listing, Response};

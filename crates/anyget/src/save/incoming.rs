@@ -51,6 +51,18 @@ impl IncomingFile {
         file_error("write", &self.wanted, error)
     }
 
+    /// The file that has its name, or a numbered one, and the same bytes as have been written.
+    #[cfg(feature = "attachments")]
+    pub(crate) fn earlier_copy(&self) -> Option<PathBuf> {
+        let size = self.temporary.metadata().ok()?.len();
+        let numbered_names = (1..).map(|number| numbered(&self.wanted, number));
+        (std::iter::once(self.wanted.clone()).chain(numbered_names))
+            .map_while(|path| Some((path.symlink_metadata().ok()?, path)))
+            .filter(|(found, _)| found.is_file() && found.len() == size)
+            .map(|(_, path)| path)
+            .find(|path| have_same_bytes(path, &self.temporary).unwrap_or(false))
+    }
+
     /// Gives the whole file its name, or else the first free `NAME.n`. It replaces no file.
     pub(crate) fn finish(self) -> Result<PathBuf> {
         let (mut temporary, mut path, mut number) = (self.temporary, self.wanted.clone(), 0);
@@ -64,5 +76,21 @@ impl IncomingFile {
                 Err(failed) => return Err(file_error("write", &path, failed.error)),
             }
         }
+    }
+}
+
+#[cfg(feature = "attachments")]
+fn have_same_bytes(one: &Path, other: &Path) -> io::Result<bool> {
+    use std::io::{BufRead, BufReader};
+
+    let [mut one, mut other] = [File::open(one)?, File::open(other)?].map(BufReader::new);
+    loop {
+        let (ours, theirs) = (one.fill_buf()?, other.fill_buf()?);
+        let length = ours.len().min(theirs.len());
+        if length == 0 || ours[..length] != theirs[..length] {
+            return Ok(ours.is_empty() && theirs.is_empty());
+        }
+        one.consume(length);
+        other.consume(length);
     }
 }
