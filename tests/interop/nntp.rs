@@ -52,7 +52,7 @@ fn groups_are_listed_by_pattern_with_descriptions() {
         anyget(["-l", &url("INN", "/"), "--search", "roses"]).text(),
         "rec.gardening.roses\n"
     );
-    assert_eq!(anyget(["-l", &url("INN", "/")]).text().lines().count(), 7);
+    assert_eq!(anyget(["-l", &url("INN", "/")]).text().lines().count(), 9);
     assert_eq!(anyget([url("INN", "/alt.*")]).text(), "");
 }
 

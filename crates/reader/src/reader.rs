@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyget::newsrc::Newsrc;
 use anyget::{Client, Request, Result};
 use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -24,6 +25,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 pub struct Reader {
     client: Client,
     bookmarks: Option<PathBuf>,
+    newsrc: Option<Newsrc>,
     has_colors: bool,
 }
 
@@ -33,6 +35,7 @@ impl Reader {
         Self {
             client,
             bookmarks: None,
+            newsrc: None,
             has_colors: true,
         }
     }
@@ -41,6 +44,13 @@ impl Reader {
     #[must_use]
     pub fn with_bookmarks(mut self, file: impl Into<Option<PathBuf>>) -> Self {
         self.bookmarks = file.into();
+        self
+    }
+
+    /// Shows only a group's unread articles, and marks an article once it has been opened.
+    #[must_use]
+    pub fn with_newsrc(mut self, newsrc: impl Into<Option<Newsrc>>) -> Self {
+        self.newsrc = newsrc.into();
         self
     }
 
@@ -127,7 +137,7 @@ impl Reader {
         let content = opening::lay_out(self.client.clone(), html, None, size.columns).await?;
         let mut page = Page::new(content, size);
         page.read_ready()?;
-        let mut app = App::new(host, self.client, self.bookmarks, page);
+        let mut app = App::new(host, self.client, self.bookmarks, self.newsrc, page);
         if let Err(error) = bookmarks {
             app.fail(&error);
         }

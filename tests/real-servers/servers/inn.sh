@@ -30,7 +30,7 @@ CONF
 } >inn.conf
 
 printf '%s 0000000000 0000000001 y\n' control control.cancel junk \
-    misc.bulk misc.empty rec.gardening rec.gardening.roses >active
+    misc.binaries.broken misc.binaries.whole misc.bulk misc.empty rec.gardening rec.gardening.roses >active
 printf '%s\t%s\n' \
     misc.bulk 'Five hundred articles.' \
     misc.empty 'Nothing has been posted here.' \

@@ -15,6 +15,7 @@ mod retries;
 mod saving;
 mod scripts;
 mod session;
+mod usenet;
 pub(crate) mod values;
 
 use std::ffi::OsString;
@@ -83,6 +84,8 @@ pub(crate) struct FetchArgs {
     #[command(flatten)]
     pub(crate) ftp: FtpArgs,
     #[command(flatten)]
+    pub(crate) usenet: usenet::UsenetArgs,
+    #[command(flatten)]
     pub(crate) session: SessionArgs,
     #[command(flatten)]
     pub(crate) retries: RetryArgs,
@@ -100,6 +103,16 @@ impl FetchArgs {
         let script = &self.script;
         let is_chained = self.cookies.jar.is_some() || script.fail_early || script.has_reports();
         is_chained && !self.saving.parallel
+    }
+
+    /// Whether a mailbox's articles are marked as read, and so will not come again.
+    pub(crate) fn marks_mailboxes(&self) -> bool {
+        self.usenet.newsrc.is_some() && self.protocol.mbox
+    }
+
+    /// Whether a group's articles are fetched whole, and not listed.
+    pub(crate) fn takes_articles(&self) -> bool {
+        self.protocol.mbox || self.usenet.attachments.is_some()
     }
 
     pub(crate) fn is_mirroring(&self) -> bool {

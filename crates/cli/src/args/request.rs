@@ -44,7 +44,7 @@ pub(crate) struct RequestArgs {
 
     /// Fail with 63 on content larger than this, such as 500K or 2G; 0 is no limit
     #[arg(long, value_name = "BYTES", value_parser = byte_count)]
-    pub(crate) max_filesize: Option<u64>,
+    max_filesize: Option<u64>,
 
     /// Keep each transfer under this many bytes a second, such as 200K
     #[arg(long, value_name = "BYTES", value_parser = byte_count)]
@@ -61,6 +61,12 @@ pub(crate) struct RequestArgs {
     /// Follow redirects, and send the login to wherever they lead
     #[arg(long)]
     pub(crate) location_trusted: bool,
+}
+
+impl RequestArgs {
+    pub(crate) fn max_size(&self) -> Option<u64> {
+        self.max_filesize.filter(|&bytes| bytes > 0)
+    }
 }
 
 #[derive(Debug, clap::Args)]

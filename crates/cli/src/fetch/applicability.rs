@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use anyget::{Body, Capability, Client, Metadata};
+use anyget::{Body, Capability, Client, Metadata, attribute};
 
 use crate::args::FetchArgs;
 use crate::args::values::ResumePoint;
@@ -16,6 +16,7 @@ pub(super) enum Kind {
     Document,
     Listing,
     Session,
+    Attachments,
 }
 
 impl Kind {
@@ -48,7 +49,9 @@ const RULES: &[Rule] = &[
     Rule {
         flag: "--json",
         is_given: |args| args.presentation.json,
-        applies: |opened| opened.kind == Kind::Listing || opened.args.request.head,
+        applies: |opened| {
+            matches!(opened.kind, Kind::Listing | Kind::Attachments) || opened.args.request.head
+        },
         applies_to: "a listing, or to -I",
     },
     Rule {
@@ -150,6 +153,19 @@ const RULES: &[Rule] = &[
         applies_to: "a session",
     },
     Rule {
+        flag: "--newsrc",
+        is_given: |args| args.usenet.newsrc.is_some(),
+        applies: |opened| {
+            let is_group = opened
+                .metadata
+                .attributes()
+                .value(attribute::HIGH)
+                .is_some();
+            opened.is_news() && (is_group || opened.args.takes_articles())
+        },
+        applies_to: "a newsgroup, or to an article with --mbox or --attachments",
+    },
+    Rule {
         flag: "-i",
         is_given: |args| args.script.show_headers,
         applies: |opened| opened.metadata.headers().is_some(),
@@ -201,8 +217,8 @@ impl Opened<'_> {
     fn is_stream_of_entries(&self) -> bool {
         let scheme = self.metadata.url().scheme();
         let is_search = scheme == "wais" || scheme.starts_with("z39.50");
-        let (is_raw, is_mbox) = (self.args.presentation.raw, self.args.protocol.mbox);
-        self.is_news() && (is_raw || is_mbox) || is_search && is_raw
+        let is_raw = self.args.presentation.raw;
+        self.is_news() && (is_raw || self.args.takes_articles()) || is_search && is_raw
     }
 }
 

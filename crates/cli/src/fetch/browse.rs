@@ -36,6 +36,7 @@ pub(super) async fn run(run: Run<'_>) -> Result<()> {
     let first = first_request(run, &mut maker)?;
     let reader = Reader::new(run.client.clone())
         .with_bookmarks(bookmark_file())
+        .with_newsrc(run.newsrc.cloned())
         .with_colors(output.takes_styles());
 
     // The message of a panic would be lost with the alternate screen.

@@ -63,6 +63,22 @@ pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) 
     end.map(drop)
 }
 
+/// Whether the output gets each byte as it comes.
+pub(super) fn is_exact(args: &FetchArgs, output: &Output) -> bool {
+    form(args, output) == Form::Bytes
+}
+
+fn form(args: &FetchArgs, output: &Output) -> Form {
+    let args = &args.presentation;
+    match output.is_terminal() {
+        true if args.raw => Form::Printable,
+        true => Form::Readable,
+        false if args.text => Form::Readable,
+        false if args.charset.is_some() => Form::Utf8,
+        false => Form::Bytes,
+    }
+}
+
 fn numbers_links(args: &FetchArgs, output: &Output) -> bool {
     let args = &args.presentation;
     args.links || (output.is_terminal() && !args.text)
@@ -73,14 +89,8 @@ fn reading(args: &FetchArgs, output: &Output) -> Reading {
     let is_range = args.request.range.is_some()
         || matches!(args.saving.continue_at, Some(ResumePoint::Byte(1..)));
     let numbers_links = numbers_links(args, output);
+    let form = form(args, output);
     let args = &args.presentation;
-    let form = match output.is_terminal() {
-        true if args.raw => Form::Printable,
-        true => Form::Readable,
-        false if args.text => Form::Readable,
-        false if args.charset.is_some() => Form::Utf8,
-        false => Form::Bytes,
-    };
     let anchor = match args.whole || args.raw || is_range {
         true => AnchorUse::Ignore,
         false => AnchorUse::Cut,

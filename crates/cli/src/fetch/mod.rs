@@ -1,6 +1,7 @@
 //! `anyget URL...`: showing and saving.
 
 mod applicability;
+mod attachments;
 #[cfg(all(unix, feature = "reader"))]
 mod browse;
 mod conditions;
@@ -16,6 +17,7 @@ mod outcome;
 mod progress;
 mod protocol_options;
 mod query;
+mod read_marks;
 mod report;
 mod request;
 mod run;
@@ -28,6 +30,7 @@ mod urls;
 
 use std::process::ExitCode;
 
+use anyget::newsrc::Newsrc;
 use anyget::{Client, Result};
 
 use crate::args::FetchArgs;
@@ -40,8 +43,13 @@ use run::Run;
 use targets::{Destination, Targets};
 
 pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> {
+    // For attachments the size is each file's, and not that of all the articles.
+    let max_size = args
+        .request
+        .max_size()
+        .filter(|_| args.usenet.attachments.is_none());
     let client = crate::client::build(&args.connection)?
-        .with_max_size(args.request.max_filesize.filter(|&bytes| bytes > 0))
+        .with_max_size(max_size)
         .with_rate_limit(args.request.limit_rate);
     let work = async |client: &Client| open_all(args, client, console).await;
     #[cfg(feature = "warc")]
@@ -51,10 +59,12 @@ pub(crate) async fn run(args: &FetchArgs, console: Console) -> Result<ExitCode> 
 }
 
 async fn open_all(args: &FetchArgs, client: &Client, console: Console) -> Result<ExitCode> {
+    let newsrc = args.usenet.newsrc.as_ref().map(Newsrc::open).transpose()?;
     let run = Run {
         args,
         client,
         console,
+        newsrc: newsrc.as_ref(),
         flag_warnings: &FlagWarnings::default(),
     };
     #[cfg(all(unix, feature = "reader"))]
@@ -98,6 +108,9 @@ async fn open_all(args: &FetchArgs, client: &Client, console: Console) -> Result
         };
         let showing = async {
             let request = target.request?;
+            if let Some(folder) = &args.usenet.attachments {
+                return Box::pin(attachments::save(run, request, folder, output)).await;
+            }
             targets.make_way_for(&request).await;
             let before_content = |output: &mut _| reports.before_content(target.position, output);
             show::show(run, request, output, before_content).await

@@ -70,7 +70,7 @@ impl<'a> RequestMaker<'a> {
             Some(0) => request,
             Some(entries) => request.with_limit(entries),
             None if args.is_mirroring() => request,
-            None if is_read && !args.protocol.mbox && !args.presentation.raw => request
+            None if is_read && !args.takes_articles() && !args.presentation.raw => request
                 .with_limit_for(EntryKind::Hit, DEFAULT_HITS)
                 .with_limit_for(EntryKind::Article, DEFAULT_ARTICLES_TO_READ),
             None => request.with_limit_for(EntryKind::Hit, DEFAULT_HITS),

@@ -1,5 +1,6 @@
 //! What all the URLs of one run share.
 
+use anyget::newsrc::Newsrc;
 use anyget::{Client, Metadata};
 
 use super::applicability::{FlagWarnings, Kind, Opened};
@@ -11,6 +12,7 @@ pub(super) struct Run<'a> {
     pub(super) args: &'a FetchArgs,
     pub(super) client: &'a Client,
     pub(super) console: Console,
+    pub(super) newsrc: Option<&'a Newsrc>,
     pub(super) flag_warnings: &'a FlagWarnings,
 }
 
@@ -24,5 +26,8 @@ impl Run<'_> {
             client: self.client,
         };
         self.flag_warnings.check(&opened, self.console);
+        if let Some(Err(doubt)) = self.newsrc.map(|newsrc| newsrc.check_numbering(metadata)) {
+            self.console.warning(doubt);
+        }
     }
 }

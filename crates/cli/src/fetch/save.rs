@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use anyget::newsrc::Delivery;
 use anyget::save::{self, Finished, Queue};
 use anyget::{Error, Result};
 
 use super::applicability::Kind;
 use super::outcome::Outcome;
 use super::progress::Progress;
+use super::read_marks;
 use super::report::Reports;
 use super::run::Run;
 use super::save_notes::SaveNotes;
@@ -39,6 +41,7 @@ pub(super) async fn save_all<'a>(
         run,
         queue: Queue::new(run.client, &options),
         positions: HashMap::new(),
+        deliveries: HashMap::new(),
         to_show: Vec::new(),
         notes: SaveNotes::new(run),
         progress: &progress,
@@ -57,6 +60,8 @@ struct Saving<'a, 'run> {
     queue: Queue,
     /// The places among the URLs given, by the queue's indexes.
     positions: HashMap<usize, usize>,
+    /// By the queue's indexes too.
+    deliveries: HashMap<usize, Delivery>,
     to_show: Vec<Target>,
     notes: SaveNotes<'a>,
     progress: &'a Progress,
@@ -93,7 +98,10 @@ impl Saving<'_, '_> {
         let target = self.reports.watch(target);
         match (target.request, target.destination) {
             (Ok(request), Destination::Saved(destination)) => {
+                let (request, delivery) = read_marks::select_unread(self.run, request);
                 let index = self.queue.push(request, destination);
+                self.deliveries
+                    .extend(delivery.map(|delivery| (index, delivery)));
                 self.positions.insert(index, target.position);
                 self.progress.expect_one_more();
             }
@@ -126,6 +134,7 @@ impl Saving<'_, '_> {
 
     fn finish(&mut self, finished: Finished) -> Result<()> {
         let position = self.positions.remove(&finished.index).unwrap_or_default();
+        let delivery = self.deliveries.remove(&finished.index);
         self.progress.count(&finished);
         match finished.result {
             Ok(saved) => {
@@ -136,9 +145,11 @@ impl Saving<'_, '_> {
                 if saved.outcome() != save::Outcome::Skipped {
                     (self.run).warn_of_idle_flags(kind, saved.metadata(), true);
                 }
+                let unmarked = delivery.and_then(|it| read_marks::after_saving(it, &saved).err());
                 let refusal = saved
                     .error()
-                    .filter(|_| self.run.args.script.fail_with_body);
+                    .filter(|_| self.run.args.script.fail_with_body)
+                    .or(unmarked.as_ref());
                 if let Some(error) = refusal {
                     self.progress
                         .say(|_| self.outcome.fail(position, error.clone()));

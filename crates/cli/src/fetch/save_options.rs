@@ -15,7 +15,8 @@ pub(super) fn from_flags(run: Run<'_>) -> SaveOptions {
     let script = &run.args.script;
     let mut options = SaveOptions::new()
         .with_resume(flags.continue_at.is_some())
-        .with_no_clobber(flags.no_clobber)
+        // The articles of an earlier mailbox are marked, and would be lost with it.
+        .with_no_clobber(flags.no_clobber || run.args.marks_mailboxes())
         .with_server_name(flags.remote_header_name)
         .with_create_dirs(flags.create_dirs)
         .with_remote_time(flags.remote_time)

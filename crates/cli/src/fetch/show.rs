@@ -4,13 +4,30 @@ use anyget::{Body, ByteRange, Error, ErrorKind, Request, Response, Result};
 
 use super::applicability::Kind;
 use super::run::Run;
-use super::{document, listing, metadata, progress};
+use super::{document, listing, metadata, progress, read_marks};
 use crate::args::values::ResumePoint;
 use crate::output::Output;
 use crate::session;
 
 /// `before_content` is called once the server has answered, or has failed to.
 pub(super) async fn show(
+    run: Run<'_>,
+    request: Request,
+    output: &mut Output,
+    before_content: impl FnOnce(&mut Output) -> Result<()>,
+) -> Result<()> {
+    read_marks::check_uncut(run, &request)?;
+    let (request, delivery) = read_marks::select_unread(run, request);
+    let shown = open_and_present(run, request, output, before_content).await;
+    match delivery {
+        Some(delivery) => {
+            read_marks::after_showing(delivery, shown, document::is_exact(run.args, output), run)
+        }
+        None => shown,
+    }
+}
+
+async fn open_and_present(
     run: Run<'_>,
     request: Request,
     output: &mut Output,

@@ -122,6 +122,8 @@ const TRIED: &[(&[&str], IsAlreadySo)] = &[
     (&["--warc", "out.warc"], NEVER),
     (&["--archive", "tomorrow"], NEVER),
     (&["--zmodem", "out"], |scheme, _| scheme == "telnet"),
+    (&["--attachments", "out"], NEVER),
+    (&["--newsrc", "marks"], NEVER),
     (&["--mbox"], |scheme, _| scheme != "nntp"),
 ];
 
@@ -233,6 +235,7 @@ impl Servers {
         let marker = fs::File::create(folder.path("tomorrow")).unwrap();
         let day = Duration::from_secs(86_400);
         marker.set_modified(SystemTime::now() + day).unwrap();
+        fs::write(folder.path("marks"), "mock.files: 1\n").unwrap();
         self.requests.lock().unwrap().clear();
         let ran = folder.anyget(args);
         Observed {

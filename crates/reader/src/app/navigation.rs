@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use anyget::view::Link;
 use anyget::{
-    Capability, Error, ErrorKind, Metadata, Remedy, Request, Response, Result, Url, View, save,
+    Capability, Error, ErrorKind, Metadata, Remedy, Request, Response, Result, Url, View,
+    attribute, save,
 };
 
 use super::state::{App, Arrival, Pending, Question, Step};
@@ -20,7 +21,10 @@ impl<H: Host> App<H> {
     }
 
     pub(super) fn open(&mut self, request: Request, arrival: Arrival) {
-        let request = self.with_known_login(request);
+        let mut request = self.with_known_login(request);
+        if let Some(newsrc) = &self.newsrc {
+            (request, _) = newsrc.select_unread(request);
+        }
         let opening = opening::open(self.client.clone(), request.clone(), self.size().columns);
         self.start(opening, Some(request), arrival);
     }
@@ -177,8 +181,14 @@ impl<H: Host> App<H> {
 
     /// Says how the page has ended, if it has and there is something to say.
     pub(crate) fn after_reading(&mut self, read: Result<()>) {
-        match (read, &self.page().transfer) {
+        match (
+            read.and_then(|()| self.update_read_marks()),
+            &self.page().transfer,
+        ) {
             (Err(error), _) => self.fail(&error),
+            (Ok(()), Transfer::Whole(_)) if self.has_no_unread_articles() => {
+                self.notice("There are no unread articles here")
+            }
             (Ok(()), Transfer::Whole(_)) if self.page().viewport.lines.is_empty() => {
                 self.notice("There is nothing here")
             }
@@ -187,6 +197,21 @@ impl<H: Host> App<H> {
             }
             _ => {}
         }
+    }
+
+    /// An article is marked only when all of it has arrived.
+    fn update_read_marks(&self) -> Result<()> {
+        let (Some(newsrc), Transfer::Whole(_)) = (&self.newsrc, &self.page().transfer) else {
+            return Ok(());
+        };
+        newsrc.mark_article(&self.page().metadata)?;
+        newsrc.check_numbering(&self.page().metadata)
+    }
+
+    fn has_no_unread_articles(&self) -> bool {
+        let page = self.page();
+        let is_group = page.metadata.attributes().value(attribute::HIGH).is_some();
+        self.newsrc.is_some() && is_group && page.viewport.lines.is_empty()
     }
 
     /// Asks for a login or a file's name, where that would help. Any other error stays one.

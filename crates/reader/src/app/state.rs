@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use anyget::newsrc::Newsrc;
 use anyget::url::Origin;
 use anyget::{Client, Error, Login, Request, Result, Url, WindowSize};
 use futures_util::future::LocalBoxFuture;
@@ -20,6 +21,7 @@ pub(crate) struct App<H> {
     pub(crate) host: H,
     pub(super) client: Client,
     pub(super) bookmarks: Option<PathBuf>,
+    pub(super) newsrc: Option<Newsrc>,
     pub(crate) window: WindowSize,
     pub(crate) history: History,
     pub(crate) pending: Option<Pending>,
@@ -81,12 +83,19 @@ pub(super) enum Message {
 }
 
 impl<H: Host> App<H> {
-    pub(crate) fn new(host: H, client: Client, bookmarks: Option<PathBuf>, first: Page) -> Self {
+    pub(crate) fn new(
+        host: H,
+        client: Client,
+        bookmarks: Option<PathBuf>,
+        newsrc: Option<Newsrc>,
+        first: Page,
+    ) -> Self {
         Self {
             window: host.size(),
             host,
             client,
             bookmarks,
+            newsrc,
             history: History::new(first),
             pending: None,
             downloads: Downloads::default(),

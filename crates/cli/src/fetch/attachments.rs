@@ -1,0 +1,59 @@
+//! `--attachments`: the files of one URL's articles.
+
+use std::path::Path;
+
+use anyget::attachments::{Attachment, AttachmentOptions};
+use anyget::text::printable;
+use anyget::{Request, Result};
+use serde_json::json;
+
+use super::applicability::Kind;
+use super::progress;
+use super::run::Run;
+use crate::output::{Output, is_closed_pipe};
+
+/// Each failure is told as it comes, but for the last, which is the URL's.
+pub(super) async fn save(
+    run: Run<'_>,
+    request: Request,
+    folder: &Path,
+    output: &mut Output,
+) -> Result<()> {
+    let (args, console) = (run.args, run.console);
+    let on_retry = move |error: &_, wait| console.warning(progress::retry_warning(error, wait));
+    let options = AttachmentOptions::new()
+        .with_max_size(args.request.max_size())
+        .with_retry(args.retries.policy(args.saving.retry), on_retry)
+        .with_newsrc(run.newsrc.cloned());
+    let mut files = run.client.attachments(request, folder, &options).await?;
+    run.warn_of_idle_flags(Kind::Attachments, files.metadata(), false);
+    let (mut failure, mut has_files) = (None, false);
+    while let Some(file) = files.next_file().await {
+        has_files = true;
+        match file.and_then(|file| output.write(describe(&file, args.presentation.json))) {
+            // Files are still saved when nobody reads their names any more.
+            Err(error) if !is_closed_pipe(&error) => {
+                failure
+                    .replace(error)
+                    .inspect(|earlier| console.error(earlier));
+            }
+            _ => {}
+        }
+    }
+    if !has_files && !files.metadata().is_unchanged() {
+        let url = files.metadata().url().readable();
+        console.note(format_args!("no files were found in {url}"));
+    }
+    failure.map_or(Ok(()), Err)
+}
+
+fn describe(file: &Attachment, as_json: bool) -> String {
+    let path = file.path().to_string_lossy();
+    if !as_json {
+        return format!("{}\n", printable(&path));
+    }
+    let subject = printable(file.subject());
+    let object =
+        json!({"path": path, "size": file.size(), "subject": subject, "new": file.is_new()});
+    format!("{object}\n")
+}

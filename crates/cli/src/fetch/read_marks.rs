@@ -1,0 +1,62 @@
+//! `--newsrc`: when the articles of a mailbox count as delivered.
+
+use std::fs::File;
+
+use anyget::newsrc::Delivery;
+use anyget::save::Saved;
+use anyget::{Error, ErrorKind, Request, Result};
+
+use super::run::Run;
+
+/// The request for what is unread, if there is a file that says.
+pub(super) fn select_unread(run: Run<'_>, request: Request) -> (Request, Option<Delivery>) {
+    let Some(newsrc) = run.newsrc else {
+        return (request, None);
+    };
+    let (request, delivery) = newsrc.select_unread(request);
+    (request, Some(delivery))
+}
+
+/// An anchor would cut the mailbox, and the articles before it would be marked unseen.
+pub(super) fn check_uncut(run: Run<'_>, request: &Request) -> Result<()> {
+    let (args, url) = (run.args, request.url());
+    let has_anchor = url.fragment().is_some_and(|fragment| !fragment.is_empty());
+    if args.marks_mailboxes() && has_anchor && !args.presentation.whole && !args.presentation.raw {
+        let message = "--newsrc marks whole articles, and the URL's anchor would leave some out";
+        return Err(Error::new(ErrorKind::Usage, message)
+            .with_hint("add --whole")
+            .with_url(url));
+    }
+    Ok(())
+}
+
+/// `is_exact` says that each byte was written as it came, with none held back for decoding.
+pub(super) fn after_showing(
+    delivery: Delivery,
+    shown: Result<()>,
+    is_exact: bool,
+    run: Run<'_>,
+) -> Result<()> {
+    let Err(error) = shown else {
+        return delivery.mark_read();
+    };
+    // Of a pipe that was closed, or a disk that is full, nobody knows how much arrived.
+    if is_exact
+        && !matches!(error.kind(), ErrorKind::Write | ErrorKind::Checksum)
+        && let Err(unmarked) = delivery.mark_read()
+    {
+        run.console.error(&unmarked);
+    }
+    Err(error)
+}
+
+/// The disk gets the mailbox first, so that a crash can't leave only its marks.
+pub(super) fn after_saving(delivery: Delivery, saved: &Saved) -> Result<()> {
+    let path = saved.path();
+    if let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() {
+        let doing = format_args!("can't write {}", path.display());
+        file.sync_all()
+            .map_err(|error| Error::from_io(ErrorKind::Write, doing, error))?;
+    }
+    delivery.mark_read()
+}
