@@ -13,6 +13,8 @@
 //! # Ok::<(), anyget::Error>(())
 //! ```
 
+#[cfg(feature = "attachments")]
+mod attachments;
 mod cancel;
 mod document;
 mod driver;
@@ -22,6 +24,8 @@ mod session;
 #[cfg(feature = "render")]
 mod view;
 
+#[cfg(feature = "attachments")]
+pub use attachments::Attachments;
 pub use cancel::CancelHandle;
 pub use document::Document;
 pub use queue::Queue;
