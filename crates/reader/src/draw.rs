@@ -108,14 +108,11 @@ fn title_bar(page: &Page, cells: &mut Buffer) {
 fn content(viewport: &Viewport, cells: &mut Buffer) {
     let selected = viewport.selected().map(|(_, link)| link.number());
     for (y, row) in (1..cells.area.height - 1).zip(viewport.visible_rows()) {
-        let found = viewport
-            .found
-            .as_ref()
-            .filter(|found| found.line == row.line);
+        let (found, line) = (viewport.found.as_ref(), row.line);
         let mut x = 0;
-        for (at, grapheme, span) in graphemes(&viewport.lines[row.line], &row) {
+        for (offset, grapheme, span) in graphemes(&viewport.lines[line], &row) {
             let mut style = style_of(span, selected);
-            if found.is_some_and(|found| found.bytes.contains(&at)) {
+            if found.is_some_and(|found| found.contains(&view::Position { line, offset })) {
                 style = style.bold().underlined().reversed();
             }
             x = cells.set_stringn(x, y, grapheme, usize::MAX, style).0;

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyget::text::printable;
 use anyget::view::Line;
+use anyget::view::Position;
 use anyget::{Error, ErrorKind, Metadata, Request, Result, Url, View, attribute};
 use futures_util::FutureExt;
 
 use crate::opening::{Content, Html};
-use crate::viewport::{Place, Size, Viewport};
+use crate::viewport::{Size, Viewport};
 
 /// The most bytes that the lines of one page take.
 const MAX_MEMORY: usize = 512 << 20;
@@ -168,7 +169,7 @@ impl Page {
         };
         self.viewport.lines.push(line);
         if let Some(offset) = offset {
-            self.viewport.set_top(Place {
+            self.viewport.set_top(Position {
                 line: index,
                 offset,
             });

@@ -2,18 +2,11 @@
 
 use std::ops::Range;
 
-use anyget::view::{Line, Link};
+use anyget::view::{Line, Link, Position, find};
 
 use crate::rows;
 
-/// A byte of a line. Unlike a row's number, it means the same at any width.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub(crate) line: usize,
-    pub(crate) offset: usize,
-}
-
-/// The bytes of a line that fill one row of the screen, or that were found.
+/// The bytes of a line that fill one row of the screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Stretch {
     pub(crate) line: usize,
@@ -21,15 +14,15 @@ pub(crate) struct Stretch {
 }
 
 impl Stretch {
-    fn start(&self) -> Place {
-        Place {
+    fn start(&self) -> Position {
+        Position {
             line: self.line,
             offset: self.bytes.start,
         }
     }
 
-    fn end(&self) -> Place {
-        Place {
+    fn end(&self) -> Position {
+        Position {
             line: self.line,
             offset: self.bytes.end,
         }
@@ -47,10 +40,10 @@ pub(crate) struct Viewport {
     pub(crate) lines: Vec<Line>,
     size: Size,
     /// A place in the first row.
-    top: Place,
+    top: Position,
     /// Where the link that was chosen last starts. It may have left the screen.
-    chosen: Option<Place>,
-    pub(crate) found: Option<Stretch>,
+    chosen: Option<Position>,
+    pub(crate) found: Option<Range<Position>>,
 }
 
 impl Viewport {
@@ -58,7 +51,7 @@ impl Viewport {
         Self {
             lines: Vec::new(),
             size,
-            top: Place::default(),
+            top: Position::default(),
             chosen: None,
             found: None,
         }
@@ -68,11 +61,11 @@ impl Viewport {
         self.size = size;
     }
 
-    pub(crate) fn top(&self) -> Place {
+    pub(crate) fn top(&self) -> Position {
         self.top
     }
 
-    pub(crate) fn set_top(&mut self, top: Place) {
+    pub(crate) fn set_top(&mut self, top: Position) {
         self.top = top;
     }
 
@@ -108,11 +101,11 @@ impl Viewport {
     }
 
     pub(crate) fn go_to_start(&mut self) {
-        (self.top, self.chosen) = (Place::default(), None);
+        (self.top, self.chosen) = (Position::default(), None);
     }
 
     pub(crate) fn go_to_end(&mut self) {
-        let past_end = Place {
+        let past_end = Position {
             line: self.lines.len(),
             offset: 0,
         };
@@ -122,7 +115,7 @@ impl Viewport {
     }
 
     /// The link that was chosen if it is on the screen, or else the first that is.
-    pub(crate) fn selected(&self) -> Option<(Place, &Link)> {
+    pub(crate) fn selected(&self) -> Option<(Position, &Link)> {
         let shown = self.shown();
         let lines = shown.start.line..self.lines.len().min(shown.end.line + 1);
         let visible = || {
@@ -134,11 +127,11 @@ impl Viewport {
             .or_else(|| visible().next())
     }
 
-    pub(crate) fn link_numbered(&self, number: u64) -> Option<(Place, &Link)> {
+    pub(crate) fn link_numbered(&self, number: u64) -> Option<(Position, &Link)> {
         self.links().find(|(_, link)| link.number() == number)
     }
 
-    pub(crate) fn choose(&mut self, link: Place) {
+    pub(crate) fn choose(&mut self, link: Position) {
         self.chosen = Some(link);
         self.reveal(link);
     }
@@ -176,38 +169,25 @@ impl Viewport {
         }
     }
 
-    /// Shows the next match in any letter case, going round past the end. False if there is none.
+    /// Shows the next match whatever its case and accents, going round past the end. False if there is none.
     pub(crate) fn find(&mut self, words: &str) -> bool {
-        let (words, shown) = (lower_case(words).collect::<String>(), self.shown());
-        let last = self
-            .found
-            .take()
-            .filter(|found| shown.contains(&found.start()));
-        let from = last.map_or(shown.start, |found| found.end());
-        let rest = (from.line..self.lines.len())
-            .map(|line| (line, if line == from.line { from.offset } else { 0 }));
-        let again = (0..self.lines.len().min(from.line + 1)).map(|line| (line, 0));
-        self.found = rest.chain(again).find_map(|(line, offset)| {
-            let bytes = find_in(&self.lines[line].text()[offset..], &words)?;
-            Some(Stretch {
-                line,
-                bytes: offset + bytes.start..offset + bytes.end,
-            })
-        });
-        let Some(found) = self.found.clone() else {
+        let shown = self.shown();
+        let last = (self.found.take()).filter(|found| shown.contains(&found.start));
+        let from = last.map_or(shown.start, |found| found.end);
+        self.found = find(&self.lines, words, from)
+            .or_else(|| find(&self.lines, words, Position::default()));
+        let Some(Range { start, .. }) = self.found else {
             return false;
         };
-        if !shown.contains(&found.start()) {
-            self.top = self.rows_above(found.start(), self.size.rows / 3);
+        if !shown.contains(&start) {
+            self.top = self.rows_above(start, self.size.rows / 3);
         }
         // Enter then follows the entry that was found.
-        let links = self.lines[found.line].links();
-        let around = links
-            .iter()
-            .find(|link| link.range().end > found.bytes.start);
+        let links = self.lines[start.line].links();
+        let around = links.iter().find(|link| link.range().end > start.offset);
         if let Some(link) = around.or(links.last()) {
-            self.chosen = Some(Place {
-                line: found.line,
+            self.chosen = Some(Position {
+                line: start.line,
                 offset: link.range().start,
             });
         }
@@ -218,14 +198,14 @@ impl Viewport {
         self.size.rows.saturating_sub(1).max(1)
     }
 
-    fn selection_or(&self, otherwise: Place) -> (Place, Option<u64>) {
+    fn selection_or(&self, otherwise: Position) -> (Position, Option<u64>) {
         self.selected().map_or((otherwise, None), |(place, link)| {
             (place, Some(link.number()))
         })
     }
 
     /// Scrolls as little as will show the place.
-    fn reveal(&mut self, place: Place) {
+    fn reveal(&mut self, place: Position) {
         let shown = self.shown();
         if place < shown.start {
             self.top = place;
@@ -234,7 +214,7 @@ impl Viewport {
         }
     }
 
-    fn shown(&self) -> Range<Place> {
+    fn shown(&self) -> Range<Position> {
         let rows = self.visible_rows();
         rows.first().map_or(self.top, Stretch::start)..rows.last().map_or(self.top, Stretch::end)
     }
@@ -245,7 +225,7 @@ impl Viewport {
     }
 
     /// The rows from the one that holds `place` on.
-    fn rows_from(&self, place: Place) -> impl Iterator<Item = Stretch> {
+    fn rows_from(&self, place: Position) -> impl Iterator<Item = Stretch> {
         let rows = (place.line..self.lines.len()).flat_map(|line| self.rows_of(line));
         rows.skip_while(move |row| {
             row.end() <= place && row.bytes.end < self.lines[row.line].text().len()
@@ -253,7 +233,7 @@ impl Viewport {
     }
 
     /// The start of the row that is `count` above the one that holds `place`, or of the first.
-    fn rows_above(&self, place: Place, count: usize) -> Place {
+    fn rows_above(&self, place: Position, count: usize) -> Position {
         let own = self
             .rows_from(place)
             .next()
@@ -269,16 +249,16 @@ impl Viewport {
             .unwrap_or(own)
     }
 
-    fn links(&self) -> impl DoubleEndedIterator<Item = (Place, &Link)> {
+    fn links(&self) -> impl DoubleEndedIterator<Item = (Position, &Link)> {
         self.links_in(0..self.lines.len())
     }
 
-    fn links_in(&self, lines: Range<usize>) -> impl DoubleEndedIterator<Item = (Place, &Link)> {
+    fn links_in(&self, lines: Range<usize>) -> impl DoubleEndedIterator<Item = (Position, &Link)> {
         lines.flat_map(|line| {
             let links = self.lines[line].links().iter();
             links.map(move |link| {
                 (
-                    Place {
+                    Position {
                         line,
                         offset: link.range().start,
                     },
@@ -287,31 +267,4 @@ impl Viewport {
             })
         })
     }
-}
-
-fn lower_case(text: &str) -> impl Iterator<Item = char> {
-    text.chars().flat_map(char::to_lowercase)
-}
-
-/// Where `words`, which are in lower case, first stand in the text.
-fn find_in(text: &str, words: &str) -> Option<Range<usize>> {
-    if text.is_ascii() {
-        return text
-            .to_ascii_lowercase()
-            .find(words)
-            .map(|at| at..at + words.len());
-    }
-    let start = lower_case(text).collect::<String>().find(words)?;
-    // A letter's lower case may have another length.
-    let original = |lowered: usize| {
-        let mut length = 0;
-        let mut characters = text.char_indices();
-        let past = characters.find(|(_, c)| {
-            let is_past = length >= lowered;
-            length += c.to_lowercase().map(char::len_utf8).sum::<usize>();
-            is_past
-        });
-        past.map_or(text.len(), |(at, _)| at)
-    };
-    Some(original(start)..original(start + words.len()))
 }
