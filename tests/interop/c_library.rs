@@ -103,7 +103,7 @@ fn browse_follows_searches_and_saves() {
         "<p>High at noon. <a href=file:///etc/passwd>More</a>",
     );
     gopher.search("/find", |words| {
-        Menu::new().info(&format!("No {words} today"))
+        Menu::new().info(format!("No {words} today"))
     });
     let keys = "1\n1\nb\n2 red herring\nb\ns 3\nq\n";
     let ran = under_valgrind("browse", &[&gopher.url("/")], keys, folder.path());

@@ -69,6 +69,14 @@ fn reading_a_stream_a_listing_or_a_page() {
     assert_cancels(|client| client.list_links(page(&client)?));
     assert_cancels(|client| client.open(gopher.url("/"))?.into_listing()?.into_entries());
     web.assert_closed();
+
+    let (menu, stop) = (GopherMock::start(), CancelHandle::new());
+    menu.file("/a", "a");
+    let client = patient_client().with_cancel_handle(&stop);
+    let entries = client.open(menu.url("/")).unwrap().into_listing().unwrap();
+    stop.cancel();
+    let kinds: Vec<_> = entries.take(9).map(|it| it.unwrap_err().kind()).collect();
+    assert_eq!(kinds, [ErrorKind::Cancelled]);
 }
 
 #[test]

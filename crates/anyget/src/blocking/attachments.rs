@@ -42,6 +42,6 @@ impl Iterator for Attachments {
 
     fn next(&mut self) -> Option<Self::Item> {
         let next = async { self.files.next_file().await.transpose() };
-        self.driver.run(next).transpose()
+        self.driver.next_item(next)
     }
 }

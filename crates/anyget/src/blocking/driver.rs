@@ -22,6 +22,8 @@ const SHUTDOWN_WAIT: Duration = Duration::from_millis(50);
 pub(super) struct Driver {
     handle: Handle,
     cancel: Option<CancelHandle>,
+    /// Whether an iterator has given the cancel as its last item.
+    has_ended: bool,
     /// The mutex keeps a client unwind safe, which a thread's handle is not.
     _thread: Arc<Mutex<RuntimeThread>>,
 }
@@ -48,6 +50,7 @@ impl Driver {
         Ok(Self {
             handle,
             cancel: None,
+            has_ended: false,
             _thread: Arc::new(Mutex::new(RuntimeThread(Some((in_use, thread))))),
         })
     }
@@ -73,6 +76,20 @@ impl Driver {
             None => Some(self.handle.block_on(work)),
         };
         ended.unwrap_or_else(|| Err(cancelled().into()))
+    }
+
+    /// The next item of an iterator, which ends after a cancel. Else a loop that passes over errors
+    /// would never end.
+    pub(super) fn next_item<T>(
+        &mut self,
+        work: impl Future<Output = Result<Option<T>>>,
+    ) -> Option<Result<T>> {
+        if self.has_ended {
+            return None;
+        }
+        let next = self.run(work);
+        self.has_ended = (next.as_ref()).is_err_and(|error| error.kind() == ErrorKind::Cancelled);
+        next.transpose()
     }
 
     /// Like [`run`](Self::run), for work that computes for long without a pause, as laying out a

@@ -173,6 +173,6 @@ impl Iterator for Listing {
     type Item = Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_entry().transpose()
+        self.driver.next_item(self.listing.next_entry())
     }
 }

@@ -77,6 +77,6 @@ impl Iterator for View {
     type Item = Result<Line>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_line().transpose()
+        self.driver.next_item(self.view.next_line())
     }
 }

@@ -58,7 +58,7 @@ pub(crate) async fn run(response: Response, args: &FetchArgs, console: Console) 
     let url = response.metadata().url().clone();
     let mut session = response.into_session()?;
     if let Some(folder) = folder {
-        let max_size = args.request.max_filesize.filter(|&bytes| bytes > 0);
+        let max_size = args.request.max_size();
         session = Receiver::new(folder)
             .with_max_size(max_size)
             .attach(session);
