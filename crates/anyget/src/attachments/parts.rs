@@ -45,8 +45,8 @@ pub(super) struct Parts {
     name: Option<String>,
     subject: String,
     articles: Numbers,
-    /// By their first positions. No two overlap.
-    pieces: BTreeMap<u64, Piece>,
+    /// By their first positions. No two overlap. Boxed, as a map takes room for eleven at once.
+    pieces: BTreeMap<u64, Box<Piece>>,
     covered: u64,
     length: u64,
     /// The numbers of the good parts, and why others are not good.
@@ -67,7 +67,7 @@ impl Parts {
     }
 
     pub(super) fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        self.pieces.values()
+        self.pieces.values().map(Box::as_ref)
     }
 
     pub(super) fn first_article(&self) -> Option<u64> {
@@ -130,7 +130,7 @@ impl Parts {
             piece.data.discard();
         }
         piece.data.set_aside()?;
-        self.pieces.insert(piece.positions.first(), piece);
+        self.pieces.insert(piece.positions.first(), Box::new(piece));
         Ok(())
     }
 
@@ -184,7 +184,10 @@ impl Parts {
     }
 
     fn take_data(&mut self) -> Vec<Data> {
-        let mut pieces = std::mem::take(&mut self.pieces).into_values().peekable();
+        let mut pieces = std::mem::take(&mut self.pieces)
+            .into_values()
+            .map(|piece| *piece)
+            .peekable();
         let mut all = Vec::new();
         while let Some(Piece {
             mut data, ending, ..
