@@ -33,3 +33,6 @@ pub(crate) use repair::Framer;
 pub(crate) use socket::Tls;
 #[cfg(test)]
 pub(crate) use stream::ControlStream;
+
+/// suppaftp's client, on our layer.
+pub(crate) type Ftp = suppaftp::tokio::ImplAsyncFtpStream<Channel>;

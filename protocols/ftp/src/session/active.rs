@@ -7,9 +7,9 @@ use anyget_core::{Error, ErrorKind, Result, TraceKind};
 use suppaftp::{FtpError, Mode};
 
 use super::transfer::{DataStream, Transfer};
-use super::{Answer, Ftp, Session};
+use super::{Answer, Session};
 use crate::FtpOptions;
-use crate::control::PortCommand;
+use crate::control::{Ftp, PortCommand};
 
 /// Makes suppaftp listen. It takes a connection only from the control connection's peer.
 pub(super) fn install(ftp: Ftp, connect_timeout: Option<Duration>) -> Ftp {
@@ -35,7 +35,7 @@ impl Session {
             let outcome = match transfer.start(&mut self.ftp).await {
                 Err(FtpError::ConnectionError(error)) if is_listener_timeout(&error) => {
                     self.is_reusable = false;
-                    return Err(no_call(Error::new(
+                    return Err(with_firewall_hint(Error::new(
                         ErrorKind::Timeout,
                         "timed out: the server made no data connection",
                     )));
@@ -56,7 +56,7 @@ impl Session {
                 let error = refusal.error(ErrorKind::Server, "the server refuses active mode");
                 return Err(error.with_hint("use passive mode"));
             } else if refusal.code == 425 {
-                return Err(no_call(refusal.error(
+                return Err(with_firewall_hint(refusal.error(
                     ErrorKind::Connect,
                     "the server could not make the data connection",
                 )));
@@ -71,6 +71,6 @@ fn is_listener_timeout(error: &io::Error) -> bool {
     (error.get_ref()).is_some_and(|cause| cause.is::<tokio::time::error::Elapsed>())
 }
 
-fn no_call(error: Error) -> Error {
+fn with_firewall_hint(error: Error) -> Error {
     error.with_hint("a firewall or router may be in the way, so use passive mode")
 }

@@ -8,9 +8,9 @@ use anyget_core::{
 };
 
 use super::dial::DataDialler;
-use super::passive::Passive;
-use super::{Ftp, Session, TransferType, active, answer};
-use crate::control::{ACCOUNT, Bytewise, Connector, PASSWORD, SharedDialogue, Tls, latin1};
+use super::passive_state::Passive;
+use super::{Session, TransferType, active, answer};
+use crate::control::{ACCOUNT, Bytewise, Connector, Ftp, PASSWORD, SharedDialogue, Tls, latin1};
 use crate::queue::Registration;
 use crate::{FolderMethod, FtpOptions};
 

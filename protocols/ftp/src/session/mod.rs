@@ -4,25 +4,23 @@ mod active;
 mod dial;
 mod login;
 mod navigate;
+mod open;
 mod passive;
+mod passive_state;
 mod transfer;
 
 use anyget_core::{Context, Error, ErrorKind, Pooled, Result};
-use suppaftp::tokio::ImplAsyncFtpStream;
 use suppaftp::{FtpError, FtpResult};
 
 pub(crate) use login::{Greeted, Settings};
-pub(crate) use navigate::TransferType;
-pub(crate) use transfer::{DataStream, Transfer};
+pub(crate) use transfer::{DataStream, Transfer, TransferType};
 
 use crate::FtpOptions;
-use crate::control::{Channel, SharedDialogue, latin1};
+use crate::control::{Ftp, SharedDialogue, latin1};
 use crate::queue::Registration;
 use crate::reply::Reply;
 use crate::target::Name;
-use passive::Passive;
-
-type Ftp = ImplAsyncFtpStream<Channel>;
+use passive_state::Passive;
 
 /// What a command gave, or the reply that refused it. Either way the session can go on.
 pub(crate) type Answer<T> = std::result::Result<T, Reply>;
@@ -59,13 +57,9 @@ impl Session {
         Ok(self.check(outcome)?.map_or_else(|reply| reply, Reply::from))
     }
 
-    /// Starts a transfer. A refusal is that of PRET, of REST or of the transfer's own command.
-    pub(crate) async fn open(&mut self, transfer: Transfer<'_>) -> Result<Answer<DataStream>> {
-        match self.options.is_active {
-            // Boxed, so that the usual transfer does not carry this one's state.
-            true => Box::pin(self.open_active(transfer)).await,
-            false => self.open_passive(transfer).await,
-        }
+    /// Whether the reply to `command` is on its way, or here.
+    pub(crate) fn has_sent_ahead(&self, command: &[u8]) -> bool {
+        self.dialogue.lock().has_sent_ahead(command)
     }
 
     pub(crate) fn is_reusable(&self) -> bool {

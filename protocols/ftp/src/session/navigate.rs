@@ -4,6 +4,7 @@ use anyget_core::{Error, ErrorKind, Result};
 use suppaftp::Status;
 use suppaftp::types::FileType;
 
+use super::transfer::TransferType;
 use super::{Answer, Session, command};
 use crate::FolderMethod;
 use crate::control::latin1;
@@ -12,22 +13,6 @@ use crate::target::{Name, joined, literal};
 
 /// Deeper paths are walked one reply at a time, so that no batch outgrows a server's buffer.
 const MAX_STEPS_AHEAD: usize = 16;
-
-/// The `TYPE` of a transfer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TransferType {
-    Image,
-    Ascii,
-}
-
-impl TransferType {
-    pub(super) fn command(self) -> &'static [u8] {
-        match self {
-            Self::Image => b"TYPE I",
-            Self::Ascii => b"TYPE A",
-        }
-    }
-}
 
 impl Session {
     /// Sends at once all that a request is about to ask, so that it costs one round trip.
@@ -64,11 +49,6 @@ impl Session {
         {
             dialogue.send_ahead(self.passive.command());
         }
-    }
-
-    /// Whether the reply to `command` is on its way, or here.
-    pub(crate) fn has_sent_ahead(&self, command: &[u8]) -> bool {
-        self.dialogue.lock().has_sent_ahead(command)
     }
 
     pub(crate) async fn set_type(&mut self, transfer_type: TransferType) -> Result<Answer<()>> {

@@ -1,59 +1,12 @@
 //! Starting transfers: by EPSV (RFC 2428), or else by PASV.
 
-use std::sync::Arc;
-
 use anyget_core::{Error, ErrorKind, Result, TraceKind};
 use suppaftp::{FtpError, FtpResult, Mode};
 
-use super::dial::{DataDialler, Purpose, no_port_named};
+use super::dial::{Purpose, no_port_named};
 use super::transfer::{DataStream, Transfer};
-use super::{Answer, Ftp, Session, command};
+use super::{Answer, Session, command};
 use crate::reply::Reply;
-
-/// How a session gets its data connections.
-pub(super) struct Passive {
-    mode: Mode,
-    /// Whether a data connection has been made this way.
-    has_worked: bool,
-    /// vsftpd reads no command while it transfers, where other servers may abort the transfer. It
-    /// also goes on reading commands while a passive port waits.
-    is_vsftpd: bool,
-    /// Whether the server must hear of a transfer before it names a port, as DrFTPD must.
-    pub(super) needs_pret: bool,
-    dialler: Arc<DataDialler>,
-}
-
-impl Passive {
-    pub(super) fn new(dialler: DataDialler, epsv: bool, greeting: &str) -> Self {
-        Self {
-            mode: match epsv || dialler.is_ipv6() {
-                true => Mode::ExtendedPassive,
-                false => Mode::Passive,
-            },
-            has_worked: false,
-            is_vsftpd: greeting.contains("(vsFTPd "),
-            needs_pret: false,
-            dialler: Arc::new(dialler),
-        }
-    }
-
-    /// Makes suppaftp dial through our dialler.
-    pub(super) fn install(&self, ftp: Ftp) -> Ftp {
-        let dialler = Arc::clone(&self.dialler);
-        ftp.passive_stream_builder(move |address| Box::pin(Arc::clone(&dialler).dial(address)))
-    }
-
-    pub(super) fn command(&self) -> &'static [u8] {
-        match self.mode {
-            Mode::ExtendedPassive => b"EPSV",
-            _ => b"PASV",
-        }
-    }
-
-    fn can_fall_back(&self) -> bool {
-        self.mode == Mode::ExtendedPassive && !self.has_worked
-    }
-}
 
 impl Session {
     pub(super) async fn open_passive(

@@ -3,10 +3,25 @@
 use suppaftp::tokio::TransferStream;
 use suppaftp::{FtpResult, Status};
 
-use super::Ftp;
-use crate::control::{Channel, latin1};
+use crate::control::{Channel, Ftp, latin1};
 
 pub(crate) type DataStream = TransferStream<Channel>;
+
+/// The `TYPE` of a transfer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TransferType {
+    Image,
+    Ascii,
+}
+
+impl TransferType {
+    pub(super) fn command(self) -> &'static [u8] {
+        match self {
+            Self::Image => b"TYPE I",
+            Self::Ascii => b"TYPE A",
+        }
+    }
+}
 
 /// What to send over a data connection.
 #[derive(Clone, Copy)]
