@@ -3,8 +3,9 @@
 use anyget_core::Timestamp;
 
 use super::columns::{Columns, is_digits, size};
-use super::date::{self, Date, Reach};
+use super::date::Date;
 use super::item::{Item, Kind};
+use super::read_date::{self, Reach};
 use crate::scan::number;
 
 /// What the heading of an MVS listing says of the lines below it.
@@ -64,7 +65,7 @@ pub(super) fn member(
     let is_hex =
         |word: &[u8]| (6..=8).contains(&word.len()) && word.iter().all(u8::is_ascii_hexdigit);
     let is_mode = |word: &[u8]| matches!(word, b"24" | b"31" | b"64" | b"ANY");
-    let date = |start| date::at(columns, start, Reach::Most).next();
+    let date = |start| read_date::at(columns, start, Reach::Most).next();
     let item = |name| Item::new(Kind::File, name);
     match columns.all()[..] {
         [name, [b'0'..=b'9', _, b'.', _, b'0'..=b'9'], ..] => {

@@ -6,7 +6,8 @@
 use std::cmp::Reverse;
 
 use super::columns::{Columns, is_digits, size};
-use super::date::{self, Date, Form, Reach};
+use super::date::{Date, Form};
+use super::read_date::{self, Reach};
 use crate::scan::number;
 
 /// Where the date starts after the mode, the count of links, the owner, the group and the size.
@@ -137,7 +138,7 @@ fn usual_padding(columns: &Columns<'_>, date: &Date) -> usize {
 
 /// The dates at a column that leave a name, and that a size or a known month vouches for.
 fn readings(columns: &Columns<'_>, start: usize, reach: Reach) -> impl Iterator<Item = Date> {
-    date::at(columns, start, reach).filter(|date| {
+    read_date::at(columns, start, reach).filter(|date| {
         let has_name = columns.after(date.end).len() > 1;
         has_name && (date.is_certain || size_before(columns, date).is_some())
     })

@@ -1,5 +1,6 @@
 //! Directory listings, as pure code over lines of bytes.
 
+mod clock;
 mod columns;
 mod date;
 mod dos;
@@ -10,6 +11,7 @@ mod item;
 mod locate;
 mod month;
 mod parser;
+mod read_date;
 mod unix;
 mod vms;
 

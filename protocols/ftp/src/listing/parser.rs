@@ -8,7 +8,7 @@ use super::columns::{Columns, size};
 use super::ibm::{self, Table};
 use super::item::{Item, Kind};
 use super::locate::Layout;
-use super::{date, dos, facts, unix, vms};
+use super::{dos, facts, read_date, unix, vms};
 use crate::scan::rsplit_once;
 
 /// How many lines show the layout of a listing.
@@ -153,7 +153,7 @@ impl Parser {
         if self.is_in_subfolder {
             return None;
         }
-        let date = date::first_certain(columns);
+        let date = read_date::first_certain(columns);
         let dated = || {
             let item = ibm::object(columns, date.as_ref())
                 .or_else(|| ibm::cms_file(columns, date.as_ref()?))

@@ -5,8 +5,9 @@
 use anyget_core::Timestamp;
 
 use super::columns::{Columns, is_digits, size};
-use super::date::{self, Form, Reach};
+use super::date::Form;
 use super::item::{Item, Kind};
+use super::read_date::{self, Reach};
 use crate::scan::{number, rsplit_once, split_once};
 
 pub(super) fn parse(line: &[u8], now: Option<Timestamp>) -> Option<Item> {
@@ -57,7 +58,7 @@ pub(super) fn add_details(item: &mut Item, text: &[u8], now: Option<Timestamp>) 
         .iter()
         .take_while(|it| is_owner(it) || is_blocks(it))
         .count();
-    let date = date::at(&columns, start, Reach::Most).find(|date| date.form == Form::OneWord);
+    let date = read_date::at(&columns, start, Reach::Most).find(|date| date.form == Form::OneWord);
     let after = match date {
         Some(date) => words.get(date.end..)?,
         None if start > 0 && words[start..].iter().all(|it| it.starts_with(b"(")) => {
