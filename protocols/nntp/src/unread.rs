@@ -1,4 +1,4 @@
-//! Leaving out the articles that have been read, and noting those that a mailbox has given.
+//! Leaving out the articles that have been read, and noting those that a mailbox has delivered.
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,11 +12,11 @@ pub trait ReadMarks: Send + Sync + 'static {
     /// The numbers of the group's articles that have been read.
     fn read_in(&self, group: &[u8]) -> Result<Numbers>;
 
-    /// Fails if no more articles could be marked. It is asked before a mailbox gives any.
+    /// Fails if new marks could not be stored. It is called before a mailbox delivers an article.
     fn check_writable(&self) -> Result<()>;
 }
 
-/// The option of a request for unread articles alone. Its clones share their state.
+/// A request option that leaves out the articles already read. Its clones share their state.
 #[derive(Clone)]
 pub struct Unread {
     marks: Arc<dyn ReadMarks>,
@@ -26,11 +26,11 @@ pub struct Unread {
 #[derive(Default)]
 struct State {
     /// The last group's marks are kept, so that a retry or a link sees the same articles.
-    known: Option<(Vec<u8>, Arc<Numbers>)>,
+    last_group: Option<(Vec<u8>, Arc<Numbers>)>,
     given: Option<Given>,
 }
 
-/// What the request's latest mailbox has given.
+/// The articles that the request's latest mailbox has delivered.
 #[derive(Clone, Debug)]
 pub struct Given {
     /// The group's name.
@@ -56,12 +56,12 @@ impl Unread {
     }
 
     pub(crate) fn read_in(&self, group: &[u8]) -> Result<Arc<Numbers>> {
-        let known = &mut self.state().known;
-        if let Some((_, read)) = known.as_ref().filter(|(name, _)| name == group) {
+        let last_group = &mut self.state().last_group;
+        if let Some((_, read)) = last_group.as_ref().filter(|(name, _)| name == group) {
             return Ok(Arc::clone(read));
         }
         let read = Arc::new(self.marks.read_in(group)?);
-        *known = Some((group.to_vec(), Arc::clone(&read)));
+        *last_group = Some((group.to_vec(), Arc::clone(&read)));
         Ok(read)
     }
 

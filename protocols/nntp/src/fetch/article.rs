@@ -5,14 +5,14 @@ use anyget_core::{
 };
 use bytes::BytesMut;
 
-use super::{CHUNK_SIZE, mailbox};
+use super::mailbox;
 use crate::article::MEDIA_TYPE;
 use crate::article::header::{self, Header};
 use crate::overview::Overview;
 use crate::reply::Reply;
-use crate::session::Session;
 use crate::session::lease::Lease;
 use crate::session::pipeline::Part;
+use crate::session::{CHUNK_SIZE, Session};
 use crate::target::Article;
 
 pub(super) async fn open(

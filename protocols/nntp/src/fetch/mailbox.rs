@@ -7,10 +7,11 @@ use anyget_core::{
 use bytes::BytesMut;
 
 use super::group::{self, Selected};
-use super::{CHUNK_SIZE, survey};
+use super::survey;
 use crate::article::header::Header;
 use crate::mbox;
 use crate::numbers::{Numbers, Span};
+use crate::session::CHUNK_SIZE;
 use crate::session::lease::Lease;
 use crate::session::pipeline::{Part, Pipeline};
 use crate::target;

@@ -11,9 +11,6 @@ use anyget_core::{Error, ErrorKind, Request, Response, Result};
 use crate::session::lease::Lease;
 use crate::target::Target;
 
-/// A stream gathers the lines that have arrived into chunks of about this many bytes.
-const CHUNK_SIZE: usize = 64 << 10;
-
 /// What to fetch, and in which form.
 pub(crate) struct Fetch<'a> {
     request: &'a Request,

@@ -1,20 +1,26 @@
 //! One connection: its commands, its replies and its blocks of lines.
 
 mod block;
+mod command;
 pub(crate) mod lease;
+mod login;
 mod opening;
 pub(crate) mod pipeline;
 
 use anyget_core::{Bytes, Connection, Error, ErrorKind, Login, Result};
 
-pub(crate) use opening::check_login;
+pub(crate) use command::Offer;
+pub(crate) use login::check_login;
 
 use crate::article::header::{Header, without_line_end};
-use crate::reply::{GroupStatus, Reply};
+use crate::reply::Reply;
 use block::Block;
 
 /// The most bytes that the header of an article may have.
 pub(crate) const MAX_HEADER: usize = 1 << 20;
+
+/// A stream gathers the lines that have arrived into chunks of about this many bytes.
+pub(crate) const CHUNK_SIZE: usize = 64 << 10;
 
 pub(crate) struct Session {
     connection: Connection,
@@ -34,14 +40,6 @@ pub(crate) struct Session {
     lacking: Vec<&'static str>,
 }
 
-/// The answer to a command that a server need not have.
-pub(crate) enum Offer {
-    /// The lines follow.
-    Block,
-    Nothing,
-    Unsupported,
-}
-
 impl Session {
     /// Whether the next thing that the server sends will be the reply to a new command.
     fn is_idle(&self) -> bool {
@@ -50,62 +48,6 @@ impl Session {
             && !self.is_unfit_for_reuse
             && self.last_refusal.is_none()
             && self.connection.buffered().is_empty()
-    }
-
-    /// Sends a command and reads its status, logging in if the server now asks for that.
-    pub(crate) async fn ask(&mut self, verb: &str, arguments: &[&[u8]]) -> Result<Reply> {
-        let line = [&[verb.as_bytes()], arguments].concat().join(&b' ');
-        let reply = self.exchange(&line).await?;
-        if reply.code == 480
-            && let Some(login) = self.login.take()
-        {
-            if let Some(refusal) = self.log_in(&login).await? {
-                return Err(opening::login_refused(&refusal));
-            }
-            return self.exchange(&line).await;
-        }
-        Ok(reply)
-    }
-
-    /// Asks for a block that starts with `code`, unless the server has refused this verb before.
-    pub(crate) async fn ask_optional(
-        &mut self,
-        verb: &'static str,
-        arguments: &[&[u8]],
-        code: u16,
-    ) -> Result<Offer> {
-        if self.lacking.contains(&verb) {
-            return Ok(Offer::Unsupported);
-        }
-        let reply = self.ask(verb, arguments).await?;
-        if reply.is_missing() {
-            Ok(Offer::Nothing)
-        } else if reply.code >= 400 {
-            // Other refusals may be meant for these arguments alone.
-            if reply.code == 500 {
-                self.lacking.push(verb);
-            }
-            self.last_refusal = Some(reply.error());
-            Ok(Offer::Unsupported)
-        } else {
-            self.begin_block(&reply, code).map(|()| Offer::Block)
-        }
-    }
-
-    pub(crate) async fn select(&mut self, group: &[u8]) -> Result<GroupStatus> {
-        self.selected = None;
-        let reply = self.ask("GROUP", &[group]).await?;
-        match reply.group_status() {
-            Some(status) if reply.code == 211 => {
-                self.selected = Some(group.to_vec());
-                Ok(status)
-            }
-            _ => Err(self.fail(&reply)),
-        }
-    }
-
-    pub(crate) fn has_selected(&self, group: &[u8]) -> bool {
-        self.selected.as_deref() == Some(group)
     }
 
     /// Makes ready to read the lines after `reply`, or fails if it has not this code.
