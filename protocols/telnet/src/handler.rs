@@ -51,7 +51,8 @@ impl TelnetHandler {
         let route = context.route(&Endpoint::from_url(request.url())?).await?;
         let socket = Socket::new(context.dial(&route).await?);
         let mut machine = Machine::new(identity);
-        // Many such boards speak no telnet, and would take a request for BINARY as typing.
+        // PETSCII and ATASCII give CR, LF and NUL other meanings. We don't ask for BINARY instead,
+        // because many of their boards speak no telnet and would take the request as typing.
         machine.converts_line_ends =
             ![Some(Charset::PETSCII), Some(Charset::ATASCII)].contains(&request.charset());
         if options.asks_for_binary {

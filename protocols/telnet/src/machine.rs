@@ -147,7 +147,7 @@ impl Machine {
         if let Some(reply) = reaction.reply {
             self.send_command(Command::Negotiate(reply, option));
         }
-        if !reaction.is_news {
+        if !reaction.has_changed {
             return;
         }
         (self.events).push_back(Event::Negotiated(self.options.negotiated()));

@@ -48,8 +48,8 @@ impl Default for Negotiation {
 #[derive(Debug, Default)]
 pub(crate) struct Reaction {
     pub(crate) reply: Option<Verb>,
-    /// Whether it changed an option, or answered a request of ours.
-    pub(crate) is_news: bool,
+    /// Whether an option's state changed, as it also does when a request of ours is refused.
+    pub(crate) has_changed: bool,
 }
 
 impl Negotiation {
@@ -96,7 +96,7 @@ impl Negotiation {
         let Some(at) = position(side, option) else {
             return Reaction {
                 reply: said_on.then(|| our_verb(side, false)),
-                is_news: false,
+                has_changed: false,
             };
         };
         let (on, reply) = match self.0[at] {
@@ -106,7 +106,7 @@ impl Negotiation {
                 self.0[at] = State::Settled { on };
                 return Reaction {
                     reply: self.ask(side, option, wanted),
-                    is_news: true,
+                    has_changed: true,
                 };
             }
             // A refusal, or the error of refusing to stop. To reply to either could start a loop.
@@ -115,7 +115,7 @@ impl Negotiation {
         self.0[at] = State::Settled { on };
         Reaction {
             reply,
-            is_news: true,
+            has_changed: true,
         }
     }
 }
