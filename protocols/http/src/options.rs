@@ -152,8 +152,9 @@ impl HttpOptions {
         self
     }
 
-    /// Sends an OAuth 2 token in the `Authorization` header, in place of any login.
-    pub fn with_bearer_token(self, token: &str) -> Result<Self> {
+    /// Sends an OAuth 2 token in the `Authorization` header, in place of any login or earlier token.
+    pub fn with_bearer_token(mut self, token: &str) -> Result<Self> {
+        self.headers.retain(|field| field.name != AUTHORIZATION);
         self.with_header("Authorization", &format!("Bearer {token}"))
     }
 
