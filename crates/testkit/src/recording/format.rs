@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 use std::io;
 use std::str::FromStr;
 
+use super::exchange::{Ending, Exchange, Recording};
 use super::origin::{Origin, Wire};
-use super::tape::{Ending, Exchange, Recording};
 
 const MAGIC: &str = "anyget-recording";
 const VERSION: &str = "1";
@@ -23,7 +23,12 @@ impl fmt::Display for Recording {
                     write_line(f, ">", &exchange.request)?;
                 }
                 let (opening, rest) = exchange.around_data();
-                for (mark, bytes) in [("<", opening), ("data", &exchange.data), ("<", rest)] {
+                // Data that no reply announced is never replayed, and would make the file invalid.
+                let data = match opening {
+                    [] => &[],
+                    _ => &exchange.data[..],
+                };
+                for (mark, bytes) in [("<", opening), ("data", data), ("<", rest)] {
                     let lines = bytes.split_inclusive(|&byte| byte == b'\n');
                     for piece in lines.flat_map(|line| line.chunks(MAX_LINE_LENGTH)) {
                         write_line(f, mark, piece)?;
@@ -150,4 +155,17 @@ fn unescaped(text: &str) -> Result<Vec<u8>, &'static str> {
         bytes.push(meant.ok_or(r"the escapes are \r, \n, \t, \\ and \x with two hex digits")?);
     }
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn data_that_no_reply_announced_is_left_out() {
+        let text = "anyget-recording 1\nserver ftp://ftp.example:21\n\nconnection\n> RETR a\n< 226 Done\\n\n";
+        let mut recording: Recording = text.parse().unwrap();
+        recording.connections[0][1].data = b"Hello".to_vec();
+        assert_eq!(recording.to_string(), text);
+    }
 }

@@ -2,9 +2,9 @@
 //!
 //! `RETR a` after `CWD pub` is `RETR /pub/a`, and `ARTICLE 3` depends on the group.
 
+use super::exchange::final_code;
 use super::origin::Wire;
 use super::requests::CONDITIONS;
-use super::tape::final_code;
 use crate::content::join;
 use crate::text::{ftp_command, lines, split_at_byte};
 

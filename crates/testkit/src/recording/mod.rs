@@ -1,15 +1,15 @@
 //! Recording a real server's replies, and serving them again.
 
 mod addresses;
+mod exchange;
 mod format;
 mod keys;
+mod log;
 mod origin;
 pub(crate) mod recorder;
 mod relay;
 mod relay_data;
 pub(crate) mod replay;
 mod requests;
-mod tape;
-mod track;
 
-pub use self::tape::Recording;
+pub use self::exchange::Recording;

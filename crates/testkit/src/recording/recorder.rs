@@ -6,10 +6,10 @@ use std::{fmt, io};
 
 use tokio::net::TcpStream;
 
+use super::exchange::Recording;
+use super::log::{ConnectionLog, Log};
 use super::origin::Origin;
 use super::relay::Relay;
-use super::tape::Recording;
-use super::track::{Track, Tracks};
 use crate::server::{Client, Serve};
 use crate::{Mock, Setup, lock};
 
@@ -31,7 +31,7 @@ pub type RecordingMock = Mock<Recorder>;
 /// The protocol of a [`RecordingMock`].
 pub struct Recorder {
     server: Origin,
-    tracks: Arc<Mutex<Tracks>>,
+    log: Arc<Mutex<Log>>,
 }
 
 impl Mock<Recorder> {
@@ -39,8 +39,8 @@ impl Mock<Recorder> {
     pub fn relay_to(url: &str, setup: Setup) -> io::Result<Self> {
         let server = Origin::parse(url)
             .map_err(|fault| io::Error::new(io::ErrorKind::InvalidInput, fault))?;
-        let (scheme, tracks) = (server.scheme(), Arc::default());
-        let site = Arc::new(Mutex::new(Recorder { server, tracks }));
+        let (scheme, log) = (server.scheme(), Arc::default());
+        let site = Arc::new(Mutex::new(Recorder { server, log }));
         Ok(Self::serving(site, setup.without_tls()?, |_| {})?.with_scheme(scheme))
     }
 
@@ -50,7 +50,7 @@ impl Mock<Recorder> {
         let site = self.site();
         Recording {
             server: site.server.clone(),
-            connections: lock(&site.tracks).connections.clone(),
+            connections: lock(&site.log).connections.clone(),
         }
     }
 }
@@ -65,16 +65,16 @@ impl Serve for Recorder {
     const SCHEME: &str = "relay";
 
     async fn serve(site: &Mutex<Self>, client: &mut Client) -> io::Result<()> {
-        let (server, tracks) = {
+        let (server, log) = {
             let site = lock(site);
-            (site.server.clone(), Arc::clone(&site.tracks))
+            (site.server.clone(), Arc::clone(&site.log))
         };
         let connecting = TcpStream::connect((server.bare_host(), server.port));
         let connected = tokio::time::timeout(CONNECT_TIMEOUT, connecting).await;
         match connected.unwrap_or_else(|late| Err(late.into())) {
             Ok(stream) => {
-                let track = Track::begin(tracks, &client.shared);
-                Relay::new(&server, stream, client, track)?.run().await
+                let log = ConnectionLog::begin(log, &client.shared);
+                Relay::new(&server, stream, client, log)?.run().await
             }
             Err(error) => {
                 client.complain(format!("can't reach {server}: {error}"));

@@ -14,20 +14,20 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Instant, sleep_until};
 
 use super::addresses::{PassiveReply, Readdresser};
+use super::exchange::{Ending, final_code, invites_article};
+use super::log::ConnectionLog;
 use super::origin::{Origin, Wire};
 use super::relay_data::{self, DRAINING_TIME};
 use super::requests::{HIDDEN, Request, Requests};
-use super::tape::{Ending, final_code, invites_article};
-use super::track::Track;
 use crate::server::{Client, MAX_REQUEST};
 use crate::text::{Crlf, find, ftp_command, split_at_byte, starts_ignoring_case, without_line_end};
 
 /// How long the next request waits for a reply that has not begun, or that does not look whole.
-const SILENCE: Duration = Duration::from_secs(30);
-const PAUSE: Duration = Duration::from_secs(2);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
+const PARTIAL_REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The start of a line waits for its end, which may have to be rewritten, within these bounds.
-const LINE_PAUSE: Duration = Duration::from_millis(200);
+const PARTIAL_LINE_TIMEOUT: Duration = Duration::from_millis(200);
 const MAX_HELD: usize = 64 * 1024;
 
 /// The NNTP replies that go on up to a lone dot. So does 211, after `LISTGROUP`.
@@ -38,12 +38,12 @@ pub(super) struct Relay<'a> {
     stream: TcpStream,
     peer: SocketAddr,
     client: &'a mut Client,
-    track: Track,
+    log: ConnectionLog,
     requests: Requests<'a>,
     reply: Reply<'a>,
     /// What the server has sent, and the client not yet got.
     held: Vec<u8>,
-    last_heard: Instant,
+    last_received: Instant,
     data: Option<LocalBoxFuture<'static, io::Result<()>>>,
     is_client_sending: bool,
     /// When to give up, once the client has gone.
@@ -95,19 +95,19 @@ impl<'a> Relay<'a> {
         server: &'a Origin,
         stream: TcpStream,
         client: &'a mut Client,
-        track: Track,
+        log: ConnectionLog,
     ) -> io::Result<Self> {
         stream.set_nodelay(true)?;
         Ok(Self {
             server,
             peer: stream.peer_addr()?,
             stream,
-            track,
+            log,
             requests: Requests::new(server),
             reply: Reply::new(server, client),
             client,
             held: Vec::new(),
-            last_heard: Instant::now(),
+            last_received: Instant::now(),
             data: None,
             is_client_sending: true,
             deadline: None,
@@ -122,10 +122,10 @@ impl<'a> Relay<'a> {
         }
         match ending {
             // Only the close tells a whole gopher reply from its start.
-            None if self.server.wire == Wire::Gopher => self.track.end(Ending::Reset),
+            None if self.server.wire == Wire::Gopher => self.log.end(Ending::Reset),
             // A server closes because its client has, and would have gone on for another.
             Some(_) if !self.is_client_sending && self.server.wire != Wire::Gopher => {}
-            Some(ending) => self.track.end(ending),
+            Some(ending) => self.log.end(ending),
             None => {}
         }
         match ending {
@@ -143,10 +143,13 @@ impl<'a> Relay<'a> {
         {
             let has_request =
                 self.deadline.is_none() && self.requests.measure(self.client.buffered()).is_some();
-            let turn = self.patience().map(|patience| self.last_heard + patience);
+            let turn = self
+                .silence_needed()
+                .map(|silence| self.last_received + silence);
             let has_turn = has_request || !self.is_client_sending && !has_shut_down;
             let turn = turn.filter(|_| has_turn);
-            let line_end = (!self.held.is_empty()).then_some(self.last_heard + LINE_PAUSE);
+            let line_end =
+                (!self.held.is_empty()).then_some(self.last_received + PARTIAL_LINE_TIMEOUT);
             let takes_more = self.is_client_sending && self.client.buffered().len() < MAX_REQUEST;
             if !has_request && self.is_client_sending && !takes_more {
                 return None;
@@ -158,7 +161,7 @@ impl<'a> Relay<'a> {
                 Some(_) = OptionFuture::from(self.data.as_mut()) => self.data = None,
                 read = self.stream.read_buf(&mut self.held) => match read {
                     Ok(0) => return Some(Ending::Close),
-                    Ok(_) => self.hear().await.ok()?,
+                    Ok(_) => self.receive().await.ok()?,
                     Err(_) => return Some(Ending::Reset),
                 },
                 Some(()) = at(line_end) => self.pass_on(self.held.len()).await.ok()?,
@@ -185,7 +188,7 @@ impl<'a> Relay<'a> {
     }
 
     /// How long the server must have been silent before it gets the next request.
-    fn patience(&self) -> Option<Duration> {
+    fn silence_needed(&self) -> Option<Duration> {
         let Reply {
             verb,
             first_line,
@@ -195,7 +198,7 @@ impl<'a> Relay<'a> {
         let is_whole = match (self.server.wire, first_line) {
             (Wire::Ftp, _) if ftp_command(self.client.buffered()).0.starts_with("ABOR") => true,
             (Wire::Ftp, _) if self.data.is_some() && self.is_transferring() => return None,
-            (Wire::Ftp | Wire::Nntp, None) => return Some(SILENCE),
+            (Wire::Ftp | Wire::Nntp, None) => return Some(REPLY_TIMEOUT),
             (Wire::Ftp, _) => final_code(last_line).is_some_and(|code| code >= 200),
             (Wire::Nntp, Some(status)) => final_code(status).is_some_and(|code| {
                 let has_block = BLOCK_CODES.contains(&code) || code == 211 && verb == "LISTGROUP";
@@ -203,11 +206,15 @@ impl<'a> Relay<'a> {
             }),
             _ => true,
         };
-        Some(if is_whole { Duration::ZERO } else { PAUSE })
+        Some(if is_whole {
+            Duration::ZERO
+        } else {
+            PARTIAL_REPLY_TIMEOUT
+        })
     }
 
-    async fn hear(&mut self) -> io::Result<()> {
-        self.last_heard = Instant::now();
+    async fn receive(&mut self) -> io::Result<()> {
+        self.last_received = Instant::now();
         let has_lines = match self.server.wire {
             Wire::Ftp | Wire::Gopher | Wire::Nntp => true,
             _ => self.reply.readdresser.is_in_head,
@@ -229,9 +236,9 @@ impl<'a> Relay<'a> {
 
     /// Records the first so many of the held bytes, and sends them to the client.
     async fn pass_on(&mut self, length: usize) -> io::Result<()> {
-        let heard: Vec<u8> = self.held.drain(..length).collect();
+        let received: Vec<u8> = self.held.drain(..length).collect();
         let (mut recorded, mut sent) = (Vec::new(), Vec::new());
-        for line in heard.split_inclusive(|&byte| byte == b'\n') {
+        for line in received.split_inclusive(|&byte| byte == b'\n') {
             let is_passive =
                 self.server.wire == Wire::Ftp && matches!(&*self.reply.verb, "PASV" | "EPSV");
             if let Some(mut passive) = PassiveReply::parse(line).filter(|_| is_passive) {
@@ -249,7 +256,7 @@ impl<'a> Relay<'a> {
             }
             line.clone_into(&mut self.reply.last_line);
         }
-        self.track.add_reply(&recorded);
+        self.log.add_reply(&recorded);
         if self.deadline.is_none() && self.client.send(sent).await.is_err() {
             self.deadline = Some(Instant::now() + DRAINING_TIME);
         }
@@ -261,7 +268,7 @@ impl<'a> Relay<'a> {
         let listener = TcpListener::bind((self.client.shared.address.ip(), 0)).await?;
         let port = listener.local_addr()?.port();
         let server = SocketAddr::new(self.peer.ip(), server_port);
-        self.data = Some(relay_data::relay(listener, server, self.track.clone()).boxed_local());
+        self.data = Some(relay_data::relay(listener, server, self.log.clone()).boxed_local());
         Ok(port)
     }
 
@@ -291,8 +298,8 @@ impl<'a> Relay<'a> {
                 .trim_ascii()
                 .to_vec();
         }
-        (self.reply.verb, self.last_heard) = (verb, Instant::now());
-        self.track.add_request(recorded);
+        (self.reply.verb, self.last_received) = (verb, Instant::now());
+        self.log.add_request(recorded);
 
         let mut lines = is_article.then(Crlf::dotted);
         let mut chunks = body.map(|body| body.open(0, u64::MAX)).transpose()?;

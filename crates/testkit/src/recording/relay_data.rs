@@ -9,17 +9,17 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{Instant, timeout_at};
 
-use super::track::Track;
+use super::log::ConnectionLog;
 
-/// How long the server is still heard after the client has gone. It may have sent all by then, and
-/// will say so, and then the recording must hold all too.
+/// How long the relay goes on reading after the client has gone. The server may still report a whole
+/// transfer, and then the recording must hold all of its data.
 pub(super) const DRAINING_TIME: Duration = Duration::from_secs(2);
 
 /// Ends when the server has closed. What the client sends is not recorded.
 pub(super) async fn relay(
     listener: TcpListener,
     server: SocketAddr,
-    track: Track,
+    log: ConnectionLog,
 ) -> io::Result<()> {
     let (mut client, _) = listener.accept().await?;
     let mut server = TcpStream::connect(server).await?;
@@ -41,7 +41,7 @@ pub(super) async fn relay(
             if length == 0 {
                 return to_client.shutdown().await;
             }
-            track.add_data(&chunk[..length]);
+            log.add_data(&chunk[..length]);
             if deadline.is_none() && to_client.write_all(&chunk[..length]).await.is_err() {
                 deadline = Some(Instant::now() + DRAINING_TIME);
             }

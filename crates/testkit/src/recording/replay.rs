@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
 use super::addresses::{PassiveReply, Readdresser};
+use super::exchange::{Ending, Exchange, Recording, invites_article};
 use super::keys::{Key, SessionState};
 use super::origin::{Origin, Wire};
 use super::requests::Requests;
-use super::tape::{Ending, Exchange, Recording, invites_article};
 use crate::protocol::ftp::data_channel::{self, ABORTED, DataChannel, Direction};
 use crate::protocol::ftp::listing::quoted;
 use crate::server::{Client, Serve};

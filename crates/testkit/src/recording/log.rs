@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::tape::{Ending, Exchange};
+use super::exchange::{Ending, Exchange};
 use crate::lock;
 use crate::server::Shared;
 use crate::text::ftp_command;
@@ -13,27 +13,27 @@ const MAX_MIB: usize = 64;
 const EXCHANGE_OVERHEAD: usize = 100;
 
 #[derive(Default)]
-pub(super) struct Tracks {
+pub(super) struct Log {
     pub(super) connections: Vec<Vec<Exchange>>,
     size: usize,
 }
 
 /// A handle to one connection's exchanges.
 #[derive(Clone)]
-pub(super) struct Track {
-    all: Arc<Mutex<Tracks>>,
+pub(super) struct ConnectionLog {
+    all: Arc<Mutex<Log>>,
     shared: Arc<Shared>,
     index: usize,
 }
 
-impl Track {
-    pub(super) fn begin(all: Arc<Mutex<Tracks>>, shared: &Arc<Shared>) -> Self {
+impl ConnectionLog {
+    pub(super) fn begin(all: Arc<Mutex<Log>>, shared: &Arc<Shared>) -> Self {
         let index = {
-            let mut tracks = lock(&all);
-            tracks.size += EXCHANGE_OVERHEAD;
-            if tracks.size <= MAX_MIB << 20 {
-                tracks.connections.push(vec![Exchange::default()]);
-                tracks.connections.len() - 1
+            let mut log = lock(&all);
+            log.size += EXCHANGE_OVERHEAD;
+            if log.size <= MAX_MIB << 20 {
+                log.connections.push(vec![Exchange::default()]);
+                log.connections.len() - 1
             } else {
                 usize::MAX
             }
@@ -81,10 +81,10 @@ impl Track {
 
     /// Past the bound, a reply ends in a reset, so that its start never replays as the whole.
     fn change(&self, cost: usize, change: impl FnOnce(&mut Vec<Exchange>)) {
-        let mut tracks = lock(&self.all);
-        tracks.size = tracks.size.saturating_add(cost);
-        let is_full = tracks.size > MAX_MIB << 20;
-        let Some(exchanges) = tracks.connections.get_mut(self.index) else {
+        let mut log = lock(&self.all);
+        log.size = log.size.saturating_add(cost);
+        let is_full = log.size > MAX_MIB << 20;
+        let Some(exchanges) = log.connections.get_mut(self.index) else {
             return;
         };
         match exchanges.last_mut() {
