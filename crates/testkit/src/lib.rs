@@ -44,14 +44,14 @@ mod transcript;
 
 #[cfg(feature = "conformance")]
 pub use conformance::Conformance;
-pub use content::document::Document;
+pub use content::{document::Document, menu::Menu, reply::Reply};
 pub use fault::Fault;
 pub use folder::{FolderMocks, FolderSetup};
 use lock::lock;
 pub use mock::Mock;
 pub use protocol::ftp::{FtpMock, dialect::Dialect};
-pub use protocol::gopher::{GopherMock, menu::Menu};
-pub use protocol::http::{HttpMock, reply::Reply};
+pub use protocol::gopher::GopherMock;
+pub use protocol::http::HttpMock;
 pub use protocol::nntp::{NntpMock, article::Article};
 pub use protocol::proxy::{http::HttpProxyMock, socks::Socks5Mock};
 pub use protocol::scripted::ScriptedMock;

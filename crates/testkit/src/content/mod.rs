@@ -3,7 +3,9 @@
 mod disk;
 pub(crate) mod document;
 mod file;
+pub(crate) mod menu;
 mod quota;
+pub(crate) mod reply;
 mod root;
 mod tree;
 mod upload;

@@ -1,7 +1,5 @@
 //! The gopher mock (RFC 1436).
 
-pub(crate) mod menu;
-
 use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex};

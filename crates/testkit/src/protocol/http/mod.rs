@@ -2,7 +2,6 @@
 
 mod body;
 mod files;
-pub(crate) mod reply;
 pub(crate) mod request;
 mod sending;
 

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use super::reply::{Reply, reason};
 use super::request::Request;
+use crate::content::reply::{Reply, reason};
 use crate::server::Client;
 
 impl Reply {

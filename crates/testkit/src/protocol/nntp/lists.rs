@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
-use super::answer::{Answer, BAD_SYNTAX, Outcome};
 use super::article::OVERVIEW_HEADERS;
+use super::response::{BAD_SYNTAX, Outcome, Response};
 use super::site::Nntp;
 use super::wildmat;
 use crate::text::one_field;
@@ -32,7 +32,7 @@ pub(super) fn list(site: &Nntp, argument: &str, is_writable: bool) -> Outcome {
         "HEADERS" => vec![b":\n:bytes\n:lines".into()],
         _ => return Err("503 No such list is kept"),
     };
-    Ok(Answer::block("215 List follows", lines.join(&b'\n')))
+    Ok(Response::block("215 List follows", lines.join(&b'\n')))
 }
 
 pub(super) fn new_groups(site: &Nntp, argument: &str, is_writable: bool) -> Outcome {
@@ -41,7 +41,7 @@ pub(super) fn new_groups(site: &Nntp, argument: &str, is_writable: bool) -> Outc
     let lines: Vec<_> = new
         .map(|(name, it)| it.active_line(name, is_writable))
         .collect();
-    Ok(Answer::block("231 New groups follow", lines.join("\n")))
+    Ok(Response::block("231 New groups follow", lines.join("\n")))
 }
 
 pub(super) fn new_articles(site: &Nntp, argument: &str) -> Outcome {
@@ -54,7 +54,7 @@ pub(super) fn new_articles(site: &Nntp, argument: &str) -> Outcome {
         .map(|article| article.field("Message-ID"))
         .filter(|id| !id.is_empty() && seen.insert(id.clone()))
         .collect();
-    Ok(Answer::block("230 New articles follow", ids.join(&b'\n')))
+    Ok(Response::block("230 New articles follow", ids.join(&b'\n')))
 }
 
 /// `[YY]YYMMDD HHMMSS [GMT]`. The mock's own time is GMT too.

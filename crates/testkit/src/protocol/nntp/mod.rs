@@ -1,18 +1,18 @@
 //! The NNTP mock (RFC 3977, 4642 and 4643).
 
-mod answer;
 pub(crate) mod article;
 mod lists;
 pub(crate) mod posting;
 mod reader;
+mod response;
 mod site;
 mod wildmat;
 
 use std::io;
 use std::sync::Mutex;
 
-use self::answer::Answer;
 use self::reader::Reader;
+use self::response::Response;
 pub use self::site::Nntp;
 use crate::server::{Client, Serve};
 use crate::text::{lossy, verb_and_argument};
@@ -119,7 +119,7 @@ impl Serve for Nntp {
             };
             let can_start_tls = client.shared.tls != Tls::Off && !client.socket.is_tls();
             let (is_writable, words) = (client.shared.is_writable(), lossy(argument.trim_ascii()));
-            let answer: Answer = match verb {
+            let response: Response = match verb {
                 "" => "500 Unknown command".into(),
                 "QUIT" => return client.send_line("205 Goodbye").await,
                 "STARTTLS" if can_start_tls => {
@@ -141,8 +141,8 @@ impl Serve for Nntp {
                 ),
                 "MODE" if is_writable => "200 Reader mode".into(),
                 "MODE" => "201 Reader mode (no posting)".into(),
-                "HELP" if is_writable => Answer::block("100 Help follows", "This is a mock."),
-                "HELP" => Answer::block("100 Help follows", "This is a read-only mock."),
+                "HELP" if is_writable => Response::block("100 Help follows", "This is a mock."),
+                "HELP" => Response::block("100 Help follows", "This is a read-only mock."),
                 _ if can_start_tls && client.shared.tls == Tls::Required => {
                     "483 TLS is required".into()
                 }
@@ -166,13 +166,13 @@ impl Serve for Nntp {
                         "NEWNEWS" => lists::new_articles(&site, &words),
                         _ => reader.answer(&site, verb, argument.trim_ascii()),
                     };
-                    outcome.unwrap_or_else(Answer::from)
+                    outcome.unwrap_or_else(Response::from)
                 }
             };
-            if MISSES.iter().any(|code| answer.status.starts_with(code)) {
+            if MISSES.iter().any(|code| response.status.starts_with(code)) {
                 client.note_unexpected();
             }
-            answer.send(client).await?;
+            response.send(client).await?;
         }
         Ok(())
     }
@@ -182,11 +182,11 @@ impl Serve for Nntp {
     }
 }
 
-fn capabilities(site: &Nntp, optional: &[(&str, bool)]) -> Answer {
+fn capabilities(site: &Nntp, optional: &[(&str, bool)]) -> Response {
     let offered = optional.iter().filter(|it| it.1).map(|it| it.0);
     let all = CAPABILITIES.into_iter().chain(offered);
     let known = all.filter(|line| site.knows(&verb_and_argument(line.as_bytes()).0));
-    Answer::block(
+    Response::block(
         "101 Capabilities follow",
         known.collect::<Vec<_>>().join("\n"),
     )

@@ -2,8 +2,8 @@
 
 use std::ops::{Bound, RangeInclusive};
 
-use super::answer::{Answer, BAD_SYNTAX, Outcome};
 use super::article::OVERVIEW_HEADERS;
+use super::response::{BAD_SYNTAX, Outcome, Response};
 use super::site::{Group, Nntp};
 use super::wildmat;
 use crate::Article;
@@ -21,7 +21,7 @@ pub(super) struct Reader {
 impl Reader {
     pub(super) fn answer(&mut self, site: &Nntp, verb: &str, argument: &[u8]) -> Outcome {
         match verb {
-            "GROUP" => self.enter(site, &lossy(argument)).map(Answer::status),
+            "GROUP" => self.enter(site, &lossy(argument)).map(Response::status),
             "LISTGROUP" => self.list_group(site, &lossy(argument)),
             "ARTICLE" | "HEAD" | "BODY" | "STAT" => self.fetch(site, verb, argument),
             "NEXT" | "LAST" => self.step(site, verb == "NEXT"),
@@ -29,10 +29,10 @@ impl Reader {
                 let row =
                     |(number, article)| [format!("{number}\t").into(), overview(article)].concat();
                 let rows: Vec<_> = self.select(site, argument)?.into_iter().map(row).collect();
-                Ok(Answer::block("224 Overview follows", rows.join(&b'\n')))
+                Ok(Response::block("224 Overview follows", rows.join(&b'\n')))
             }
             "HDR" | "XHDR" | "XPAT" => self.headers(site, verb, argument),
-            "DATE" => Ok(Answer::status(
+            "DATE" => Ok(Response::status(
                 jiff::Timestamp::now()
                     .strftime("111 %Y%m%d%H%M%S")
                     .to_string(),
@@ -64,7 +64,7 @@ impl Reader {
             .articles
             .keys()
             .filter(|number| range.contains(number));
-        Ok(Answer::block(
+        Ok(Response::block(
             status,
             numbers
                 .map(|number| format!("{number}\n"))
@@ -111,11 +111,11 @@ impl Reader {
         };
         let body = || article.body().map_err(|_| "403 The article can't be read");
         Ok(match verb {
-            "ARTICLE" => Answer::block(status(220), [article.head(), b"\r\n".into()].concat())
+            "ARTICLE" => Response::block(status(220), [article.head(), b"\r\n".into()].concat())
                 .with_body(body()?),
-            "HEAD" => Answer::block(status(221), article.head()),
-            "BODY" => Answer::block(status(222), "").with_body(body()?),
-            _ => Answer::status(status(223)),
+            "HEAD" => Response::block(status(221), article.head()),
+            "BODY" => Response::block(status(222), "").with_body(body()?),
+            _ => Response::status(status(223)),
         })
     }
 
@@ -164,7 +164,7 @@ impl Reader {
             }
         }
         let code = if verb == "HDR" { 225 } else { 221 };
-        Ok(Answer::block(
+        Ok(Response::block(
             format!("{code} Headers follow"),
             rows.join(&b'\n'),
         ))

@@ -70,7 +70,7 @@ impl Menu {
         self
     }
 
-    pub(super) fn render(&self, address: SocketAddr) -> Vec<u8> {
+    pub(crate) fn render(&self, address: SocketAddr) -> Vec<u8> {
         let place = format!("\t{}\t{}", address.ip(), address.port());
         let mut bytes = Vec::new();
         for line in &self.lines {

@@ -8,18 +8,18 @@ use crate::text::Crlf;
 
 pub(super) const BAD_SYNTAX: &str = "501 Syntax error";
 
-/// An answer, or the status line of a refusal.
-pub(super) type Outcome<T = Answer> = Result<T, &'static str>;
+/// A response, or the status line of a refusal.
+pub(super) type Outcome<T = Response> = Result<T, &'static str>;
 
 /// A status line, and the lines that follow it if there are any.
-pub(super) struct Answer {
+pub(super) struct Response {
     pub(super) status: Vec<u8>,
     block: Option<Vec<u8>>,
     /// The rest of the block, which is never held whole.
     body: Option<BodyLines>,
 }
 
-impl Answer {
+impl Response {
     pub(super) fn status(status: impl Into<Vec<u8>>) -> Self {
         Self {
             status: status.into(),
@@ -55,7 +55,7 @@ impl Answer {
     }
 }
 
-impl From<&str> for Answer {
+impl From<&str> for Response {
     fn from(status: &str) -> Self {
         Self::status(status)
     }

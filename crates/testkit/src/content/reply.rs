@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::content::Content;
+use super::file::Content;
 
 /// An HTTP reply, for [`HttpMock`](crate::HttpMock). The mock adds `Content-Length` unless the
 /// reply has one.
@@ -14,11 +14,11 @@ use crate::content::Content;
 /// ```
 #[derive(Clone)]
 pub struct Reply {
-    pub(super) status: u16,
-    pub(super) headers: Vec<(String, Vec<u8>)>,
-    pub(super) content: Content,
-    pub(super) part: Range<u64>,
-    pub(super) is_chunked: bool,
+    pub(crate) status: u16,
+    pub(crate) headers: Vec<(String, Vec<u8>)>,
+    pub(crate) content: Content,
+    pub(crate) part: Range<u64>,
+    pub(crate) is_chunked: bool,
 }
 
 impl Reply {
@@ -56,7 +56,7 @@ impl Reply {
         self
     }
 
-    pub(super) fn part_of(self, content: Content, part: Range<u64>) -> Self {
+    pub(crate) fn part_of(self, content: Content, part: Range<u64>) -> Self {
         Self {
             content,
             part,
@@ -81,7 +81,7 @@ impl fmt::Debug for Reply {
     }
 }
 
-pub(super) fn reason(status: u16) -> &'static str {
+pub(crate) fn reason(status: u16) -> &'static str {
     match status {
         200 => "OK",
         201 => "Created",
