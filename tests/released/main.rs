@@ -5,7 +5,9 @@ mod cancelling;
 mod client;
 mod handler;
 mod kit;
+mod kit_harness;
 mod offline;
+mod protocols;
 mod retro_client;
 
 fn shareable<T: Send + Sync + 'static>() {}
