@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyget::attachments::{Attachment, AttachmentOptions};
 use anyget::text::printable;
-use anyget::{Request, Result};
+use anyget::{Error, Request, Result};
 use serde_json::json;
 
 use super::applicability::Kind;
@@ -12,13 +12,13 @@ use super::progress;
 use super::run::Run;
 use crate::output::{Output, is_closed_pipe};
 
-/// Each failure is told as it comes, but for the last, which is the URL's.
+/// Reports each file's failure as it comes, and returns the first, which sets the exit code.
 pub(super) async fn save(
     run: Run<'_>,
     request: Request,
     folder: &Path,
     output: &mut Output,
-) -> Result<()> {
+) -> Result<Option<Error>> {
     let (args, console) = (run.args, run.console);
     let on_retry = move |error: &_, wait| console.warning(progress::retry_warning(error, wait));
     let options = AttachmentOptions::new()
@@ -27,15 +27,14 @@ pub(super) async fn save(
         .with_newsrc(run.newsrc.cloned());
     let mut files = run.client.attachments(request, folder, &options).await?;
     run.warn_of_idle_flags(Kind::Attachments, files.metadata(), false);
-    let (mut failure, mut has_files) = (None, false);
+    let (mut first_failure, mut has_files) = (None, false);
     while let Some(file) = files.next_file().await {
         has_files = true;
         match file.and_then(|file| output.write(describe(&file, args.presentation.json))) {
             // Files are still saved when nobody reads their names any more.
             Err(error) if !is_closed_pipe(&error) => {
-                failure
-                    .replace(error)
-                    .inspect(|earlier| console.error(earlier));
+                console.error(&error);
+                first_failure.get_or_insert(error);
             }
             _ => {}
         }
@@ -44,7 +43,7 @@ pub(super) async fn save(
         let url = files.metadata().url().readable();
         console.note(format_args!("no files were found in {url}"));
     }
-    failure.map_or(Ok(()), Err)
+    Ok(first_failure)
 }
 
 fn describe(file: &Attachment, as_json: bool) -> String {

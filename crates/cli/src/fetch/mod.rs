@@ -106,10 +106,13 @@ async fn open_all(args: &FetchArgs, client: &Client, console: Console) -> Result
             Destination::Terminal(terminal) => terminal,
             _ => &mut stdout,
         };
+        let mut is_reported = false;
         let showing = async {
             let request = target.request?;
             if let Some(folder) = &args.usenet.attachments {
-                return Box::pin(attachments::save(run, request, folder, output)).await;
+                let failure = Box::pin(attachments::save(run, request, folder, output)).await?;
+                is_reported = true;
+                return failure.map_or(Ok(()), Err);
             }
             targets.make_way_for(&request).await;
             let before_content = |output: &mut _| reports.before_content(target.position, output);
@@ -118,6 +121,7 @@ async fn open_all(args: &FetchArgs, client: &Client, console: Console) -> Result
         let failure = showing.await.err();
         match &failure {
             Some(error) if is_closed_pipe(error) => break,
+            Some(error) if is_reported => outcome.count(target.position, error),
             Some(error) => outcome.fail(target.position, error.clone()),
             None => {}
         }

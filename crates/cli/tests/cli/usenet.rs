@@ -92,6 +92,17 @@ fn the_size_is_each_files_and_the_limit_counts_articles() {
 }
 
 #[test]
+fn the_first_failure_sets_the_exit_code_and_each_is_told_once() {
+    let (news, folder) = (NntpMock::start(), Folder::new());
+    news.article("g", Article::new("cat", CAT))
+        .article("g", Article::new("cut", "=ybegin size=2 name=cut\nm\n"));
+    let ran = folder.anyget(&["--attachments", ".", "--max-filesize", "2", &news.url("/g")]);
+    ran.assert_failed(63, "cat.txt was not saved")
+        .assert_failed(63, "cut was not saved");
+    assert_eq!(ran.stderr.matches("was not saved").count(), 2);
+}
+
+#[test]
 fn an_article_that_is_cut_gives_no_file_and_stays_unread() {
     let (news, folder) = (NntpMock::start(), Folder::new());
     let long = Article::new("long", "Q2F0\n\n".repeat(1000))
