@@ -164,6 +164,19 @@ fn a_large_file_is_continued_where_it_broke() {
 
 #[cfg(unix)]
 #[test]
+fn no_progress_meter_hides_the_status_line_and_the_counts() {
+    let (ftp, folder) = (FtpMock::start(), Folder::new());
+    let (url, copy) = (
+        ftp.file("/a", "A").url("/"),
+        folder.0.path().to_str().unwrap(),
+    );
+    let flags = ["--no-progress-meter", "--output-dir", copy, &url];
+    assert_eq!(harness::in_terminal([&MIRROR[..], &flags].concat()), "");
+    assert_eq!(folder.read("a"), "A");
+}
+
+#[cfg(unix)]
+#[test]
 fn a_terminal_sees_it_move() {
     let (ftp, folder) = (FtpMock::start(), Folder::new());
     many_files(&ftp);

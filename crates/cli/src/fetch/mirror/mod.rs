@@ -78,7 +78,10 @@ pub(super) async fn run(
         }
     };
     status.end();
-    summary.tell(run.console, flags.dry_run);
+    if !args.messages.no_progress_meter {
+        summary.tell_counts(run.console, flags.dry_run);
+    }
+    summary.tell_problems(run.console);
     ended?;
     match &flags.manifest {
         Some(_) if flags.dry_run => run.console.note("a dry run writes no manifest"),

@@ -32,6 +32,7 @@ impl StatusLine {
     pub(super) fn new(run: Run<'_>) -> Self {
         // The trace would tear the line.
         let is_shown = !run.console.is_silent()
+            && !run.args.messages.no_progress_meter
             && stderr().is_terminal()
             && !run.client.context().is_tracing();
         let bar = || {

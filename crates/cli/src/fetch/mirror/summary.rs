@@ -11,19 +11,19 @@ const OUTCOMES: [Outcome; 5] = {
     use Outcome::*;
     [Saved, Unchanged, Skipped, Deleted, Failed]
 };
-const MAX_NAMED: usize = 50;
+const MAX_LISTED_URLS: usize = 50;
 
 pub(super) struct Summary {
     began: Instant,
     counts: [usize; OUTCOMES.len()],
     saved_bytes: u64,
-    cuts: Named,
-    failures: Named,
+    cuts: UrlSample,
+    failures: UrlSample,
 }
 
-/// The first few of a kind.
+/// A count of URLs, with a line for each of the first few.
 #[derive(Default)]
-struct Named {
+struct UrlSample {
     lines: Vec<String>,
     count: usize,
 }
@@ -34,8 +34,8 @@ impl Summary {
             began: Instant::now(),
             counts: Default::default(),
             saved_bytes: 0,
-            cuts: Named::default(),
-            failures: Named::default(),
+            cuts: UrlSample::default(),
+            failures: UrlSample::default(),
         }
     }
 
@@ -62,13 +62,16 @@ impl Summary {
         Vec::from_iter(shown.map(|(outcome, count)| format!("{count} {outcome}"))).join(", ")
     }
 
-    pub(super) fn tell(&self, console: Console, is_dry_run: bool) {
+    pub(super) fn tell_counts(&self, console: Console, is_dry_run: bool) {
         let (counts, seconds) = (self.counts(), self.began.elapsed().as_secs_f64());
         let bytes = HumanBytes(self.saved_bytes);
         match is_dry_run {
             true => console.note(format_args!("a dry run, which changed nothing: {counts}")),
             false => console.note(format_args!("{counts}; {bytes} in {seconds:.1} s")),
         }
+    }
+
+    pub(super) fn tell_problems(&self, console: Console) {
         let cut =
             "these were cut, so that the mirror would end (--depth sets a limit of your own):";
         self.cuts.tell(console, cut);
@@ -79,10 +82,10 @@ impl Summary {
     }
 }
 
-impl Named {
+impl UrlSample {
     fn add(&mut self, report: &Report) {
         self.count += 1;
-        if self.lines.len() < MAX_NAMED {
+        if self.lines.len() < MAX_LISTED_URLS {
             let (url, reason) = (report.url().readable(), report.reason().unwrap_or_default());
             self.lines.push(format!("  {url}: {reason}"));
         }
