@@ -82,7 +82,7 @@ fn sequence(bytes: &[u8]) -> Option<(Option<Key>, usize)> {
         (_, b'C') => Some(Key::Right),
         (_, b'D') => Some(Key::Left),
         (_, b'Z') => Some(Key::BackTab),
-        (_, b'H') | (b"1" | b"7", b'~') => Some(Key::Home),
+        (_, b'T') | (b"1" | b"7", b'~') => Some(Key::Home),
         (_, b'F') | (b"4" | b"8", b'~') => Some(Key::End),
         (b"3", b'~') => Some(Key::Delete),
         (b"5", b'~') => Some(Key::PageUp),

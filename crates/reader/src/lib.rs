@@ -1,6 +1,6 @@
 //! The full-screen reader of anyget: keys in, a drawn [`View`](anyget::View) out.
 //!
-//! The reader changes no terminal mode and reads no file descriptor. Its [`Host`] does, and so can
+//! The reader changes no terminal mode and reads no file descriptor. Its [`Terminal`] does, and so can
 //! lend the same terminal to a telnet session.
 
 mod app;
@@ -8,7 +8,6 @@ mod bookmarks;
 mod downloads;
 mod draw;
 mod history;
-mod host;
 mod keys;
 mod opening;
 mod own_pages;
@@ -17,9 +16,10 @@ mod prompt;
 mod reader;
 mod rows;
 mod screen;
+mod terminal;
 #[cfg(test)]
 mod tests;
 mod viewport;
 
-pub use host::{Host, Input};
 pub use reader::Reader;
+pub use terminal::{Input, Terminal};

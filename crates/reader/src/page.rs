@@ -37,7 +37,7 @@ pub(crate) struct Page {
 
 pub(crate) enum Transfer {
     Arriving(Box<View>),
-    /// The view is kept for the ways on.
+    /// The view is kept to look up the next and the previous page.
     Whole(Rc<View>),
     Incomplete,
 }

@@ -10,10 +10,10 @@ use futures_util::FutureExt;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::app::App;
-use crate::host::{Host, Input};
 use crate::keys::{Key, KeyDecoder};
 use crate::page::Page;
 use crate::screen::Screen;
+use crate::terminal::{Input, Terminal};
 use crate::{bookmarks, draw, opening, own_pages};
 
 /// How long the rest of a key's sequence may take.
@@ -63,10 +63,10 @@ impl Reader {
 
     /// Opens `first`, or else the start page, and runs until the person quits.
     ///
-    /// Only the host's failures are errors. Any other is a message on the screen.
-    pub async fn run(self, host: impl Host, first: Option<Request>) -> Result<()> {
+    /// Only the terminal's failures are errors. Any other is a message on the screen.
+    pub async fn run(self, terminal: impl Terminal, first: Option<Request>) -> Result<()> {
         let has_colors = self.has_colors;
-        let mut app = self.start(host).await?;
+        let mut app = self.start(terminal).await?;
         first
             .into_iter()
             .for_each(|request| app.open_first(request));
@@ -88,19 +88,19 @@ impl Reader {
                     continue;
                 }
                 let frame = draw::frame(app.page(), &app.status(), app.window, has_colors);
-                app.host.write(&screen.update(frame))?;
+                app.terminal.write(&screen.update(frame))?;
                 // A server that never pauses must not keep signals and timers from being seen.
                 tokio::task::yield_now().await;
                 let is_saving = !app.downloads.is_empty();
                 let pending = app.pending.as_mut().map(|pending| &mut pending.work);
                 tokio::select! {
-                    input = app.host.next_input() => match input? {
+                    input = app.terminal.next_input() => match input? {
                         Some(Input::Keys(bytes)) => {
                             keys.extend(decoder.decode(&bytes));
                             last_input = Instant::now();
                         }
                         Some(Input::Redraw) => {
-                            app.window = app.host.size();
+                            app.window = app.terminal.size();
                             screen.forget();
                         }
                         None => break,
@@ -116,19 +116,19 @@ impl Reader {
                 }
             }
             if let Some(session) = finished.and_then(|result| app.finish_pending(result)) {
-                match app.host.run_session(*session).await {
+                match app.terminal.run_session(*session).await {
                     Ok(()) => app.notice("The session has ended"),
                     Err(error) => app.fail(&error),
                 }
-                app.window = app.host.size();
+                app.window = app.terminal.size();
                 screen.forget();
             }
         }
         Ok(())
     }
 
-    async fn start<H: Host>(self, host: H) -> Result<App<H>> {
-        let size = draw::page_size(host.size());
+    async fn start<T: Terminal>(self, terminal: T) -> Result<App<T>> {
+        let size = draw::page_size(terminal.size());
         let bookmarks = self
             .bookmarks
             .as_deref()
@@ -137,7 +137,7 @@ impl Reader {
         let content = opening::lay_out(self.client.clone(), html, None, size.columns).await?;
         let mut page = Page::new(content, size);
         page.read_ready()?;
-        let mut app = App::new(host, self.client, self.bookmarks, self.newsrc, page);
+        let mut app = App::new(terminal, self.client, self.bookmarks, self.newsrc, page);
         if let Err(error) = bookmarks {
             app.fail(&error);
         }

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin};
 use std::path::PathBuf;
 
 use anyget::{Error, ErrorKind, Request, Response, Result, Url, WindowSize};
-use anyget_reader::{Host, Input, Reader};
+use anyget_reader::{Input, Reader, Terminal};
 use rustix::termios::LocalModes;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
@@ -46,7 +46,7 @@ pub(super) async fn run(run: Run<'_>) -> Result<()> {
         report(panic);
     }));
     let continued = SignalKind::from_raw(signal_hook::consts::SIGCONT);
-    let mut terminal = Terminal {
+    let mut terminal = StandardTerminal {
         run,
         maker,
         output,
@@ -88,7 +88,8 @@ fn bookmark_file() -> Option<PathBuf> {
     Some(folder.join("anyget/bookmarks"))
 }
 
-struct Terminal<'a> {
+/// The terminal on standard input and output.
+struct StandardTerminal<'a> {
     run: Run<'a>,
     maker: RequestMaker<'a>,
     output: Output,
@@ -98,7 +99,7 @@ struct Terminal<'a> {
     continued: Signal,
 }
 
-impl Terminal<'_> {
+impl StandardTerminal<'_> {
     fn take_screen(&mut self) -> Result<()> {
         let modes = self
             .modes
@@ -112,7 +113,7 @@ impl Terminal<'_> {
     }
 }
 
-impl Host for Terminal<'_> {
+impl Terminal for StandardTerminal<'_> {
     fn size(&self) -> WindowSize {
         terminal_size()
             .filter(|size| size.rows() > 0)

@@ -6,13 +6,13 @@ use anyget::{Capability, Error, ErrorKind, Request, Result, Url};
 
 use super::state::{App, Arrival, Question};
 use crate::downloads::Downloads;
-use crate::host::Host;
 use crate::keys::Key;
 use crate::page::Transfer;
 use crate::prompt::Prompt;
+use crate::terminal::Terminal;
 use crate::{bookmarks, own_pages};
 
-impl<H: Host> App<H> {
+impl<T: Terminal> App<T> {
     pub(crate) fn press(&mut self, key: Key) {
         self.message = None;
         let done = match self.question.take() {

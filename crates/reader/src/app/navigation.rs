@@ -9,12 +9,12 @@ use anyget::{
 };
 
 use super::state::{App, Arrival, Pending, Question, Step};
-use crate::host::Host;
 use crate::opening::{self, Content, Html, Opened};
 use crate::page::{Page, Transfer, address};
 use crate::prompt::Prompt;
+use crate::terminal::Terminal;
 
-impl<H: Host> App<H> {
+impl<T: Terminal> App<T> {
     /// Opens what the person has asked for at the start, in place of the start page.
     pub(crate) fn open_first(&mut self, request: Request) {
         self.open(request, Arrival::Replace);
@@ -58,7 +58,7 @@ impl<H: Host> App<H> {
         match &self.page().request {
             Some(page) => self.client.follow_link(page, url),
             // The reader's own pages list only what the person has chosen before.
-            None => Ok(self.host.request(url.clone())),
+            None => Ok(self.terminal.request(url.clone())),
         }
     }
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyget::{Charset, Error, ErrorKind, Login, Result, Url};
 
 use super::state::{App, Arrival, Question};
-use crate::host::Host;
 use crate::keys::Key;
 use crate::prompt::Prompt;
+use crate::terminal::Terminal;
 
-impl<H: Host> App<H> {
+impl<T: Terminal> App<T> {
     pub(super) fn type_into(
         &mut self,
         mut prompt: Prompt,
@@ -62,7 +62,7 @@ impl<H: Host> App<H> {
                     Question::Password(request, arrival, text.to_owned()),
                 );
             }
-            Question::Address => self.open(self.host.request(Url::guess(text)?), Arrival::Push),
+            Question::Address => self.open(self.terminal.request(Url::guess(text)?), Arrival::Push),
             Question::LinkNumber => self.follow_number(text)?,
             Question::Find => {
                 typed.clone_into(&mut self.last_find);

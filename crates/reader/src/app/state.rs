@@ -11,14 +11,14 @@ use futures_util::future::LocalBoxFuture;
 use crate::downloads::Downloads;
 use crate::draw::{self, Status};
 use crate::history::History;
-use crate::host::Host;
 use crate::opening::Opened;
 use crate::page::{Page, address};
 use crate::prompt::Prompt;
+use crate::terminal::Terminal;
 use crate::viewport::Size;
 
-pub(crate) struct App<H> {
-    pub(crate) host: H,
+pub(crate) struct App<T> {
+    pub(crate) terminal: T,
     pub(super) client: Client,
     pub(super) bookmarks: Option<PathBuf>,
     pub(super) newsrc: Option<Newsrc>,
@@ -82,17 +82,17 @@ pub(super) enum Message {
     Error(String),
 }
 
-impl<H: Host> App<H> {
+impl<T: Terminal> App<T> {
     pub(crate) fn new(
-        host: H,
+        terminal: T,
         client: Client,
         bookmarks: Option<PathBuf>,
         newsrc: Option<Newsrc>,
         first: Page,
     ) -> Self {
         Self {
-            window: host.size(),
-            host,
+            window: terminal.size(),
+            terminal,
             client,
             bookmarks,
             newsrc,

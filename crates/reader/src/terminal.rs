@@ -2,8 +2,8 @@
 
 use anyget::{Request, Response, Result, Url, WindowSize};
 
-/// The program around a [`Reader`](crate::Reader), with a terminal that it has put into raw mode.
-pub trait Host {
+/// The terminal of a [`Reader`](crate::Reader), which the program has put into raw mode.
+pub trait Terminal {
     /// The terminal's size now.
     fn size(&self) -> WindowSize;
 
