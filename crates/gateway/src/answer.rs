@@ -10,10 +10,11 @@ use hyper::StatusCode;
 use hyper::header::{self, HeaderMap};
 
 use crate::budget::Budget;
-use crate::content::{Presenter, download, peek};
+use crate::content::{Presenter, download};
 use crate::gateway::Gateway;
 use crate::links::{Links, Mode, check_served, place_name};
 use crate::logins::{BrowserLogins, Logins};
+use crate::peek::peek;
 use crate::reply::{BrowserProfile, Reply};
 use crate::request_line::{FirstLine, MAX_HEAD_LENGTH, Method, RequestLine};
 use crate::route::{Fetch, OwnNames, PLACED_FIELD, Route, Target};

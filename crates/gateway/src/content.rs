@@ -1,7 +1,5 @@
 //! From an opened URL to what the browser gets.
 
-use std::time::Duration;
-
 use anyget::view::ViewOptions;
 use anyget::{
     AnchorUse, Body, ByteStream, Bytes, Charset, Error, ErrorKind, Form, MediaType, Metadata,
@@ -10,14 +8,14 @@ use anyget::{
 use futures_util::{TryStreamExt, stream};
 use hyper::StatusCode;
 use tokio::runtime::Handle;
-use tokio::time::timeout;
 
 use crate::budget::{Budget, MAX_DOCUMENT_LENGTH};
 use crate::links::{Links, Mode, place_name};
 use crate::pages::{DocumentPage, ListingPage, Ways};
+use crate::peek::{likely_charset, likely_type, peek, peek_at_arrived};
 use crate::reply::{BrowserProfile, Reply};
 use crate::rewrite::{self, rewrite};
-use crate::sniffing::{SNIFFED_BYTES, could_run};
+use crate::sniffing::could_run;
 use crate::time_limit::TimeLimit;
 
 /// The columns of a foreign page's text. It fits an 80-column browser that indents.
@@ -27,12 +25,6 @@ const PHONE_TEXT_WIDTH: usize = 42;
 
 /// The most bytes that one newsgroup's articles take while they wait to be threaded.
 const THREAD_MEMORY: usize = 2 << 20;
-
-/// How long a proxy waits for more of a slow stream's start, to guess its type and charset.
-const PEEK_WAIT: Duration = Duration::from_secs(1);
-
-/// How far, and for how long, text is read ahead to find a letter that tells its charset.
-const CHARSET_LOOK_AHEAD: (usize, Duration) = (128 << 10, Duration::from_millis(300));
 
 /// Turns one response into the reply for one browser.
 pub(crate) struct Presenter<'a> {
@@ -247,31 +239,6 @@ fn streamed(page: impl Source<Item = String>, browser: BrowserProfile) -> Reply 
     browser.encoded_page(ByteStream::from_stream(pieces))
 }
 
-/// The charset of a text that declares none, or `None` if it is ASCII to its end.
-async fn likely_charset(stream: &mut ByteStream, start: &[u8]) -> Option<Charset> {
-    if start.len() < SNIFFED_BYTES || !start.is_ascii() {
-        return (!start.is_ascii()).then(|| Charset::detect(start));
-    }
-    let (mut sample, (max_length, wait)) = (Vec::new(), CHARSET_LOOK_AHEAD);
-    let reading = async {
-        while sample.len() < max_length {
-            // A stream repeats its failure, so the browser still meets it.
-            let Ok(Some(chunk)) = stream.next_chunk().await else {
-                return true;
-            };
-            sample.extend_from_slice(&chunk);
-        }
-        false
-    };
-    let has_ended = timeout(wait, reading).await.unwrap_or(false);
-    let charset = match sample.is_ascii() {
-        true => (!has_ended).then_some(Charset::UTF_8),
-        false => Some(Charset::detect(&sample)),
-    };
-    stream.unread(sample.into());
-    charset
-}
-
 /// The exact bytes, in a form that a browser saves and never shows. `start` is the first of them.
 pub(crate) fn download(metadata: &Metadata, stream: ByteStream, start: &[u8]) -> Reply {
     let reply = Reply::new(MediaType::BINARY.as_str(), stream).with_length(length(metadata, start));
@@ -281,45 +248,4 @@ pub(crate) fn download(metadata: &Metadata, stream: ByteStream, start: &[u8]) ->
 /// The size that the server gave, unless more than that has come already.
 fn length(metadata: &Metadata, start: &[u8]) -> Option<u64> {
     (metadata.size()).filter(|&size| !metadata.is_converted() && size >= start.len() as u64)
-}
-
-/// The first bytes, which stay in the stream. A site must see all that a browser would sniff.
-pub(crate) async fn peek(stream: &mut ByteStream, mode: Mode) -> Result<Bytes> {
-    let (start, peeked) = peek_at_arrived(stream, mode).await;
-    peeked.map(|()| start)
-}
-
-/// Like [`peek`], but gives the bytes that came before a failure too.
-async fn peek_at_arrived(stream: &mut ByteStream, mode: Mode) -> (Bytes, Result<()>) {
-    let mut start = match stream.next_chunk().await {
-        Ok(first) => Vec::from(first.unwrap_or_default()),
-        Err(error) => return (Bytes::new(), Err(error)),
-    };
-    let filling = async {
-        while (1..SNIFFED_BYTES).contains(&start.len())
-            && let Some(chunk) = stream.next_chunk().await?
-        {
-            start.extend_from_slice(&chunk);
-        }
-        Ok(())
-    };
-    let peeked = match mode {
-        Mode::Site => filling.await,
-        Mode::Proxy => timeout(PEEK_WAIT, filling).await.unwrap_or(Ok(())),
-    };
-    let start = Bytes::from(start);
-    stream.unread(start.clone());
-    (start, peeked)
-}
-
-/// An old browser needs some type, and an FTP server's `README` has none.
-fn likely_type(start: &[u8]) -> MediaType {
-    let is_binary = |byte: &u8| matches!(byte, 0..=6 | 0x10..=0x19);
-    if start.iter().take(SNIFFED_BYTES).any(is_binary) {
-        MediaType::BINARY
-    } else if start.trim_ascii_start().starts_with(b"<") && could_run(&MediaType::TEXT, start) {
-        MediaType::HTML
-    } else {
-        MediaType::TEXT
-    }
 }

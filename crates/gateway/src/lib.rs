@@ -32,6 +32,7 @@ mod links;
 mod logins;
 mod markup;
 mod pages;
+mod peek;
 mod reply;
 mod request_line;
 mod rewrite;

@@ -1,21 +1,21 @@
 //! Feeding the queue from the state, and taking its results.
 
 use std::collections::HashMap;
-use std::error::Error as _;
-use std::{fs, io};
+use std::fs;
 
 use anyget::save::{Destination, Finished, Queue};
-use anyget::{Error, ErrorKind, Origin, Precision, Remedy, Request, Result, Url};
+use anyget::{Error, ErrorKind, Origin, Remedy, Result};
 use futures_util::FutureExt;
 
-use crate::disk::Condition;
+use crate::failure::{ends_the_run, is_missing};
 use crate::family::{Family, host_folder};
+use crate::freshness::{conditional, is_known_to_be_current, usable_copy};
 use crate::job::Job;
 use crate::local_path::{LocalPath, STATE_FOLDER, path_from_bytes};
-use crate::receive::{self, MAX_ENTRIES, has_links, listed_as};
+use crate::receive::{self, MAX_ENTRIES};
 use crate::report::{Outcome, Report};
 use crate::robots::Robots;
-use crate::state::{Kind, Resource, Role, Status, Visit};
+use crate::state::{Kind, Role, Status, Visit};
 
 /// So many visits that needed no download share a commit.
 const MAX_UNCOMMITTED: usize = 1000;
@@ -244,74 +244,6 @@ impl Crawl {
             Status::Failed
         };
         job.end(visit, status, Report::failed(url, error))
-    }
-}
-
-/// Whether the server says that it has no such thing.
-pub(crate) fn is_missing(error: &Error) -> bool {
-    error.kind() == ErrorKind::NotFound
-        || matches!(error.server_code(), Some(404 | 410))
-        || io_kind(error) == Some(io::ErrorKind::NotFound) && error.kind() == ErrorKind::ReadFile
-}
-
-fn ends_the_run(error: &Error) -> bool {
-    use io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
-    let is_the_states = error.source().is_some_and(|it| it.is::<rusqlite::Error>());
-    is_the_states
-        || matches!(
-            io_kind(error),
-            Some(StorageFull | QuotaExceeded | ReadOnlyFilesystem)
-        )
-}
-
-fn io_kind(error: &Error) -> Option<io::ErrorKind> {
-    Some(error.source()?.downcast_ref::<io::Error>()?.kind())
-}
-
-/// What an earlier run saved, if it would do should the server have nothing new.
-fn usable_copy(job: &Job, url: &Url) -> Result<Option<Resource>> {
-    Ok(job.state().resource(url)?.filter(|old| {
-        let is_there = |file| job.copy.disk.condition(&old.path, file) != Condition::Missing;
-        old.kind != Kind::Menu
-            && old.file.is_some_and(is_there)
-            && (!has_links(old.kind) || job.copy.read_source(old).is_some())
-    }))
-}
-
-fn is_known_to_be_current(visit: &Visit, old: &Resource) -> bool {
-    // A listing gives a link's own size and date, and not those of what it leads to.
-    let is_listed_alike =
-        visit.role == Role::File && old.listed_as.is_some() && listed_as(visit) == old.listed_as;
-    old.is_fresh
-        || match Family::of(&visit.url) {
-            // An article never changes, though a group may be numbered anew.
-            Family::News => visit.role == Role::File && listed_as(visit) == old.listed_as,
-            Family::Search | Family::Gopher | Family::Web => false,
-            Family::Tree | Family::Other => is_listed_alike && !may_hide_a_change(visit, old),
-        }
-}
-
-/// Whether the file could have changed since we fetched it, within the minute or day that is listed.
-fn may_hide_a_change(visit: &Visit, old: &Resource) -> bool {
-    let span = match visit.modified.map(|time| time.precision()) {
-        Some(Precision::Day) => 24 * 60 * 60,
-        Some(Precision::Minute) => 60,
-        _ => return false,
-    };
-    old.modified
-        .is_some_and(|time| old.checked - time.to_unix() < span)
-}
-
-/// A listing that shows a change is believed, since the new file may well have an older date.
-fn conditional(request: Request, visit: &Visit, old: Resource) -> Request {
-    let is_listed_alike = visit.role == Role::File && listed_as(visit) == old.listed_as;
-    match Family::of(&visit.url) {
-        Family::Web if old.etag.is_some() => request.with_if_none_match(old.etag),
-        Family::Web => request.with_if_modified_since(old.modified),
-        Family::Tree if is_listed_alike && visit.modified.is_some() || visit.role != Role::File => {
-            request.with_if_modified_since(old.modified)
-        }
-        _ => request,
     }
 }
 

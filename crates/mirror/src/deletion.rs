@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use anyget::Result;
 
-use crate::crawl::is_missing;
+use crate::failure::is_missing;
 use crate::family::Family;
 use crate::job::Job;
 use crate::report::Report;

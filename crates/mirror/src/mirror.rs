@@ -10,7 +10,6 @@ use crate::crawl::Crawl;
 use crate::deletion::Deletion;
 use crate::job::Job;
 use crate::options::MirrorOptions;
-use crate::receive::has_links;
 use crate::report::Report;
 use crate::state::{Kind, Resource};
 
@@ -127,7 +126,7 @@ impl Mirror {
             )?;
         }
         self.for_each_unsettled(|job, resource| {
-            let converts = has_links(resource.kind) && job.options.converts_links;
+            let converts = resource.kind.has_links() && job.options.converts_links;
             let rewritten =
                 (converts || resource.kind == Kind::Menu).then(|| job.copy.rewrite(resource));
             rewritten.transpose().map(|_| None)

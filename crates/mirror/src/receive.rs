@@ -10,6 +10,7 @@ use crate::copy::Incoming;
 use crate::digest::Digest;
 use crate::disk::file_error;
 use crate::family::{Family, identity};
+use crate::freshness::listed_as;
 use crate::job::Job;
 use crate::layout;
 use crate::links::Links;
@@ -74,7 +75,9 @@ fn unchanged(
 /// Takes a resource of an earlier run as current, and walks it as it was saved.
 pub(crate) fn confirm(job: &mut Job, visit: &Visit, old: Resource) -> Result<()> {
     let mut status = Status::Done;
-    if let Some(source) = has_links(old.kind)
+    if let Some(source) = old
+        .kind
+        .has_links()
         .then(|| job.copy.read_source(&old))
         .flatten()
     {
@@ -93,16 +96,6 @@ pub(crate) fn confirm(job: &mut Job, visit: &Visit, old: Resource) -> Result<()>
     };
     job.state().put_resource(&current)?;
     job.end(visit, status, Report::of(&current, Outcome::Unchanged))
-}
-
-pub(crate) fn has_links(kind: Kind) -> bool {
-    matches!(kind, Kind::Page | Kind::Style)
-}
-
-/// The size and date that a listing gives, if they are enough to show a change.
-pub(crate) fn listed_as(visit: &Visit) -> Option<String> {
-    let size = visit.size.map(|size| size.to_string());
-    Some(format!("{} {}", size.unwrap_or_default(), visit.modified?))
 }
 
 fn listing(job: &mut Job, visit: &Visit, saved: &Saved) -> Result<()> {
@@ -151,14 +144,14 @@ fn document(job: &mut Job, visit: &Visit, saved: &Saved) -> Result<()> {
         _ => Kind::File,
     };
     let mut walked = Walked::Keep(Status::Done);
-    if has_links(kind) && saved.size() > MAX_PAGE_MIB << 20 {
+    if kind.has_links() && saved.size() > MAX_PAGE_MIB << 20 {
         let message =
             format!("it is saved, but links are read only from {MAX_PAGE_MIB} MiB or less");
         (kind, walked) = (
             Kind::File,
             Walked::KeepFailed(Error::new(ErrorKind::Limit, message)),
         );
-    } else if has_links(kind) {
+    } else if kind.has_links() {
         let source = fs::read(saved.path()).map_err(|e| file_error("read", saved.path(), e))?;
         let links = Links::find(&source, kind, url, metadata.charset());
         walked = walk::page(job, visit, &links)?;

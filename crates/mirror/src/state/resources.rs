@@ -71,6 +71,12 @@ pub(crate) struct SavedFile {
     pub(crate) source: Digest,
 }
 
+impl Kind {
+    pub(crate) fn has_links(self) -> bool {
+        matches!(self, Self::Page | Self::Style)
+    }
+}
+
 impl Resource {
     fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
         let (kind, path): (Kind, LocalPath) = (row.get(2)?, row.get(3)?);
