@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use anyget::Error;
 use anyget::text::printable;
-use anyget::{Error, ErrorKind};
 
 use crate::remedy;
 
@@ -59,11 +59,13 @@ pub(crate) fn redirect(path: &Path) -> anyget::Result<()> {
         true => dup2_stderr(io::stdout()).map_err(io::Error::from),
         false => std::fs::File::create(path).and_then(|file| Ok(dup2_stderr(file)?)),
     };
-    let doing = format_args!("can't write {}", path.display());
-    redirected.map_err(|error| Error::from_io(ErrorKind::Write, doing, error))
+    redirected.map_err(|error| crate::user_file::unwritable(path, error))
 }
 
 #[cfg(not(unix))]
 pub(crate) fn redirect(_: &Path) -> anyget::Result<()> {
-    Err(Error::new(ErrorKind::Usage, "--stderr needs a Unix system").with_hint("write 2>FILE"))
+    Err(
+        Error::new(anyget::ErrorKind::Usage, "--stderr needs a Unix system")
+            .with_hint("write 2>FILE"),
+    )
 }

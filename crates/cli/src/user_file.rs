@@ -1,9 +1,9 @@
-//! Reading a small file that a flag names.
+//! The files that flags name: reading a small one, and the error for one that can't be written.
 
-use std::io::stdin;
+use std::io::{self, stdin};
 use std::path::Path;
 
-use anyget::{Charset, Result, local_file};
+use anyget::{Charset, Error, ErrorKind, Result, local_file};
 
 const MAX_MIB: usize = 256;
 
@@ -23,4 +23,12 @@ pub(crate) fn read_or_stdin(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 /// Like [`read_or_stdin`], as text.
 pub(crate) fn text(path: impl AsRef<Path>) -> Result<String> {
     Ok(anyget::header_text(&read_or_stdin(path)?))
+}
+
+pub(crate) fn unwritable(path: &Path, error: io::Error) -> Error {
+    Error::from_io(
+        ErrorKind::Write,
+        format_args!("can't write {}", path.display()),
+        error,
+    )
 }

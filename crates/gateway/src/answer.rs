@@ -19,7 +19,7 @@ use crate::reply::{BrowserProfile, Reply};
 use crate::request_line::{FirstLine, MAX_HEAD_LENGTH, Method, RequestLine};
 use crate::route::{Fetch, OwnNames, PLACED_FIELD, Route, Target};
 use crate::time_limit::TimeLimit;
-use crate::{archive, pages, status};
+use crate::{compressed_file, pages, status};
 
 /// The most articles and hits on one page.
 const MAX_ARTICLES: u64 = 500;
@@ -157,7 +157,7 @@ impl Visitor<'_> {
         let mut opened = time
             .wait_for(client.open(request.clone().with_options(unpacking)))
             .await;
-        if archive::was_unpacked(&opened) {
+        if compressed_file::was_unpacked(&opened) {
             drop(opened);
             opened = time.wait_for(client.open(request)).await;
         }

@@ -36,12 +36,12 @@ pub(crate) struct Budget {
 
 /// Bytes that count against the budget for as long as they are held.
 #[derive(Default)]
-struct Held {
+struct CountedBytes {
     bytes: Vec<u8>,
     permits: Vec<OwnedSemaphorePermit>,
 }
 
-impl AsRef<[u8]> for Held {
+impl AsRef<[u8]> for CountedBytes {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }
@@ -62,7 +62,7 @@ impl Budget {
 
     /// Reads a document whole. While there is no room for more of it, its server waits.
     pub(crate) async fn read(&self, mut stream: ByteStream, time: &mut TimeLimit) -> Result<Bytes> {
-        let (mut held, mut allowed) = (Held::default(), FREE_BYTES);
+        let (mut held, mut allowed) = (CountedBytes::default(), FREE_BYTES);
         while let Some(chunk) = time.wait_for(stream.next_chunk()).await? {
             let length = held.bytes.len() + chunk.len();
             if length > MAX_DOCUMENT_LENGTH {
@@ -114,7 +114,7 @@ impl Budget {
             let length = bytes.len() as u64;
             let charge = u32::try_from(bytes.len().saturating_sub(FREE_BYTES)).unwrap_or(u32::MAX);
             let page = match sending.try_acquire_many_owned(charge) {
-                Ok(permit) => ByteStream::from_bytes(Bytes::from_owner(Held {
+                Ok(permit) => ByteStream::from_bytes(Bytes::from_owner(CountedBytes {
                     bytes,
                     permits: vec![permit],
                 })),

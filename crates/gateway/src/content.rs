@@ -11,7 +11,7 @@ use tokio::runtime::Handle;
 
 use crate::budget::{Budget, MAX_DOCUMENT_LENGTH};
 use crate::links::{Links, Mode, place_name};
-use crate::pages::{DocumentPage, ListingPage, Ways};
+use crate::pages::{DocumentPage, ListingPage, Navigation};
 use crate::peek::{likely_charset, likely_type, peek, peek_at_arrived};
 use crate::reply::{BrowserProfile, Reply};
 use crate::rewrite::{self, rewrite};
@@ -65,9 +65,9 @@ impl Presenter<'_> {
             .time
             .wait_for(self.links.client.view(response, &options))
             .await?;
-        let ways = Ways::up_from(&view);
+        let navigation = Navigation::up_from(&view);
         Ok(streamed(
-            DocumentPage::new(view, &ways, self.links),
+            DocumentPage::new(view, &navigation, self.links),
             self.browser,
         ))
     }
@@ -161,9 +161,9 @@ impl Presenter<'_> {
         let content = self.budget.read(stream, &mut self.time).await;
         let content = content.map_err(|error| error.with_url(&url))?;
         // A slow news server must not hold one of the few turns at adapting.
-        let ways = self
+        let navigation = self
             .time
-            .wait_for(ways(&metadata, &self.links))
+            .wait_for(navigation(&metadata, &self.links))
             .await
             .unwrap_or_default();
         let links = self.links;
@@ -171,9 +171,13 @@ impl Presenter<'_> {
             let is_html = metadata.media_type().is_some_and(MediaType::is_html);
             let html = match links.mode {
                 Mode::Proxy if is_html => rewritten(content, &metadata, &links)?,
-                _ => {
-                    Handle::current().block_on(as_text(content, metadata, &ways, links, browser))?
-                }
+                _ => Handle::current().block_on(as_text(
+                    content,
+                    metadata,
+                    &navigation,
+                    links,
+                    browser,
+                ))?,
             };
             Ok(browser.page_charset().encode_html(html))
         };
@@ -198,13 +202,13 @@ fn rewritten(content: Bytes, metadata: &Metadata, links: &Links) -> Result<Strin
 async fn as_text(
     content: Bytes,
     metadata: Metadata,
-    ways: &Ways,
+    navigation: &Navigation,
     links: Links,
     browser: BrowserProfile,
 ) -> Result<String> {
     let response = Response::new(metadata, ByteStream::from_bytes(content));
     let view = links.client.view(response, &view_options(browser)).await?;
-    DocumentPage::new(view, ways, links).whole().await
+    DocumentPage::new(view, navigation, links).whole().await
 }
 
 fn view_options(browser: BrowserProfile) -> ViewOptions {
@@ -214,8 +218,8 @@ fn view_options(browser: BrowserProfile) -> ViewOptions {
     })
 }
 
-/// The ways depend on no content, so an empty view tells them.
-async fn ways(metadata: &Metadata, links: &Links) -> Result<Ways> {
+/// These links depend on no content, so an empty view gives them.
+async fn navigation(metadata: &Metadata, links: &Links) -> Result<Navigation> {
     let empty = Response::new(
         metadata.clone().with_media_type(MediaType::TEXT),
         ByteStream::empty(),
@@ -225,8 +229,8 @@ async fn ways(metadata: &Metadata, links: &Links) -> Result<Ways> {
         .view(empty.with_request(links.page.clone()), &ViewOptions::new())
         .await?;
     Ok(match metadata.attributes().value(attribute::SUBJECT) {
-        Some(_) => Ways::from_article(&view).await,
-        None => Ways::up_from(&view),
+        Some(_) => Navigation::from_article(&view).await,
+        None => Navigation::up_from(&view),
     })
 }
 

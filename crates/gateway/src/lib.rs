@@ -21,9 +21,9 @@
 //! ```
 
 mod answer;
-mod archive;
 mod budget;
 mod charset;
+mod compressed_file;
 mod content;
 mod gateway;
 mod http;

@@ -116,7 +116,7 @@ impl LocalCopy {
     }
 
     /// Gives a file the name that it wanted, if that has become free.
-    pub(crate) fn move_home(&self, resource: &Resource) -> Result<Option<Report>> {
+    pub(crate) fn move_to_wanted_path(&self, resource: &Resource) -> Result<Option<Report>> {
         let (path, wanted) = (&resource.path, &resource.wanted_path);
         let is_free = self.disk.look(wanted).is_none()
             && self.state.resources_at(wanted)?.is_empty()

@@ -17,7 +17,7 @@ use crate::report::{Outcome, Report};
 use crate::robots::Robots;
 use crate::state::{Kind, Role, Status, Visit};
 
-/// So many visits that needed no download share a commit.
+/// The most visits in one commit, if they needed no download.
 const MAX_UNCOMMITTED: usize = 1000;
 
 pub(crate) struct Crawl {
@@ -92,7 +92,7 @@ impl Crawl {
         Ok(None)
     }
 
-    /// Commits if it has to wait, since that time is free.
+    /// Commits before it waits, since the commit then delays nothing.
     async fn next_finished(&mut self, job: &mut Job) -> Result<Option<Finished>> {
         if let Some(ready) = self.queue.next_finished().now_or_never() {
             return Ok(ready);

@@ -111,27 +111,27 @@ impl Mirror {
         Ok(())
     }
 
-    /// Names settle first, since links point at them. Folders are dated last, since writing in
+    /// Files are renamed first, since links point at them. Folders are dated last, since writing in
     /// them changes their dates.
     fn end(&mut self) -> Result<()> {
         if self.job.options.is_dry_run {
             return Ok(());
         }
         if self.job.options.deletes {
-            self.for_each_unsettled(
+            self.for_each_to_finish(
                 |job, resource| match resource.path == resource.wanted_path {
                     true => Ok(None),
-                    false => job.copy.move_home(resource),
+                    false => job.copy.move_to_wanted_path(resource),
                 },
             )?;
         }
-        self.for_each_unsettled(|job, resource| {
+        self.for_each_to_finish(|job, resource| {
             let converts = resource.kind.has_links() && job.options.converts_links;
             let rewritten =
                 (converts || resource.kind == Kind::Menu).then(|| job.copy.rewrite(resource));
             rewritten.transpose().map(|_| None)
         })?;
-        self.for_each_unsettled(|job, resource| {
+        self.for_each_to_finish(|job, resource| {
             if let (Kind::Folder, Some(time)) = (resource.kind, resource.modified) {
                 (job.copy.disk).date_folder(&resource.path, time.to_system_time());
             }
@@ -143,12 +143,12 @@ impl Mirror {
         Ok(())
     }
 
-    fn for_each_unsettled(
+    fn for_each_to_finish(
         &mut self,
         act: impl Fn(&Job, &Resource) -> Result<Option<Report>>,
     ) -> Result<()> {
         let mut before = i64::MAX;
-        while let page @ [.., last] = &self.job.state().unsettled_before(before)?[..] {
+        while let page @ [.., last] = &self.job.state().to_finish_before(before)?[..] {
             before = last.id;
             for resource in page {
                 let report = act(&self.job, resource)?;

@@ -56,9 +56,9 @@ impl MirrorOptions {
         self
     }
 
-    /// Follows this many links or levels at most. 0 is the URL alone, with what its page needs.
+    /// Follows this many links or levels at most. 0 is the URL alone, with its pictures and styles.
     ///
-    /// This replaces the limits that end an endless site.
+    /// This replaces the built-in limits against loops and endless sites.
     #[must_use]
     pub fn with_depth(mut self, depth: impl Into<Option<u32>>) -> Self {
         self.depth = depth.into();

@@ -58,7 +58,7 @@ impl Report {
         self.outcome
     }
 
-    /// Its file or folder, from the mirror's folder on.
+    /// Its file or folder, relative to the mirror's folder.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
@@ -78,7 +78,7 @@ impl Report {
         self.error.as_ref()
     }
 
-    /// Whether it was skipped, with all that it leads to, so that the mirror would end.
+    /// Whether it was skipped, with all that it leads to, as a loop or an endless part of the site.
     pub fn is_cut(&self) -> bool {
         self.is_cut
     }

@@ -1,7 +1,7 @@
 //! The full-screen reader of anyget: keys in, a drawn [`View`](anyget::View) out.
 //!
-//! The reader changes no terminal mode and reads no file descriptor. Its [`Terminal`] does, and so can
-//! lend the same terminal to a telnet session.
+//! The reader changes no terminal mode and reads no file descriptor. Its [`Terminal`] does, and so
+//! can be lent to a telnet session.
 
 mod app;
 mod bookmarks;

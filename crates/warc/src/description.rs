@@ -7,7 +7,7 @@ use anyget::{
 use data_encoding::BASE64;
 use serde_json::{Map, Value as Json, json};
 
-/// The failures that are a server's answer about a URL. Others tell only of one try.
+/// The failures that are a server's answer about a URL. Others, such as timeouts, may pass.
 const ANSWERS: [(ErrorKind, &str); 4] = [
     (ErrorKind::NotFound, "not_found"),
     (ErrorKind::AccessDenied, "access_denied"),

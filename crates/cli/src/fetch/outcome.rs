@@ -63,7 +63,7 @@ pub(super) fn with_path_hint(error: Error) -> Error {
     }
 }
 
-/// A host's name has lost its capitals.
+/// The file in this folder that has the host's name, which parsing has put in lower case.
 fn local_name(host: &str) -> Option<String> {
     let entries = std::fs::read_dir(".").ok()?.flatten();
     let mut names = entries.filter_map(|entry| entry.file_name().into_string().ok());

@@ -7,8 +7,9 @@ use anyget::save::Saved;
 use anyget::{Error, ErrorKind, Request, Result};
 
 use super::run::Run;
+use crate::user_file::unwritable;
 
-/// The request for what is unread, if there is a file that says.
+/// With `--newsrc`, narrows the request to the unread articles.
 pub(super) fn select_unread(run: Run<'_>, request: Request) -> (Request, Option<Delivery>) {
     let Some(newsrc) = run.newsrc else {
         return (request, None);
@@ -17,7 +18,7 @@ pub(super) fn select_unread(run: Run<'_>, request: Request) -> (Request, Option<
     (request, Some(delivery))
 }
 
-/// An anchor would cut the mailbox, and the articles before it would be marked unseen.
+/// An anchor would cut the mailbox, and the articles before it would be marked but never shown.
 pub(super) fn check_uncut(run: Run<'_>, request: &Request) -> Result<()> {
     let (args, url) = (run.args, request.url());
     let has_anchor = url.fragment().is_some_and(|fragment| !fragment.is_empty());
@@ -40,7 +41,7 @@ pub(super) fn after_showing(
     let Err(error) = shown else {
         return delivery.mark_read();
     };
-    // Of a pipe that was closed, or a disk that is full, nobody knows how much arrived.
+    // After a closed pipe or a full disk, it is not known how much of the output arrived.
     if is_exact
         && !matches!(error.kind(), ErrorKind::Write | ErrorKind::Checksum)
         && let Err(unmarked) = delivery.mark_read()
@@ -54,9 +55,7 @@ pub(super) fn after_showing(
 pub(super) fn after_saving(delivery: Delivery, saved: &Saved) -> Result<()> {
     let path = saved.path();
     if let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() {
-        let doing = format_args!("can't write {}", path.display());
-        file.sync_all()
-            .map_err(|error| Error::from_io(ErrorKind::Write, doing, error))?;
+        file.sync_all().map_err(|error| unwritable(path, error))?;
     }
     delivery.mark_read()
 }

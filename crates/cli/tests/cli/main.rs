@@ -15,6 +15,7 @@ mod harness;
 mod limits;
 mod links;
 mod lists;
+#[cfg(feature = "mirror")]
 mod mirror;
 #[cfg(all(feature = "mirror", feature = "warc"))]
 mod mirror_archives;

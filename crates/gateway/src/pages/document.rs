@@ -4,8 +4,8 @@ use anyget::view::Line;
 use anyget::{Error, ErrorKind, Result, Source, View, async_trait};
 use futures_util::FutureExt;
 
+use super::navigation::Navigation;
 use super::parts::{explanation, foot_with_original, head, push_line, search_form};
-use super::ways::Ways;
 use crate::links::{Links, place_name};
 
 /// The most bytes of a page that is held whole, which a long base URL and many links could blow up.
@@ -23,7 +23,7 @@ pub(crate) struct DocumentPage {
 }
 
 impl DocumentPage {
-    pub(crate) fn new(view: View, ways: &Ways, links: Links) -> Self {
+    pub(crate) fn new(view: View, navigation: &Navigation, links: Links) -> Self {
         let url = view.metadata().url();
         let title = view.title().map_or_else(|| url.readable(), str::to_owned);
         let place = match (view.missing_anchor(), place_name(url)) {
@@ -35,8 +35,10 @@ impl DocumentPage {
             }
             (None, None) => String::new(),
         };
-        let start =
-            head(&title, Some(url.as_str()), links.mode) + &ways.html(&links) + &place + "<PRE>\n";
+        let start = head(&title, Some(url.as_str()), links.mode)
+            + &navigation.html(&links)
+            + &place
+            + "<PRE>\n";
         Self {
             view,
             links,

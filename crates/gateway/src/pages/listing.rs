@@ -3,8 +3,8 @@
 use anyget::view::Line;
 use anyget::{Entry, EntryKind, Error, Result, Source, View, async_trait};
 
+use super::navigation::Navigation;
 use super::parts::{FOOT, anchor, explanation, head, list_item, push_line, search_form};
-use super::ways::Ways;
 use crate::links::Links;
 use crate::markup::escape;
 
@@ -47,7 +47,7 @@ impl ListingPage {
         let title = url.readable();
         let mut html = head(&title, Some(url.as_str()), page.links.mode)
             + &format!("<H2>{}</H2>\n", escape(&title));
-        html += &Ways::up_from(&page.view).html(&page.links);
+        html += &Navigation::up_from(&page.view).html(&page.links);
         let kind = first.as_ref().and_then(Line::entry).map(Entry::kind);
         let is_search = page.view.search_words().is_some();
         if is_search || matches!(kind, None | Some(EntryKind::Hit | EntryKind::Group)) {
@@ -102,7 +102,7 @@ impl ListingPage {
                     1 => format!("the first {}", self.count),
                     first => format!("hits {first} to {}", first.saturating_add(self.count - 1)),
                 };
-                let pages = Ways::between_hits(&self.view).await.html(&self.links);
+                let pages = Navigation::between_hits(&self.view).await.html(&self.links);
                 format!("<P>These are {which}{total}.</P>\n{pages}")
             }
             None if self.count == 0 => "<P>There is nothing here.</P>\n".to_owned(),

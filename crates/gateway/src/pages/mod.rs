@@ -2,16 +2,16 @@
 
 mod document;
 mod listing;
+mod navigation;
 mod parts;
-mod ways;
 
 use anyget::{Error, ErrorKind, Remedy, Url};
 use hyper::StatusCode;
 
 pub(crate) use document::DocumentPage;
 pub(crate) use listing::ListingPage;
+pub(crate) use navigation::Navigation;
 use parts::{FOOT, explanation, head};
-pub(crate) use ways::Ways;
 
 use crate::links::Mode;
 use crate::markup::escape;

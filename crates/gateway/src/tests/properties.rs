@@ -11,7 +11,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::BrowserCharset;
 use crate::links::{Links, Mode};
-use crate::pages::{self, DocumentPage, ListingPage, Ways};
+use crate::pages::{self, DocumentPage, ListingPage, Navigation};
 use crate::request_line::RequestLine;
 use crate::rewrite::{Source, rewrite};
 use crate::route::{OwnNames, Route};
@@ -57,7 +57,7 @@ async fn every_page(text: &str, url: &Url, mode: Mode) -> anyget::Result<String>
         let body = ByteStream::from_bytes(text.to_owned()).into();
         html += &DocumentPage::new(
             view(media_type, body).await?,
-            &Ways::default(),
+            &Navigation::default(),
             links.clone(),
         )
         .whole()

@@ -1,4 +1,4 @@
-//! Places, ways on, searches and logins. The interop tests try them in real browsers.
+//! Anchors, navigation, searches and logins. The interop tests try them in real browsers.
 
 use anyget_testkit::{Article, Document, Fault, FtpMock, HttpMock, NntpMock, Reply, Z3950Mock};
 

@@ -130,8 +130,8 @@ impl State {
         self.rows(sql, [id, self.run, PAGE_SIZE], Resource::from_row)
     }
 
-    /// The same, but only this run's pages, styles, menus and folders, and what lacks its name.
-    pub(crate) fn unsettled_before(&self, id: i64) -> Result<Vec<Resource>> {
+    /// The same, but only this run's pages, styles, menus and folders, and files that had to take another name.
+    pub(crate) fn to_finish_before(&self, id: i64) -> Result<Vec<Resource>> {
         let sql = select!(
             "WHERE id < ? AND run = ? AND (kind != 'file' OR wanted_path IS NOT NULL)
              ORDER BY id DESC LIMIT ?"

@@ -139,7 +139,7 @@ impl<T: Terminal> App<T> {
         }
     }
 
-    /// Takes the result of the pending work. Gives a session, which must have the terminal.
+    /// Takes the result of the pending work. Returns a session, for the terminal to run.
     pub(crate) fn finish_pending(&mut self, result: Result<Step>) -> Option<Box<Response>> {
         let Pending {
             request, arrival, ..

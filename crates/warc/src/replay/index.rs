@@ -14,7 +14,7 @@ type Key = [u8; 16];
 
 /// A record that can be replayed.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
+pub(super) struct IndexedRecord {
     pub(super) file: usize,
     pub(super) location: Location,
     date: i64,
@@ -23,12 +23,12 @@ pub(super) struct Slot {
     pub(super) has_entries: bool,
 }
 
-impl Slot {
+impl IndexedRecord {
     /// The better of two: a whole one, and then the later. Within a file, no clock is trusted.
     pub(super) fn better(self, other: Self) -> Self {
-        let rank = |slot: &Self| {
-            let date = (self.file != other.file).then_some(slot.date);
-            (slot.is_whole, date, slot.file, slot.location)
+        let rank = |indexed: &Self| {
+            let date = (self.file != other.file).then_some(indexed.date);
+            (indexed.is_whole, date, indexed.file, indexed.location)
         };
         std::cmp::max_by_key(self, other, rank)
     }
@@ -36,12 +36,12 @@ impl Slot {
 
 #[derive(Debug, Default)]
 pub(super) struct Index {
-    slots: HashMap<Key, Slot>,
+    records: HashMap<Key, IndexedRecord>,
 }
 
 impl Index {
-    pub(super) fn get(&self, url: &Url, variant: &str) -> Option<Slot> {
-        self.slots.get(&key_of(url, variant)).copied()
+    pub(super) fn get(&self, url: &Url, variant: &str) -> Option<IndexedRecord> {
+        self.records.get(&key_of(url, variant)).copied()
     }
 
     pub(super) fn builder(&mut self, file: usize) -> Builder<'_> {
@@ -54,10 +54,10 @@ impl Index {
     }
 
     fn add(&mut self, file: usize, found: &Found) {
-        if let Some((key, slot)) = slot_of(file, found) {
-            match self.slots.entry(key) {
-                Entry::Occupied(mut held) => *held.get_mut() = held.get().better(slot),
-                Entry::Vacant(free) => _ = free.insert(slot),
+        if let Some((key, indexed)) = index_entry(file, found) {
+            match self.records.entry(key) {
+                Entry::Occupied(mut held) => *held.get_mut() = held.get().better(indexed),
+                Entry::Vacant(free) => _ = free.insert(indexed),
             }
         }
     }
@@ -101,7 +101,7 @@ fn disqualifies(request: &Found, response: &Found) -> bool {
         && (names(&request.head, &response.head) || names(&response.head, &request.head))
 }
 
-fn slot_of(file: usize, found: &Found) -> Option<(Key, Slot)> {
+fn index_entry(file: usize, found: &Found) -> Option<(Key, IndexedRecord)> {
     let Found {
         location,
         head,
@@ -120,7 +120,7 @@ fn slot_of(file: usize, found: &Found) -> Option<(Key, Slot)> {
         "metadata" if head.get(field::DESCRIPTION).is_some() => !head.is_partial(),
         _ => return None,
     };
-    let slot = Slot {
+    let indexed = IndexedRecord {
         file,
         location: *location,
         date: date_of(head).map_or(i64::MIN, Timestamp::to_unix),
@@ -128,7 +128,7 @@ fn slot_of(file: usize, found: &Found) -> Option<(Key, Slot)> {
         has_entries: kind == "metadata" && head.get(field::CONTENT_TYPE).is_some(),
     };
     let variant = head.get(field::VARIANT).unwrap_or_default();
-    Some((key_of(&target_of(head)?, variant), slot))
+    Some((key_of(&target_of(head)?, variant), indexed))
 }
 
 pub(super) fn target_of(head: &Head) -> Option<Url> {

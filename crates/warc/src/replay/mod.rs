@@ -17,7 +17,7 @@ use anyget::{
 use crate::format::{scan, unreadable};
 use crate::key::Variant;
 use crate::wrap::{Layer, wrap};
-use index::{Index, Slot};
+use index::{Index, IndexedRecord};
 use stored::Stored;
 
 /// WARC files, as anyget, wget and others write them, to open URLs from. Clones share them.
@@ -57,13 +57,13 @@ impl Archive {
     }
 
     /// A record of all the content serves a range too, and the server's own bytes a raw request.
-    fn find(&self, request: &Request, variant: &Variant) -> Option<Slot> {
+    fn find(&self, request: &Request, variant: &Variant) -> Option<IndexedRecord> {
         let plain = variant.without_raw();
         [variant, &variant.whole(), &plain, &plain.whole()]
             .into_iter()
             .filter_map(|variant| self.0.index.get(request.url(), &variant.words()))
-            .filter(|slot| !(slot.has_entries && request.is_raw()))
-            .reduce(Slot::better)
+            .filter(|indexed| !(indexed.has_entries && request.is_raw()))
+            .reduce(IndexedRecord::better)
     }
 }
 
@@ -94,20 +94,20 @@ impl Layer for Archive {
         context: &Context,
     ) -> Result<Response> {
         let variant = Variant::of(handler, &request);
-        let Some(slot) = self.find(&request, &variant) else {
+        let Some(indexed) = self.find(&request, &variant) else {
             let message = match variant.whole().without_raw().words().as_str() {
                 "" => "not found in the archive".to_owned(),
                 words => format!("not found in the archive as {words}"),
             };
             return Err(Error::new(ErrorKind::NotFound, message));
         };
-        let path = &self.0.paths[slot.file];
-        let (name, offset) = (path.display(), slot.location.offset);
+        let path = &self.0.paths[indexed.file];
+        let (name, offset) = (path.display(), indexed.location.offset);
         let note = format!("replaying the record at byte {offset} of {name}");
         context.trace(TraceKind::Note, note);
-        let stored = Stored::open(path, slot.location, request.url()).await?;
+        let stored = Stored::open(path, indexed.location, request.url()).await?;
         let replayed = stored.replay(handler, registry, request, &variant).await;
-        // An archive would only say the same again.
+        // A retry would read the same record.
         replayed.map_err(|error| error.with_busy(false).with_retryable(false))
     }
 }

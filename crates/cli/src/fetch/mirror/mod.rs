@@ -8,17 +8,18 @@ use std::io::{BufWriter, stdout};
 use std::path::Path;
 use std::sync::Arc;
 
+use anyget::Result;
 use anyget::url::percent;
-use anyget::{Error, ErrorKind, Result};
-use anyget_mirror::{Mirror, MirrorOptions, Outcome as Became, Report};
+use anyget_mirror::{Mirror, MirrorOptions, Report};
 use serde_json::json;
 
-use super::outcome::{Outcome, with_path_hint};
+use super::outcome::Outcome;
 use super::run::Run;
 use super::targets::Targets;
 use crate::args::FetchArgs;
 use crate::args::values::ResumePoint;
 use crate::output::{Output, is_closed_pipe};
+use crate::user_file::unwritable;
 use status_line::StatusLine;
 use summary::Summary;
 
@@ -59,7 +60,7 @@ pub(super) async fn run(
         if let Some(error) = report.error() {
             // After the bad URLs among those given, in the order in which they fail.
             let position = usize::MAX / 2 + summary.failed();
-            status.hidden_during(|| outcome.fail(position, with_path_hint(error.clone())));
+            status.hidden_during(|| outcome.fail(position, error.clone()));
         } else if let Some(reason) = report.reason().filter(|_| report.path().is_some()) {
             let note = format_args!("{}: {reason}", path_text(&report).unwrap_or_default());
             status.hidden_during(|| run.console.note(note));
@@ -130,8 +131,8 @@ fn json_line(report: &Report) -> String {
 
 fn dry_run_line(report: &Report) -> Option<String> {
     let verb = match report.outcome() {
-        Became::Saved => "save",
-        Became::Deleted => "delete",
+        anyget_mirror::Outcome::Saved => "save",
+        anyget_mirror::Outcome::Deleted => "delete",
         _ => return None,
     };
     Some(format!("would {verb} {}\n", path_text(report)?))
@@ -147,8 +148,6 @@ fn write_manifest(mirror: &Mirror, path: &Path) -> Result<()> {
     if path == Path::new("-") {
         return mirror.write_manifest(BufWriter::new(stdout()));
     }
-    let doing = format_args!("can't write {}", path.display());
-    let file =
-        File::create(path).map_err(|error| Error::from_io(ErrorKind::Write, doing, error))?;
+    let file = File::create(path).map_err(|error| unwritable(path, error))?;
     mirror.write_manifest(BufWriter::new(file))
 }

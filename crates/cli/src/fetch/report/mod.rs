@@ -5,15 +5,16 @@ mod write_out;
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyget::{Error, ErrorKind, Result, TransferLog, Url, header_text};
+use anyget::{Error, Result, TransferLog, Url, header_text};
 
 use super::run::Run;
 use super::targets::Target;
 use crate::args::FetchArgs;
 use crate::output::Output;
+use crate::user_file::unwritable;
 use variables::Transfer;
 use write_out::{WriteOut, inert};
 
@@ -154,12 +155,4 @@ fn write_heads(heads: &[u8], output: &mut Output) -> Result<()> {
 /// Opening `/dev/stdout` again would write over what a file there has got so far.
 fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
-}
-
-fn unwritable(path: &Path, error: io::Error) -> Error {
-    Error::from_io(
-        ErrorKind::Write,
-        format_args!("can't write {}", path.display()),
-        error,
-    )
 }

@@ -1,4 +1,4 @@
-//! The links that lead up and along from a page.
+//! A page's links to its parent, and to the next and the previous page.
 
 use anyget::{Url, View};
 
@@ -6,9 +6,9 @@ use super::parts::anchor;
 use crate::links::Links;
 
 #[derive(Default)]
-pub(crate) struct Ways(Vec<(&'static str, Url)>);
+pub(crate) struct Navigation(Vec<(&'static str, Url)>);
 
-impl Ways {
+impl Navigation {
     pub(crate) fn up_from(view: &View) -> Self {
         let label = match view.metadata().url().scheme() {
             "ftp" | "ftps" => "../",
@@ -34,9 +34,10 @@ impl Ways {
         ])
     }
 
-    fn those_known<const N: usize>(ways: [(&'static str, Option<Url>); N]) -> Self {
+    fn those_known<const N: usize>(navigation: [(&'static str, Option<Url>); N]) -> Self {
         Self(
-            ways.into_iter()
+            navigation
+                .into_iter()
                 .filter_map(|(label, url)| Some((label, url?)))
                 .collect(),
         )
