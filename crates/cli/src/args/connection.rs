@@ -27,7 +27,7 @@ pub(crate) struct ConnectionArgs {
     #[arg(short = 'Y', long, value_name = "BYTES", value_parser = byte_count)]
     pub(crate) speed_limit: Option<u64>,
 
-    /// Let a transfer be slower than -Y for this long [default with -Y: 30]
+    /// How long a transfer may stay slower than -Y [default with -Y: 30]
     #[arg(short = 'y', long, value_name = "SECONDS", value_parser = seconds)]
     pub(crate) speed_time: Option<Duration>,
 
@@ -39,7 +39,7 @@ pub(crate) struct ConnectionArgs {
     #[arg(long, value_name = "FILE")]
     pub(crate) netrc_file: Option<PathBuf>,
 
-    /// Like -n, but the file need not be there
+    /// Like -n, but a missing file is not an error
     #[arg(long)]
     pub(crate) netrc_optional: bool,
 
@@ -47,15 +47,15 @@ pub(crate) struct ConnectionArgs {
     #[arg(long, value_name = "FILE")]
     pub(crate) cacert: Option<PathBuf>,
 
-    /// Trust the certificates in this folder's PEM files, and no others but those of --cacert
+    /// Trust only the certificates in this folder's PEM files, and those of --cacert
     #[arg(long, value_name = "DIR")]
     pub(crate) capath: Option<PathBuf>,
 
-    /// Show a server that asks the certificate in this PEM file, which may hold its key too
+    /// Use the client certificate in this PEM file, which may also hold its private key
     #[arg(short = 'E', long, value_name = "FILE")]
     pub(crate) cert: Option<PathBuf>,
 
-    /// Take the key of --cert from this PEM file; it must not be encrypted
+    /// Read the private key of --cert from this PEM file; it must not be encrypted
     #[arg(long, value_name = "FILE", requires = "cert")]
     pub(crate) key: Option<PathBuf>,
 
@@ -67,30 +67,30 @@ pub(crate) struct ConnectionArgs {
     #[arg(long = "tlsv1.3")]
     pub(crate) tls_1_3: bool,
 
-    /// Try AUTH TLS on ftp: and STARTTLS on news:, and go on without if the server has none
+    /// Try AUTH TLS on ftp: and STARTTLS on news:, and continue unencrypted if the server lacks it
     #[arg(long, alias = "ftp-ssl")]
     pub(crate) ssl: bool,
 
-    /// Check no certificate
+    /// Do not verify the server's certificate
     #[arg(short = 'k', long)]
     pub(crate) insecure: bool,
 
     /// Use this http://, socks5:// or socks5h:// proxy for every scheme
     ///
-    /// The default is what the variables SCHEME_proxy and all_proxy name. '' is no proxy.
+    /// The default comes from the variables SCHEME_proxy and all_proxy. An empty value means no proxy.
     // Kept as text, since clap would repeat a bad value, password and all.
     #[arg(short = 'x', long, value_name = "PROXY")]
     pub(crate) proxy: Option<String>,
 
-    /// Like -x socks5://HOST:PORT, for which we look names up
+    /// Like -x socks5://HOST:PORT: host names are resolved locally
     #[arg(long, value_name = "HOST:PORT", overrides_with_all = ["proxy", "socks5_hostname"])]
     pub(crate) socks5: Option<String>,
 
-    /// Like -x socks5h://HOST:PORT, for which the proxy looks names up
+    /// Like -x socks5h://HOST:PORT: the proxy resolves host names
     #[arg(long, value_name = "HOST:PORT", overrides_with = "proxy")]
     pub(crate) socks5_hostname: Option<String>,
 
-    /// Log in to a proxy whose URL has no login
+    /// Log in to the proxy, unless its URL includes a login
     #[arg(short = 'U', long, value_name = "USER:PASSWORD")]
     pub(crate) proxy_user: Option<OsString>,
 
@@ -98,23 +98,25 @@ pub(crate) struct ConnectionArgs {
     #[arg(short, long)]
     pub(crate) proxytunnel: bool,
 
-    /// Use no proxy for these domains and networks, or for * [default: the variable no_proxy]
+    /// Bypass the proxy for these domains and networks; * means all [default: the variable no_proxy]
     #[arg(long, value_name = "LIST")]
     pub(crate) noproxy: Option<String>,
 
-    /// Dial HOST2:PORT2 in place of HOST:PORT; an empty part fits any, or keeps the URL's
+    /// Connect to HOST2:PORT2 instead of HOST:PORT
+    ///
+    /// An empty HOST or PORT matches any. An empty HOST2 or PORT2 keeps that of the URL.
     #[arg(long, value_name = "HOST:PORT:HOST2:PORT2")]
     pub(crate) connect_to: Vec<ConnectTo>,
 
-    /// Give HOST, or any name if it is *, these addresses for PORT, with no lookup
+    /// Use these addresses for HOST:PORT instead of asking DNS; a HOST of * matches any name
     #[arg(long, value_name = "HOST:PORT:ADDRESS")]
     pub(crate) resolve: Vec<Resolve>,
 
-    /// Use IPv4 alone
+    /// Use only IPv4
     #[arg(short = '4', long, overrides_with = "ipv6")]
     pub(crate) ipv4: bool,
 
-    /// Use IPv6 alone
+    /// Use only IPv6
     #[arg(short = '6', long)]
     pub(crate) ipv6: bool,
 
@@ -122,7 +124,7 @@ pub(crate) struct ConnectionArgs {
     #[arg(long, value_name = "SCHEMES", allow_hyphen_values = true)]
     pub(crate) proto: Vec<String>,
 
-    /// Change where a server may redirect to, as in +gopher [default: http,https,ftp,ftps]
+    /// Change which schemes a redirect may lead to, as in +gopher [default: http,https,ftp,ftps]
     #[arg(long, value_name = "SCHEMES", allow_hyphen_values = true)]
     pub(crate) proto_redir: Vec<String>,
 

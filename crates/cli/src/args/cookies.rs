@@ -7,7 +7,9 @@ use anyget::http::CookieJar;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Cookies")]
 pub(crate) struct CookieArgs {
-    /// Send 'NAME=VALUE' to the first URL's host; or read a cookie file, and keep those that servers set
+    /// Send the cookie 'NAME=VALUE' to the first URL's host, or load cookies from FILE
+    ///
+    /// With a file, cookies that servers set are also kept for the rest of the run.
     #[arg(short = 'b', long, value_name = "DATA|FILE")]
     pub(crate) cookie: Vec<String>,
 
@@ -15,7 +17,7 @@ pub(crate) struct CookieArgs {
     #[arg(short = 'c', long, value_name = "FILE")]
     pub(crate) cookie_jar: Option<PathBuf>,
 
-    /// Leave out the cookies of -b's files that have no date
+    /// Ignore session cookies (those with no expiry date) in the files of -b
     #[arg(short = 'j', long)]
     pub(crate) junk_session_cookies: bool,
 

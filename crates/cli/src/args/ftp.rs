@@ -5,9 +5,9 @@ use std::net::IpAddr;
 use anyget::ftp::FolderMethod;
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "One protocol's own")]
+#[command(next_help_heading = "Protocol options")]
 pub(crate) struct FtpArgs {
-    /// FTP: use active mode, and name this IP address to the server; - is our own
+    /// FTP: use active mode, and have the server connect to this IP address; - picks the local one
     #[arg(short = 'P', long, value_name = "ADDRESS", value_parser = active_address)]
     pub(crate) ftp_port: Option<ActiveAddress>,
 
@@ -19,7 +19,9 @@ pub(crate) struct FtpArgs {
     #[arg(long)]
     pub(crate) disable_eprt: bool,
 
-    /// FTP: reach a folder by multicwd, singlecwd or nocwd [default: multicwd]
+    /// FTP: how to change to a file's folder [default: multicwd]
+    ///
+    /// multicwd sends a CWD for each level, singlecwd one for the whole path, and nocwd none.
     #[arg(long, value_name = "METHOD", value_parser = folder_method)]
     pub(crate) ftp_method: Option<FolderMethod>,
 

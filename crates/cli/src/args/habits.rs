@@ -3,7 +3,7 @@
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Accepted as in curl")]
 pub(crate) struct HabitArgs {
-    /// Expand no pattern in URLs, which undoes an earlier --glob
+    /// Do not expand patterns in URLs, which undoes an earlier --glob
     #[arg(short, long)]
     globoff: bool,
 
@@ -19,7 +19,7 @@ pub(crate) struct HabitArgs {
     #[arg(short = '#', long)]
     progress_bar: bool,
 
-    /// Count a refused connection as a failure that may pass (always so)
+    /// Let --retry also retry a refused connection (always so)
     #[arg(long)]
     retry_connrefused: bool,
 

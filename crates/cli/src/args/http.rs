@@ -3,9 +3,9 @@
 use anyget::http::{AuthScheme, HttpVersion};
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "One protocol's own")]
+#[command(next_help_heading = "Protocol options")]
 pub(crate) struct HttpArgs {
-    /// HTTP: send this Referer; with ;auto at its end, a redirect sends the URL that it came from
+    /// HTTP: send this Referer; add ;auto to send the previous URL after each redirect
     #[arg(short = 'e', long, value_name = "URL")]
     pub(crate) referer: Option<String>,
 
@@ -37,7 +37,7 @@ pub(crate) struct HttpArgs {
     #[arg(long)]
     http2: bool,
 
-    /// HTTP: offer gzip as a transfer coding, and undo it
+    /// HTTP: ask for gzip as the Transfer-Encoding, and decompress it
     #[arg(long)]
     pub(crate) tr_encoding: bool,
 

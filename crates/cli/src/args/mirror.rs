@@ -10,7 +10,7 @@ use super::values::seconds;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Mirroring")]
 pub(crate) struct MirrorArgs {
-    /// Copy all that lies under each URL into --output-dir; again, continue or update the copy
+    /// Copy everything under each URL into --output-dir; run it again to resume or update the copy
     #[arg(long, conflicts_with_all = [
         "output", "remote_header_name", "no_clobber", "time_cond", "range", "head", "mbox",
         "raw", "text", "links", "list_only", "only_urls", "require_anchor", "ScriptArgs",
@@ -19,19 +19,19 @@ pub(crate) struct MirrorArgs {
     #[cfg_attr(all(unix, feature = "reader"), arg(conflicts_with = "browse"))]
     pub(crate) mirror: bool,
 
-    /// Put what lies under the URL straight into the folder, and not under its host and path
+    /// Save straight into the output folder, without folders for the URL's host and path
     #[arg(long, requires = "mirror")]
     pub(crate) strip_prefix: bool,
 
-    /// Follow N links or levels at most; 0 is the URL alone, with what its page needs
+    /// Follow N links or levels at most; 0 is only the URL, with its pictures and styles
     #[arg(long, value_name = "N", requires = "mirror")]
     pub(crate) depth: Option<u32>,
 
-    /// Save only the files that fit GLOB; with no slash, it matches a name
+    /// Save only the files that match GLOB; without a slash, it is matched against the file name
     #[arg(long, value_name = "GLOB", requires = "mirror")]
     pub(crate) accept: Vec<String>,
 
-    /// Leave out the files and folders that fit GLOB
+    /// Skip the files and folders that match GLOB
     #[arg(long, value_name = "GLOB", requires = "mirror")]
     pub(crate) reject: Vec<String>,
 
@@ -39,7 +39,7 @@ pub(crate) struct MirrorArgs {
     #[arg(long, value_name = "LIST", value_delimiter = ',', requires = "mirror")]
     pub(crate) span_hosts: Vec<Host>,
 
-    /// Point the links of saved pages and styles at the saved files
+    /// Rewrite links in saved pages and style sheets to point at the saved files
     #[arg(long, requires = "mirror")]
     pub(crate) convert_links: bool,
 
@@ -59,7 +59,7 @@ pub(crate) struct MirrorArgs {
     #[arg(long, requires = "mirror")]
     pub(crate) no_robots: bool,
 
-    /// List every file of the copy in FILE, as `sha256sum -c` reads it; - is standard output
+    /// Write the SHA-256 of every mirrored file to FILE, for `sha256sum -c`; - is standard output
     #[arg(long, value_name = "FILE", requires = "mirror")]
     pub(crate) manifest: Option<PathBuf>,
 }

@@ -41,11 +41,11 @@ pub(crate) struct FetchArgs {
     #[arg(value_name = "URL")]
     pub(crate) urls: Vec<OsString>,
 
-    /// Open this URL; a file of -K names its URLs so
+    /// Open this URL; this is how a config file (-K) gives URLs
     #[arg(long, value_name = "URL")]
     pub(crate) url: Vec<OsString>,
 
-    /// Expand {a,b}, [1-9] and [a-z] in the URLs given; #1 in -o is the value of the first
+    /// Expand {a,b}, [1-9] and [a-z] in URLs; in -o, #1 stands for the first pattern's value
     #[arg(long, overrides_with = "globoff")]
     pub(crate) glob: bool,
 
@@ -53,7 +53,7 @@ pub(crate) struct FetchArgs {
     #[arg(short = 'K', long, value_name = "FILE")]
     config: Vec<PathBuf>,
 
-    /// Start again with other flags and URLs; cookies and the flags for messages carry over
+    /// Start a new group of flags and URLs; cookies and message flags such as -s carry over
     #[arg(short = ':', long)]
     next: bool,
 

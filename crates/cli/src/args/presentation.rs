@@ -9,7 +9,7 @@ use super::values::charset;
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct PresentationArgs {
-    /// Read in the whole terminal, following links by key; with no URL, from the start page
+    /// Open the full-screen reader, at its start page if no URL is given
     #[cfg(all(unix, feature = "reader"))]
     #[arg(long, conflicts_with_all = [
         "SavingArgs", "RetryArgs", "ScriptArgs", "glob", "input_file", "json", "list_only", "only_urls", "text", "links", "raw",
@@ -29,7 +29,7 @@ pub(crate) struct PresentationArgs {
     #[arg(long = "urls", conflicts_with = "raw")]
     pub(crate) only_urls: bool,
 
-    /// Give a pipe or file what a terminal gets: HTML as text, old charsets as UTF-8
+    /// Output readable text even to a pipe or file: HTML as text, old charsets as UTF-8
     #[arg(long, conflicts_with = "raw")]
     pub(crate) text: bool,
 
@@ -37,7 +37,7 @@ pub(crate) struct PresentationArgs {
     #[arg(long, conflicts_with_all = ["raw", "head", "range"])]
     pub(crate) links: bool,
 
-    /// Give the server's own bytes: a menu or folder as it was sent, and no anchor
+    /// Output the server's exact bytes, even for a menu or folder, and ignore the #anchor
     #[arg(long)]
     pub(crate) raw: bool,
 
@@ -49,7 +49,7 @@ pub(crate) struct PresentationArgs {
     #[arg(long)]
     pub(crate) whole: bool,
 
-    /// Fail with 78, printing nothing, if the anchor is missing
+    /// Exit with code 78, printing nothing, if the anchor is missing
     #[arg(long, conflicts_with_all = ["whole", "raw", "range"])]
     pub(crate) require_anchor: bool,
 }

@@ -8,7 +8,7 @@ use anyget::ByteRange;
 use super::values::byte_count;
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Asking")]
+#[command(next_help_heading = "Requests")]
 pub(crate) struct RequestArgs {
     /// Search for these words, in the way that the URL's scheme wants
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
@@ -16,7 +16,8 @@ pub(crate) struct RequestArgs {
 
     /// List N entries at most; 0 is all
     ///
-    /// The default is the best 50 hits, on a terminal the newest 500 articles, and else all.
+    /// By default a search lists its best 50 hits, and a newsgroup on a terminal its newest 500
+    /// articles. Other listings are complete.
     #[arg(long, value_name = "N")]
     pub(crate) limit: Option<u64>,
 
@@ -28,9 +29,9 @@ pub(crate) struct RequestArgs {
     #[arg(short, long, value_name = "A-B", allow_hyphen_values = true)]
     pub(crate) range: Option<ByteRange>,
 
-    /// Fetch only what is newer than FILE or DATE, or with a - before it only what is not
+    /// Fetch only if newer than FILE or DATE; with a leading -, only if not newer
     ///
-    /// If it is no date and there is no such file, anything is fetched.
+    /// If the value is neither a date nor an existing file, the URL is always fetched.
     #[arg(short = 'z', long, value_name = "FILE|DATE")]
     pub(crate) time_cond: Option<PathBuf>,
 
@@ -38,11 +39,11 @@ pub(crate) struct RequestArgs {
     #[arg(short, long, value_name = "USER:PASSWORD")]
     pub(crate) user: Option<OsString>,
 
-    /// Demand TLS: AUTH TLS on ftp:, STARTTLS on news:
+    /// Require TLS: AUTH TLS on ftp:, STARTTLS on news:
     #[arg(long, alias = "ftp-ssl-reqd")]
     pub(crate) ssl_reqd: bool,
 
-    /// Fail with 63 on content larger than this, such as 500K or 2G; 0 is no limit
+    /// Exit with code 63 on content larger than this, such as 500K or 2G; 0 is no limit
     #[arg(long, value_name = "BYTES", value_parser = byte_count)]
     max_filesize: Option<u64>,
 
@@ -70,7 +71,7 @@ impl RequestArgs {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "One protocol's own")]
+#[command(next_help_heading = "Protocol options")]
 pub(crate) struct ProtocolArgs {
     /// HTTP: send this header, or those in @FILE; 'NAME:' leaves one out, and 'NAME;' sends it empty
     #[arg(short = 'H', long, value_name = "NAME: VALUE")]
@@ -100,7 +101,7 @@ pub(crate) struct ProtocolArgs {
     #[arg(long)]
     pub(crate) no_ftp_skip_pasv_ip: bool,
 
-    /// News: give a group's articles as one mboxrd stream
+    /// News: output a group's articles as one mboxrd stream
     #[arg(long)]
     pub(crate) mbox: bool,
 

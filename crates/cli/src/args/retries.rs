@@ -13,7 +13,7 @@ pub(crate) struct RetryArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     retry_delay: Option<Duration>,
 
-    /// Take no retry once this long has passed since the first try; 0 is no limit
+    /// Stop retrying once this long has passed since the first try; 0 is no limit
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     retry_max_time: Option<Duration>,
 

@@ -16,19 +16,19 @@ pub(crate) struct SavingArgs {
     #[arg(short = 'O', long, visible_alias = "remote-name-all")]
     pub(crate) remote_name: bool,
 
-    /// Like -O, but into DIR, which is made if need be and also gets the files of -o
+    /// Like -O, but save into DIR, creating it if needed; files of -o go there too
     #[arg(long, value_name = "DIR")]
     pub(crate) output_dir: Option<PathBuf>,
 
-    /// Take the name that the server suggests, and replace no file
+    /// Use the file name that the server suggests, and never overwrite a file
     #[arg(short = 'J', long)]
     pub(crate) remote_header_name: bool,
 
-    /// Number the name rather than replace a file
+    /// Add a number to the name instead of overwriting a file
     #[arg(long)]
     pub(crate) no_clobber: bool,
 
-    /// Make the folders that the paths of -o lack
+    /// Create missing folders in the paths of -o
     #[arg(long)]
     pub(crate) create_dirs: bool,
 
@@ -36,23 +36,23 @@ pub(crate) struct SavingArgs {
     #[arg(short = 'R', long)]
     pub(crate) remote_time: bool,
 
-    /// Continue a download that stopped: with - from wherever it is, with N from that byte
+    /// Resume a download: - continues where it stopped, and N from that byte
     #[arg(short = 'C', long, value_name = "-|N", value_parser = resume_point, conflicts_with = "range")]
     pub(crate) continue_at: Option<ResumePoint>,
 
-    /// Try N more times after a failure that may pass
+    /// Try N more times after a temporary failure
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) retry: u32,
 
-    /// Save this many URLs at once; 0 is the default
+    /// Save this many URLs at once; 0 means the default
     #[arg(long, value_name = "N", default_value = "24", value_parser = parallel_count::<24>)]
     pub(crate) parallel_max: NonZeroUsize,
 
-    /// Save this many URLs of one host at once; 0 is no limit of its own
+    /// Save this many URLs of one host at once; 0 leaves only --parallel-max
     #[arg(long, value_name = "N", default_value = "6", value_parser = parallel_count::<{ usize::MAX }>)]
     pub(crate) parallel_max_host: NonZeroUsize,
 
-    /// Save in parallel even with cookies, -w, -D or --fail-early; else it is the default
+    /// Save in parallel even with cookies, -w, -D or --fail-early, which otherwise turn that off
     #[arg(short = 'Z', long)]
     pub(crate) parallel: bool,
 }

@@ -1,4 +1,4 @@
-//! Flags that check, report on or settle each URL given. A mirror and the reader take none of them.
+//! Flags that check or report on each URL given. A mirror and the reader take none of them.
 
 use std::path::PathBuf;
 
@@ -15,19 +15,19 @@ pub(crate) struct ScriptArgs {
     #[arg(short = 'D', long, value_name = "FILE")]
     pub(crate) dump_header: Option<PathBuf>,
 
-    /// Put the status line and headers of each HTTP reply before the content; with -I, give them alone
+    /// Put the status line and headers of each HTTP reply before the content; with -I, print only them
     #[arg(short = 'i', long, visible_alias = "include")]
     pub(crate) show_headers: bool,
 
-    /// Give the page of an HTTP error, and then fail with 22
+    /// Output the body of an HTTP error, and then exit with code 22
     #[arg(long, overrides_with_all = ["fail", "no_fail"])]
     pub(crate) fail_with_body: bool,
 
-    /// Give the page of an HTTP error as if it were the content, and succeed
+    /// Output the body of an HTTP error as the content, and exit with code 0
     #[arg(long, overrides_with = "fail")]
     pub(crate) no_fail: bool,
 
-    /// Give an HTTP redirect's own page, and do not follow it
+    /// Do not follow an HTTP redirect; output its body instead
     #[arg(long, overrides_with_all = ["location", "location_trusted"])]
     pub(crate) no_location: bool,
 
@@ -43,15 +43,17 @@ pub(crate) struct ScriptArgs {
     #[arg(long, value_name = "FILE")]
     pub(crate) etag_save: Option<PathBuf>,
 
-    /// Fetch nothing for a file that is there
+    /// Skip a URL whose output file already exists
     #[arg(long)]
     pub(crate) skip_existing: bool,
 
-    /// Leave no part of a file after a failure
+    /// Delete the partial file after a failure
     #[arg(long)]
     pub(crate) remove_on_error: bool,
 
-    /// Fail with 121, and give the file no name, unless it has this sha256, sha512, sha1 or md5
+    /// Verify the download against this sha256, sha512, sha1 or md5 digest
+    ///
+    /// On a mismatch the exit code is 121, and the file is not saved under its name.
     #[arg(long, value_name = "ALGORITHM:HEX", conflicts_with_all = ["head", "show_headers", "text", "charset"])]
     pub(crate) checksum: Option<Checksum>,
 }

@@ -8,7 +8,7 @@ pub(crate) struct UsenetArgs {
     /// Decode the MIME, uuencode and yEnc files of an article, range or group into DIR
     ///
     /// Files that were sent in parts are joined. Each whole file's path is printed, and
-    /// --max-filesize holds for each file.
+    /// --max-filesize applies to each file.
     #[arg(long, value_name = "DIR", conflicts_with_all = [
         "output", "remote_name", "output_dir", "remote_header_name", "continue_at", "mbox", "head",
         "range", "raw", "text", "links", "list_only", "only_urls", "require_anchor", "checksum",
@@ -19,8 +19,8 @@ pub(crate) struct UsenetArgs {
 
     /// Take only the articles that this .newsrc file does not mark as read
     ///
-    /// --mbox, --attachments and --browse mark those that they deliver. A saved mailbox replaces
-    /// no file.
+    /// With --mbox, --attachments or --browse, delivered articles are marked as read. A saved
+    /// mailbox never overwrites a file.
     #[arg(long, value_name = "FILE", conflicts_with_all = [
         "continue_at", "head", "range", "links", "require_anchor",
     ])]

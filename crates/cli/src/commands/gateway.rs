@@ -20,7 +20,7 @@ pub(crate) struct Args {
     #[arg(value_parser = listen_address)]
     listen: SocketAddr,
 
-    /// Serve the browsers of these networks alone, as in 192.168.1.0/24 [default: loopback]
+    /// Serve only browsers in these networks, as in 192.168.1.0/24 [default: loopback]
     #[arg(long, value_name = "CIDR", value_delimiter = ',')]
     allow: Vec<Network>,
 
@@ -28,7 +28,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "CIDR", value_delimiter = ',')]
     allow_target: Vec<Network>,
 
-    /// Let browsers reach these ports, though other services have them
+    /// Let browsers reach these ports, which are blocked as belonging to other services
     #[arg(long, value_name = "PORT", value_delimiter = ',')]
     allow_port: Vec<u16>,
 
@@ -38,12 +38,12 @@ pub(crate) struct Args {
 
     /// Send text in this charset, such as latin1, macroman or ascii
     ///
-    /// What it lacks becomes entities or near letters. By default pages are in UTF-8, and plain
+    /// Characters that it lacks become entities or similar letters. By default pages are in UTF-8, and plain
     /// text is sent as it is.
     #[arg(long, value_name = "NAME")]
     charset: Option<BrowserCharset>,
 
-    /// Serve URLs from this WARC file, and never from the network; give it again for more files
+    /// Serve URLs from this WARC file, and never from the network; may be repeated
     #[cfg(feature = "warc")]
     #[arg(long, value_name = "FILE")]
     archive: Vec<PathBuf>,
@@ -52,7 +52,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     cacert: Option<PathBuf>,
 
-    /// Dial HOST2:PORT2 in place of HOST:PORT; --allow-target applies to HOST2
+    /// Connect to HOST2:PORT2 instead of HOST:PORT; --allow-target applies to HOST2
     #[arg(long, value_name = "HOST:PORT:HOST2:PORT2")]
     connect_to: Vec<ConnectTo>,
 

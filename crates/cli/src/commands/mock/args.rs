@@ -24,15 +24,15 @@ pub(crate) struct Args {
     #[arg(long)]
     pub(super) tls: bool,
 
-    /// Demand this login. Gopher and WAIS have none, and stay open
+    /// Require this login. Gopher and WAIS have none, and stay open
     #[arg(short, long, value_name = "USER:PASSWORD")]
     pub(super) user: Option<Secret>,
 
-    /// Take FTP's uploads and changes, HTTP's PUT and DELETE, and news posts. DIR is never changed
+    /// Accept FTP uploads and changes, HTTP PUT and DELETE, and news posts. DIR is never changed
     #[arg(long)]
     pub(super) writable: bool,
 
-    /// Answer FTP's LIST as this system does, and know no MLSD
+    /// Answer FTP's LIST in this system's format, and refuse MLSD
     #[arg(long, value_name = "SYSTEM")]
     pub(super) listing: Option<Listing>,
 
@@ -40,12 +40,12 @@ pub(crate) struct Args {
     #[arg(long)]
     pub(super) control: bool,
 
-    /// In place of DIR: relay to the server of URL, and write its replies to FILE, less passwords
+    /// Instead of DIR: relay to the server of URL, and write its replies to FILE without passwords
     #[arg(long, num_args = 2, value_names = ["URL", "FILE"], action = clap::ArgAction::Set)]
     #[arg(conflicts_with_all = FOR_A_FOLDER, conflicts_with = "replay")]
     pub(super) record: Vec<OsString>,
 
-    /// In place of DIR: serve the replies of a file that --record wrote
+    /// Instead of DIR: serve the replies of a file that --record wrote
     #[arg(long, value_name = "FILE", conflicts_with_all = FOR_A_FOLDER)]
     pub(super) replay: Option<PathBuf>,
 

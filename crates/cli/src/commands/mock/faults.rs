@@ -48,15 +48,15 @@ pub(super) struct FaultArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     delay: Option<Duration>,
 
-    /// Answer requests that start with REQUEST by REPLY and CR LF; may be repeated
+    /// Answer requests that start with REQUEST with REPLY and CR LF; may be repeated
     #[arg(long, num_args = 2, value_names = ["REQUEST", "REPLY"])]
     replace: Vec<String>,
 
-    /// Keep the faults that count bytes or seconds to requests that start so, such as RETR
+    /// Apply the faults that take BYTES or SECONDS only to requests that start with this, such as RETR
     #[arg(long, value_name = "REQUEST")]
     fault_on: Option<String>,
 
-    /// Let those faults and --replace strike only N times for each scheme
+    /// Apply --replace, and the faults that take BYTES or SECONDS, only N times for each scheme
     #[arg(long, value_name = "N")]
     fault_times: Option<u64>,
 }
