@@ -3,6 +3,7 @@
 mod blocking;
 mod cancelling;
 mod client;
+mod fronts;
 mod handler;
 mod kit;
 mod offline;

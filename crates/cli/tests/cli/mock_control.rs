@@ -28,7 +28,7 @@ fn send(url: &str, request: &str, headers: &str, body: &str) -> (u16, String) {
 }
 
 impl Served {
-    fn control(&self, request: &str, body: &str) -> (u16, String) {
+    pub(crate) fn control(&self, request: &str, body: &str) -> (u16, String) {
         send(self.line["control"].as_str().unwrap(), request, "", body)
     }
 }

@@ -1,5 +1,8 @@
 //! The command as scripts use it. What is here must pass unchanged in every later release.
 
+mod flags;
+mod formats;
+
 use std::time::{Duration, UNIX_EPOCH};
 
 use anyget_testkit::{Article, FtpMock, HttpMock, NntpMock};
