@@ -1,7 +1,5 @@
 //! From an opened URL to what the browser gets.
 
-use std::time::Duration;
-
 use anyget::view::ViewOptions;
 use anyget::{
     AnchorUse, Body, ByteStream, Bytes, Charset, Error, ErrorKind, Form, MediaType, Metadata,
@@ -10,14 +8,14 @@ use anyget::{
 use futures_util::{TryStreamExt, stream};
 use hyper::StatusCode;
 use tokio::runtime::Handle;
-use tokio::time::timeout;
 
 use crate::budget::{Budget, MAX_DOCUMENT_LENGTH};
 use crate::links::{Links, Mode, place_name};
-use crate::pages::{DocumentPage, ListingPage, Ways};
+use crate::pages::{DocumentPage, ListingPage, Navigation};
+use crate::peek::{likely_charset, likely_type, peek, peek_at_arrived};
 use crate::reply::{BrowserProfile, Reply};
 use crate::rewrite::{self, rewrite};
-use crate::sniffing::{SNIFFED_BYTES, could_run};
+use crate::sniffing::could_run;
 use crate::time_limit::TimeLimit;
 
 /// The columns of a foreign page's text. It fits an 80-column browser that indents.
@@ -27,12 +25,6 @@ const PHONE_TEXT_WIDTH: usize = 42;
 
 /// The most bytes that one newsgroup's articles take while they wait to be threaded.
 const THREAD_MEMORY: usize = 2 << 20;
-
-/// How long a proxy waits for more of a slow stream's start, to guess its type and charset.
-const PEEK_WAIT: Duration = Duration::from_secs(1);
-
-/// How far, and for how long, text is read ahead to find a letter that tells its charset.
-const CHARSET_LOOK_AHEAD: (usize, Duration) = (128 << 10, Duration::from_millis(300));
 
 /// Turns one response into the reply for one browser.
 pub(crate) struct Presenter<'a> {
@@ -73,9 +65,9 @@ impl Presenter<'_> {
             .time
             .wait_for(self.links.client.view(response, &options))
             .await?;
-        let ways = Ways::up_from(&view);
+        let navigation = Navigation::up_from(&view);
         Ok(streamed(
-            DocumentPage::new(view, &ways, self.links),
+            DocumentPage::new(view, &navigation, self.links),
             self.browser,
         ))
     }
@@ -169,9 +161,9 @@ impl Presenter<'_> {
         let content = self.budget.read(stream, &mut self.time).await;
         let content = content.map_err(|error| error.with_url(&url))?;
         // A slow news server must not hold one of the few turns at adapting.
-        let ways = self
+        let navigation = self
             .time
-            .wait_for(ways(&metadata, &self.links))
+            .wait_for(navigation(&metadata, &self.links))
             .await
             .unwrap_or_default();
         let links = self.links;
@@ -179,9 +171,13 @@ impl Presenter<'_> {
             let is_html = metadata.media_type().is_some_and(MediaType::is_html);
             let html = match links.mode {
                 Mode::Proxy if is_html => rewritten(content, &metadata, &links)?,
-                _ => {
-                    Handle::current().block_on(as_text(content, metadata, &ways, links, browser))?
-                }
+                _ => Handle::current().block_on(as_text(
+                    content,
+                    metadata,
+                    &navigation,
+                    links,
+                    browser,
+                ))?,
             };
             Ok(browser.page_charset().encode_html(html))
         };
@@ -206,13 +202,13 @@ fn rewritten(content: Bytes, metadata: &Metadata, links: &Links) -> Result<Strin
 async fn as_text(
     content: Bytes,
     metadata: Metadata,
-    ways: &Ways,
+    navigation: &Navigation,
     links: Links,
     browser: BrowserProfile,
 ) -> Result<String> {
     let response = Response::new(metadata, ByteStream::from_bytes(content));
     let view = links.client.view(response, &view_options(browser)).await?;
-    DocumentPage::new(view, ways, links).whole().await
+    DocumentPage::new(view, navigation, links).whole().await
 }
 
 fn view_options(browser: BrowserProfile) -> ViewOptions {
@@ -222,8 +218,8 @@ fn view_options(browser: BrowserProfile) -> ViewOptions {
     })
 }
 
-/// The ways depend on no content, so an empty view tells them.
-async fn ways(metadata: &Metadata, links: &Links) -> Result<Ways> {
+/// These links depend on no content, so an empty view gives them.
+async fn navigation(metadata: &Metadata, links: &Links) -> Result<Navigation> {
     let empty = Response::new(
         metadata.clone().with_media_type(MediaType::TEXT),
         ByteStream::empty(),
@@ -233,8 +229,8 @@ async fn ways(metadata: &Metadata, links: &Links) -> Result<Ways> {
         .view(empty.with_request(links.page.clone()), &ViewOptions::new())
         .await?;
     Ok(match metadata.attributes().value(attribute::SUBJECT) {
-        Some(_) => Ways::from_article(&view).await,
-        None => Ways::up_from(&view),
+        Some(_) => Navigation::from_article(&view).await,
+        None => Navigation::up_from(&view),
     })
 }
 
@@ -247,31 +243,6 @@ fn streamed(page: impl Source<Item = String>, browser: BrowserProfile) -> Reply 
     browser.encoded_page(ByteStream::from_stream(pieces))
 }
 
-/// The charset of a text that declares none, or `None` if it is ASCII to its end.
-async fn likely_charset(stream: &mut ByteStream, start: &[u8]) -> Option<Charset> {
-    if start.len() < SNIFFED_BYTES || !start.is_ascii() {
-        return (!start.is_ascii()).then(|| Charset::detect(start));
-    }
-    let (mut sample, (max_length, wait)) = (Vec::new(), CHARSET_LOOK_AHEAD);
-    let reading = async {
-        while sample.len() < max_length {
-            // A stream repeats its failure, so the browser still meets it.
-            let Ok(Some(chunk)) = stream.next_chunk().await else {
-                return true;
-            };
-            sample.extend_from_slice(&chunk);
-        }
-        false
-    };
-    let has_ended = timeout(wait, reading).await.unwrap_or(false);
-    let charset = match sample.is_ascii() {
-        true => (!has_ended).then_some(Charset::UTF_8),
-        false => Some(Charset::detect(&sample)),
-    };
-    stream.unread(sample.into());
-    charset
-}
-
 /// The exact bytes, in a form that a browser saves and never shows. `start` is the first of them.
 pub(crate) fn download(metadata: &Metadata, stream: ByteStream, start: &[u8]) -> Reply {
     let reply = Reply::new(MediaType::BINARY.as_str(), stream).with_length(length(metadata, start));
@@ -281,45 +252,4 @@ pub(crate) fn download(metadata: &Metadata, stream: ByteStream, start: &[u8]) ->
 /// The size that the server gave, unless more than that has come already.
 fn length(metadata: &Metadata, start: &[u8]) -> Option<u64> {
     (metadata.size()).filter(|&size| !metadata.is_converted() && size >= start.len() as u64)
-}
-
-/// The first bytes, which stay in the stream. A site must see all that a browser would sniff.
-pub(crate) async fn peek(stream: &mut ByteStream, mode: Mode) -> Result<Bytes> {
-    let (start, peeked) = peek_at_arrived(stream, mode).await;
-    peeked.map(|()| start)
-}
-
-/// Like [`peek`], but gives the bytes that came before a failure too.
-async fn peek_at_arrived(stream: &mut ByteStream, mode: Mode) -> (Bytes, Result<()>) {
-    let mut start = match stream.next_chunk().await {
-        Ok(first) => Vec::from(first.unwrap_or_default()),
-        Err(error) => return (Bytes::new(), Err(error)),
-    };
-    let filling = async {
-        while (1..SNIFFED_BYTES).contains(&start.len())
-            && let Some(chunk) = stream.next_chunk().await?
-        {
-            start.extend_from_slice(&chunk);
-        }
-        Ok(())
-    };
-    let peeked = match mode {
-        Mode::Site => filling.await,
-        Mode::Proxy => timeout(PEEK_WAIT, filling).await.unwrap_or(Ok(())),
-    };
-    let start = Bytes::from(start);
-    stream.unread(start.clone());
-    (start, peeked)
-}
-
-/// An old browser needs some type, and an FTP server's `README` has none.
-fn likely_type(start: &[u8]) -> MediaType {
-    let is_binary = |byte: &u8| matches!(byte, 0..=6 | 0x10..=0x19);
-    if start.iter().take(SNIFFED_BYTES).any(is_binary) {
-        MediaType::BINARY
-    } else if start.trim_ascii_start().starts_with(b"<") && could_run(&MediaType::TEXT, start) {
-        MediaType::HTML
-    } else {
-        MediaType::TEXT
-    }
 }

@@ -21,9 +21,9 @@
 //! ```
 
 mod answer;
-mod archive;
 mod budget;
 mod charset;
+mod compressed_file;
 mod content;
 mod gateway;
 mod http;
@@ -32,6 +32,7 @@ mod links;
 mod logins;
 mod markup;
 mod pages;
+mod peek;
 mod reply;
 mod request_line;
 mod rewrite;

@@ -71,6 +71,12 @@ pub(crate) struct SavedFile {
     pub(crate) source: Digest,
 }
 
+impl Kind {
+    pub(crate) fn has_links(self) -> bool {
+        matches!(self, Self::Page | Self::Style)
+    }
+}
+
 impl Resource {
     fn from_row(row: &Row<'_>) -> rusqlite::Result<Self> {
         let (kind, path): (Kind, LocalPath) = (row.get(2)?, row.get(3)?);
@@ -124,8 +130,8 @@ impl State {
         self.rows(sql, [id, self.run, PAGE_SIZE], Resource::from_row)
     }
 
-    /// The same, but only this run's pages, styles, menus and folders, and what lacks its name.
-    pub(crate) fn unsettled_before(&self, id: i64) -> Result<Vec<Resource>> {
+    /// The same, but only this run's pages, styles, menus and folders, and files that had to take another name.
+    pub(crate) fn to_finish_before(&self, id: i64) -> Result<Vec<Resource>> {
         let sql = select!(
             "WHERE id < ? AND run = ? AND (kind != 'file' OR wanted_path IS NOT NULL)
              ORDER BY id DESC LIMIT ?"
