@@ -41,7 +41,7 @@ fn every_encoding_is_joined_from_shuffled_parts() {
 fn a_lost_and_a_damaged_part_are_named_and_stay_unread() {
     let folder = TempDir::new().unwrap();
     let args = ["--attachments", "out", "--newsrc", "rc"];
-    let messages = anyget_in(&folder, &args, "/misc.binaries.broken").exited(121);
+    let messages = anyget_in(&folder, &args, "/misc.binaries.broken").exited(18);
     for words in [
         "split.bin was not saved: part 2 of 3 is missing",
         "two words.bin was not saved: part 2 is damaged (its CRC is",
