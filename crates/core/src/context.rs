@@ -34,7 +34,7 @@ pub(crate) struct Settings {
     pub(crate) ip_version: Option<IpVersion>,
     pub(crate) address_rule: Option<AddressRule>,
     #[cfg(feature = "tls")]
-    pub(crate) tls: crate::net::tls::TlsSettings,
+    pub(crate) tls: crate::net::tls_settings::TlsSettings,
 }
 
 impl Context {

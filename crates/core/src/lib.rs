@@ -64,12 +64,13 @@ pub use net::endpoint::Endpoint;
 pub use net::exchange::Exchange;
 #[doc(hidden)]
 pub use net::idle::close_idle_connections;
+pub use net::ip_version::IpVersion;
 pub use net::pool::{Pool, PoolKey, Pooled};
 pub use net::proxy::{Proxies, Proxy, ProxyKind};
 pub use net::resolve::Resolve;
-pub use net::route::{IpVersion, Route};
+pub use net::route::Route;
 #[cfg(feature = "tls")]
-pub use net::{client_certificate::ClientCertificate, tls::TlsVersion, trust::Trust};
+pub use net::{client_certificate::ClientCertificate, tls_settings::TlsVersion, trust::Trust};
 pub use registry::Registry;
 pub use request::{ByteRange, Login, Request, encode_words};
 pub use response::attribute;

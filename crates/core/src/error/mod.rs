@@ -2,6 +2,8 @@
 
 mod kind;
 mod remedy;
+#[cfg(feature = "tls")]
+pub(crate) mod tls;
 
 use std::sync::Arc;
 use std::time::Duration;

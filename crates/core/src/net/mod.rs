@@ -9,6 +9,7 @@ pub(crate) mod dial;
 pub(crate) mod endpoint;
 pub(crate) mod exchange;
 pub(crate) mod idle;
+pub(crate) mod ip_version;
 #[cfg(feature = "tls")]
 mod pem;
 pub(crate) mod pool;
@@ -17,7 +18,9 @@ pub(crate) mod resolve;
 pub(crate) mod route;
 mod socks;
 #[cfg(feature = "tls")]
-pub(crate) mod tls;
+mod tls;
+#[cfg(feature = "tls")]
+pub(crate) mod tls_settings;
 #[cfg(feature = "tls")]
 pub(crate) mod trust;
 mod tunnel;

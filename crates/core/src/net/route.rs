@@ -8,19 +8,9 @@ use super::endpoint::{host_at, literal_address};
 use super::idle::making_room;
 use crate::time_limit::within;
 use crate::{
-    Context, Endpoint, Error, ErrorKind, Proxy, ProxyKind, Resolve, Result, TransferLog,
+    Context, Endpoint, Error, ErrorKind, IpVersion, Proxy, ProxyKind, Resolve, Result, TransferLog,
     descriptors,
 };
-
-/// A version of the Internet Protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum IpVersion {
-    /// IPv4.
-    V4,
-    /// IPv6.
-    V6,
-}
 
 /// The way to an [`Endpoint`], for handlers that can't simply call [`Context::connect`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,53 +1,21 @@
 //! TLS for every scheme.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyget_url::Host;
+use rustls::ClientConfig;
 use rustls::pki_types::ServerName;
 use rustls::sign::SingleCertAndKey;
-use rustls::{AlertDescription, CertificateError, ClientConfig, PeerIncompatible};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 
 use super::endpoint::literal_address;
-use super::verifier::{Verifier, is_ca_as_server};
+use super::verifier::Verifier;
 use crate::time_limit::within;
 use crate::{
-    ClientCertificate, Connection, Context, Endpoint, Error, ErrorKind, Remedy, Result, TraceKind,
-    TransferLog, Trust,
+    Connection, Context, Endpoint, Error, ErrorKind, Result, TlsVersion, TraceKind, TransferLog,
 };
-
-const WHAT_TLS_NEEDS: &str =
-    "the server must offer TLS 1.2 or later, with ECDHE and GCM or ChaCha20";
-
-/// A version of TLS.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum TlsVersion {
-    /// TLS 1.2.
-    #[default]
-    V1_2,
-    /// TLS 1.3.
-    V1_3,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct TlsSettings {
-    pub(crate) trust: Trust,
-    pub(crate) certificate: Option<ClientCertificate>,
-    pub(crate) min_version: TlsVersion,
-    /// Made at the first use. It holds the sessions that later connections resume.
-    shared_config: Arc<OnceLock<ClientConfig>>,
-}
-
-impl TlsSettings {
-    /// Forgets the sessions, since one made under other settings must not be resumed.
-    pub(crate) fn edit(&mut self) -> &mut Self {
-        self.shared_config = Arc::default();
-        self
-    }
-}
 
 impl Context {
     /// Connects to an endpoint that speaks TLS from the first byte.
@@ -133,69 +101,6 @@ impl Connection {
         let config = Arc::new(self.context.tls_config(None)?);
         let stream = self.context.tls_handshake(config, host, self.transport);
         Ok(Self::new(stream.await?, &self.context))
-    }
-}
-
-impl Error {
-    /// The error for a connection that ended during the handshake, which is how old servers refuse.
-    #[doc(hidden)]
-    pub fn from_broken_handshake(error: std::io::Error) -> Self {
-        Self::from_io(ErrorKind::Tls, "the TLS handshake broke off", error)
-            .with_hint(WHAT_TLS_NEEDS)
-            .with_retryable(true)
-    }
-
-    /// The error for a failure of TLS.
-    #[doc(hidden)]
-    pub fn from_tls(error: &rustls::Error) -> Self {
-        let distrusted = |reason: &str| {
-            let message = format!("the server's certificate is not trusted: {reason}");
-            Self::new(ErrorKind::Certificate, message)
-        };
-        let ours = match error {
-            _ if is_ca_as_server(error) => {
-                distrusted("it is self-signed").with_remedy(Remedy::TrustCertificate)
-            }
-            rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
-                distrusted("its issuer is unknown").with_remedy(Remedy::TrustCertificate)
-            }
-            rustls::Error::InvalidCertificate(reason) => distrusted(&reason.to_string())
-                .with_hint("check the host's name and this machine's clock"),
-            rustls::Error::InvalidMessage(_) => {
-                Self::new(ErrorKind::Tls, "the server does not speak TLS on this port")
-                    .with_hint("check the scheme and port")
-            }
-            rustls::Error::PeerIncompatible(
-                PeerIncompatible::ServerDoesNotSupportTls12Or13
-                | PeerIncompatible::ServerTlsVersionIsDisabledByOurConfig,
-            )
-            | rustls::Error::AlertReceived(AlertDescription::ProtocolVersion) => Self::new(
-                ErrorKind::Tls,
-                "the server offers only TLS before 1.2, or before the version demanded",
-            )
-            .with_hint(WHAT_TLS_NEEDS),
-            rustls::Error::AlertReceived(
-                AlertDescription::CertificateRequired
-                | AlertDescription::BadCertificate
-                | AlertDescription::UnknownCA,
-            ) => {
-                let message = "the server wants a client certificate, or refused the one given";
-                Self::new(ErrorKind::Tls, message).with_remedy(Remedy::GiveCertificate)
-            }
-            // The server does not say which of our offers it lacks.
-            rustls::Error::AlertReceived(
-                AlertDescription::HandshakeFailure | AlertDescription::InsufficientSecurity,
-            ) => {
-                let message = "the server refused the TLS handshake: it may offer only RSA key \
-                    exchange, old ciphers or TLS before 1.2, or want a client certificate";
-                Self::new(ErrorKind::Tls, message).with_hint(WHAT_TLS_NEEDS)
-            }
-            rustls::Error::PeerIncompatible(_) => {
-                Self::new(ErrorKind::Tls, format!("TLS failed: {error}")).with_hint(WHAT_TLS_NEEDS)
-            }
-            _ => Self::new(ErrorKind::Tls, format!("TLS failed: {error}")),
-        };
-        ours.with_source(error.clone())
     }
 }
 

@@ -7,7 +7,9 @@ use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_na
 use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
-use rustls::{CertificateError, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
+use rustls::{DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
+
+use crate::error::tls::is_ca_as_server;
 
 /// Who may vouch for a server.
 #[derive(Debug)]
@@ -101,12 +103,6 @@ impl Verifier {
             _ => verify(),
         }
     }
-}
-
-/// rustls has no variant for this fault, and passes on its verifier's name for it.
-pub(super) fn is_ca_as_server(error: &Error) -> bool {
-    matches!(error, Error::InvalidCertificate(CertificateError::Other(other))
-        if other.to_string().contains("CaUsedAsEndEntity"))
 }
 
 fn system_roots() -> RootCertStore {
