@@ -28,6 +28,7 @@
 //! ```
 
 mod context;
+mod date;
 #[doc(hidden)]
 pub mod descriptors;
 mod error;
@@ -35,7 +36,9 @@ mod format;
 mod handler;
 #[doc(hidden)]
 pub mod local_file;
+mod metadata;
 mod net;
+mod redirect;
 mod registry;
 mod request;
 mod response;
@@ -55,6 +58,15 @@ pub use context::Context;
 pub use error::{Error, ErrorKind, Remedy, Result};
 pub use format::Format;
 pub use handler::{Capability, Handler};
+pub use metadata::Metadata;
+pub use metadata::attribute;
+pub use metadata::attributes::{Attributes, Value};
+pub use metadata::entry::{Entry, EntryKind};
+pub use metadata::headers::Headers;
+#[doc(hidden)]
+pub use metadata::headers::header_text;
+pub use metadata::media_type::MediaType;
+pub use metadata::timestamp::{Precision, Timestamp};
 pub use net::address_rule::{AddressRule, Network};
 pub use net::connect_to::ConnectTo;
 pub use net::connection::{Connection, MAX_LINE_LENGTH, check_command};
@@ -71,18 +83,11 @@ pub use net::resolve::Resolve;
 pub use net::route::Route;
 #[cfg(feature = "tls")]
 pub use net::{client_certificate::ClientCertificate, tls_settings::TlsVersion, trust::Trust};
+pub use redirect::Redirect;
 pub use registry::Registry;
 pub use request::{ByteRange, Login, Request, encode_words};
-pub use response::attribute;
-pub use response::attributes::{Attributes, Value};
 pub use response::download::{Download, DownloadState};
-pub use response::entry::{Entry, EntryKind};
-pub use response::headers::Headers;
-#[doc(hidden)]
-pub use response::headers::header_text;
 pub use response::listing::Listing;
-pub use response::media_type::MediaType;
-pub use response::metadata::Metadata;
 #[doc(hidden)]
 pub use response::meter;
 pub use response::negotiated::{Negotiated, SessionOption, SessionSide};
@@ -91,8 +96,7 @@ pub use response::session::{
 };
 pub use response::source::Source;
 pub use response::stream::ByteStream;
-pub use response::timestamp::{Precision, Timestamp};
-pub use response::{Body, Redirect, Response};
+pub use response::{Body, Response};
 pub use tap::{Tap, Tapped};
 #[doc(hidden)]
 pub use time_limit::wait_for_server;

@@ -15,7 +15,7 @@ use anyget_url::{ParseError, Url};
 pub use kind::ErrorKind;
 pub use remedy::Remedy;
 
-use crate::{ByteStream, Bytes, Metadata, Response, descriptors};
+use crate::{Bytes, Metadata, descriptors};
 
 /// The result of anything in anyget that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -196,10 +196,8 @@ impl Error {
         self.0.metadata.as_deref()
     }
 
-    /// The page of an HTTP error, if HTTP's options asked for error pages.
-    pub fn page(&self) -> Option<Response> {
-        let page = ByteStream::from_bytes(self.0.page.clone()?);
-        Some(Response::new(self.metadata()?.clone(), page))
+    pub(crate) fn page_content(&self) -> Option<&Bytes> {
+        self.0.page.as_ref()
     }
 
     /// An error for a failed operation of the system: `doing`, then the system's reason.

@@ -1,12 +1,13 @@
 //! What a caller asks for.
 
+mod convert;
+mod follow;
 mod login;
 mod options;
 mod range;
 mod words;
 
 use std::any::Any;
-use std::str::FromStr;
 
 use anyget_text::Charset;
 use anyget_url::Url;
@@ -16,7 +17,7 @@ use options::Options;
 pub use range::ByteRange;
 pub use words::encode_words;
 
-use crate::{EntryKind, Error, Redirect, Result, Timestamp, TransferLog};
+use crate::{EntryKind, Timestamp, TransferLog};
 
 /// A URL, and how to open it.
 ///
@@ -326,93 +327,7 @@ impl Request {
         self
     }
 
-    /// The request that follows a redirect. The fragment survives if the new URL names none.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn redirected(mut self, redirect: &Redirect) -> Self {
-        let target = match redirect.url().fragment() {
-            Some(_) => redirect.url().clone(),
-            None => redirect.url().with_fragment(self.url.fragment()),
-        };
-        let hands_secrets_over = redirect.is_hand_over() && !self.is_redirected_away();
-        let left = std::mem::replace(&mut self.url, target);
-        self.redirects = (!hands_secrets_over).then(|| {
-            Box::new(Redirects {
-                first: self.redirects.map_or_else(|| left.clone(), |it| it.first),
-                previous: left,
-            })
-        });
-        self.host_login = None;
-        self
-    }
-
-    /// The request for a link of the page that this one opened.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn linked(&self, url: Url, is_same_server: bool) -> Self {
-        let fits_link = |login: &Login| {
-            let named = Login::from_url(&url);
-            named.is_none_or(|named| named.user() == login.user() && named.password().is_none())
-        };
-        Self {
-            is_linked_away: !(is_same_server && self.is_at_first_origin()),
-            login: self
-                .login()
-                .filter(|login| is_same_server && fits_link(login)),
-            charset: self.charset.filter(|_| is_same_server),
-            requires_tls: self.requires_tls,
-            limit: self.limit,
-            kind_limits: self.kind_limits.clone(),
-            options: self.options.without::<TransferLog>(),
-            ..Self::new(url)
-        }
-    }
-
     fn is_redirected_away(&self) -> bool {
         (self.redirects.as_ref()).is_some_and(|it| it.first.origin() != self.url.origin())
-    }
-}
-
-impl From<Url> for Request {
-    fn from(url: Url) -> Self {
-        Self::new(url)
-    }
-}
-
-impl From<&Url> for Request {
-    fn from(url: &Url) -> Self {
-        Self::new(url.clone())
-    }
-}
-
-impl FromStr for Request {
-    type Err = Error;
-
-    fn from_str(url: &str) -> Result<Self> {
-        Ok(Self::new(Url::parse(url)?))
-    }
-}
-
-impl TryFrom<&str> for Request {
-    type Error = Error;
-
-    fn try_from(url: &str) -> Result<Self> {
-        url.parse()
-    }
-}
-
-impl TryFrom<&String> for Request {
-    type Error = Error;
-
-    fn try_from(url: &String) -> Result<Self> {
-        url.parse()
-    }
-}
-
-impl TryFrom<String> for Request {
-    type Error = Error;
-
-    fn try_from(url: String) -> Result<Self> {
-        url.parse()
     }
 }

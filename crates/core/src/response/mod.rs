@@ -1,25 +1,16 @@
 //! What a handler gives back.
 
-pub mod attribute;
-pub(crate) mod attributes;
-mod date;
 pub(crate) mod download;
-pub(crate) mod entry;
-pub(crate) mod headers;
 pub(crate) mod listing;
-pub(crate) mod media_type;
-pub(crate) mod metadata;
 pub mod meter;
 pub(crate) mod negotiated;
 pub(crate) mod session;
 pub(crate) mod source;
 pub(crate) mod stream;
-pub(crate) mod timestamp;
-
-use anyget_url::Url;
 
 use crate::{
-    ByteStream, Entry, Error, ErrorKind, Listing, Metadata, Request, Result, Session, SessionEvent,
+    ByteStream, Entry, Error, ErrorKind, Listing, Metadata, Redirect, Request, Result, Session,
+    SessionEvent,
 };
 use meter::{Meter, SourceMeter};
 
@@ -164,54 +155,11 @@ impl Response {
     }
 }
 
-/// A pointer to the URL that has the resource.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Redirect {
-    url: Url,
-    hand_over: bool,
-    hint: Option<String>,
-}
-
-impl Redirect {
-    /// A redirect that a server sent. The client decides whether it may be followed.
-    pub fn to(url: Url) -> Self {
-        Self {
-            url,
-            hand_over: false,
-            hint: None,
-        }
-    }
-
-    /// A handler's own choice of another URL for the same host, which also gets the login.
-    ///
-    /// No server may have a say in `url`.
-    pub fn hand_over(url: Url) -> Self {
-        Self {
-            hand_over: true,
-            ..Self::to(url)
-        }
-    }
-
-    /// Adds advice to give if the new URL fails.
-    #[must_use]
-    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint = Some(hint.into());
-        self
-    }
-
-    /// The URL to open instead.
-    pub fn url(&self) -> &Url {
-        &self.url
-    }
-
-    /// Whether the handler, and not a server, chose the URL.
-    pub fn is_hand_over(&self) -> bool {
-        self.hand_over
-    }
-
-    /// Advice to give if the new URL fails.
-    pub fn hint(&self) -> Option<&str> {
-        self.hint.as_deref()
+impl Error {
+    /// The page of an HTTP error, if HTTP's options asked for error pages.
+    pub fn page(&self) -> Option<Response> {
+        let page = ByteStream::from_bytes(self.page_content()?.clone());
+        Some(Response::new(self.metadata()?.clone(), page))
     }
 }
 

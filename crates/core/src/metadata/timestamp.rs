@@ -1,13 +1,10 @@
 //! Dates that are only as precise as the server made them.
 
 use std::fmt;
-use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
-
-use crate::{Error, ErrorKind};
 
 /// How much of a [`Timestamp`] is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -123,8 +120,25 @@ impl Timestamp {
         self.utc
     }
 
+    /// The last second that it could mean, as Unix time: a date alone stands for its whole day.
+    #[doc(hidden)]
+    pub fn last_second(self) -> i64 {
+        self.to_unix()
+            + match self.precision() {
+                Precision::Day => 24 * 60 * 60 - 1,
+                Precision::Minute => 59,
+                _ => 0,
+            }
+    }
+
+    /// Writes it as `strftime` does.
+    #[doc(hidden)]
+    pub fn strftime(self, format: &str) -> String {
+        self.civil.strftime(format).to_string()
+    }
+
     /// Keeps to the years in which every time is also an instant.
-    pub(super) fn checked(civil: DateTime, precision: Precision, utc: bool) -> Option<Self> {
+    pub(crate) fn checked(civil: DateTime, precision: Precision, utc: bool) -> Option<Self> {
         (1..=9998).contains(&civil.year()).then_some(Self {
             civil,
             precision,
@@ -132,33 +146,8 @@ impl Timestamp {
         })
     }
 
-    pub(super) fn civil(self) -> DateTime {
-        self.civil
-    }
-
     fn instant(self) -> jiff::Timestamp {
         Offset::UTC.to_timestamp(self.civil).unwrap_or_default()
-    }
-}
-
-/// Reads what it displays as.
-impl FromStr for Timestamp {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let local = text.strip_suffix('Z').unwrap_or(text);
-        let precision = match local.matches(':').count() {
-            0 => Precision::Day,
-            1 => Precision::Minute,
-            _ => Precision::Second,
-        };
-        let parsed = (local.parse().ok())
-            .and_then(|civil| Self::checked(civil, precision, local != text))
-            .filter(|parsed| parsed.to_string() == text);
-        parsed.ok_or_else(|| {
-            Error::new(ErrorKind::Usage, format!("\"{text}\" is not a date"))
-                .with_hint("write it as 2011-11-30, 2011-11-30T09:07 or 2011-11-30T09:07:05Z")
-        })
     }
 }
 

@@ -1,12 +1,14 @@
-//! Reading the dates of headers, in every form that mail, news and HTTP have used.
+//! Reading dates: ISO 8601, and every form that the headers of mail, news and HTTP have used.
 //!
-//! The forms differ in order and punctuation but not in their parts, so each word is taken for
-//! what it looks like.
+//! The forms of headers differ in order and punctuation but not in their parts, so each word is
+//! taken for what it looks like.
+
+use std::str::FromStr;
 
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 
-use super::timestamp::{Precision, Timestamp};
+use crate::{Error, ErrorKind, Precision, Timestamp};
 
 const MONTHS: [&str; 12] = [
     "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
@@ -61,22 +63,26 @@ impl Timestamp {
         let found = months.find(|(_, name)| start.eq_ignore_ascii_case(name.as_bytes()));
         found.map(|(month, _)| month)
     }
+}
 
-    /// The last second that it could mean, as Unix time: a date alone stands for its whole day.
-    #[doc(hidden)]
-    pub fn last_second(self) -> i64 {
-        self.to_unix()
-            + match self.precision() {
-                Precision::Day => 24 * 60 * 60 - 1,
-                Precision::Minute => 59,
-                _ => 0,
-            }
-    }
+/// Reads what it displays as.
+impl FromStr for Timestamp {
+    type Err = Error;
 
-    /// Writes it as `strftime` does.
-    #[doc(hidden)]
-    pub fn strftime(self, format: &str) -> String {
-        self.civil().strftime(format).to_string()
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let local = text.strip_suffix('Z').unwrap_or(text);
+        let precision = match local.matches(':').count() {
+            0 => Precision::Day,
+            1 => Precision::Minute,
+            _ => Precision::Second,
+        };
+        let parsed = (local.parse().ok())
+            .and_then(|civil| Self::checked(civil, precision, local != text))
+            .filter(|parsed| parsed.to_string() == text);
+        parsed.ok_or_else(|| {
+            Error::new(ErrorKind::Usage, format!("\"{text}\" is not a date"))
+                .with_hint("write it as 2011-11-30, 2011-11-30T09:07 or 2011-11-30T09:07:05Z")
+        })
     }
 }
 

@@ -1,13 +1,20 @@
 //! What is known of a resource before it is read.
 
+pub mod attribute;
+pub(crate) mod attributes;
+pub(crate) mod entry;
+pub(crate) mod headers;
+pub(crate) mod media_type;
+pub(crate) mod timestamp;
+
 use std::borrow::Cow;
 
 use anyget_text::Charset;
 use anyget_url::Url;
 
-use super::attribute::Key;
-use super::attributes::ValueType;
 use crate::{Attributes, Headers, MediaType, Timestamp, Value};
+use attribute::Key;
+use attributes::ValueType;
 
 /// What a server tells of a resource. Its texts are the server's, and may hold control characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
