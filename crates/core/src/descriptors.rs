@@ -17,7 +17,7 @@ pub fn max_downloads() -> usize {
 
 /// Whether an operation failed because the process or the system has no descriptor left.
 #[cfg(unix)]
-pub fn is_shortage(error: &io::Error) -> bool {
+pub(crate) fn is_shortage(error: &io::Error) -> bool {
     use rustix::io::Errno;
     matches!(
         Errno::from_io_error(error),
@@ -27,7 +27,7 @@ pub fn is_shortage(error: &io::Error) -> bool {
 
 /// Whether an operation failed because the process or the system has no descriptor left.
 #[cfg(not(unix))]
-pub fn is_shortage(_: &io::Error) -> bool {
+pub(crate) fn is_shortage(_: &io::Error) -> bool {
     false
 }
 

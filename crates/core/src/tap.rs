@@ -67,6 +67,7 @@ impl Tap {
     }
 
     /// Passes on any event.
+    #[doc(hidden)]
     pub fn tell(&self, event: Tapped<'_>) {
         if let Some(listener) = &self.0 {
             listener(event);

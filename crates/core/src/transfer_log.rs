@@ -74,6 +74,7 @@ impl TransferLog {
     }
 
     /// Whether the heads of HTTP's replies are kept.
+    #[doc(hidden)]
     pub fn keeps_heads(&self) -> bool {
         self.with_record(|record| record.keeps_heads)
     }

@@ -128,6 +128,7 @@ impl Error {
     }
 
     /// Adds what the server's refusal told, and its page if that was read.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_page(mut self, metadata: Metadata, page: impl Into<Option<Bytes>>) -> Self {
         (self.0.metadata, self.0.page) = (Some(Arc::new(metadata)), page.into());

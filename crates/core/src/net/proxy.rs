@@ -48,6 +48,7 @@ impl Proxy {
     }
 
     /// Whether even `http:` URLs go [through a tunnel](Proxies::with_tunnel).
+    #[doc(hidden)]
     pub fn always_tunnels(&self) -> bool {
         self.always_tunnels
     }

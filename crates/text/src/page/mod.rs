@@ -37,7 +37,7 @@ pub struct PageLayout {
 
 impl PageLayout {
     /// Every character, and no label but the author's.
-    pub fn new(width: usize) -> Self {
+    pub(crate) fn new(width: usize) -> Self {
         Self {
             width,
             repertoire: Repertoire::UNICODE,
