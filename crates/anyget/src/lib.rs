@@ -38,6 +38,7 @@ pub mod blocking;
 mod checksum;
 mod client;
 mod json;
+mod line_splitter;
 mod listing_format;
 mod netrc;
 #[cfg(feature = "newsrc")]
@@ -50,7 +51,6 @@ mod schemes;
 mod tests;
 mod url_glob;
 mod url_list;
-mod user_file;
 #[cfg(feature = "render")]
 pub mod view;
 #[cfg(feature = "zmodem")]

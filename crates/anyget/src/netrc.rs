@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::user_file::{self, LineSplitter};
-use crate::{Charset, Error, ErrorKind, Host, Login, Request, Result};
+use crate::line_splitter::LineSplitter;
+use crate::{Charset, Error, ErrorKind, Host, Login, Request, Result, local_file};
 
 const MAX_FILE_MIB: usize = 16;
 
@@ -36,9 +36,9 @@ impl Netrc {
 
     /// Reads a netrc file of 16 MiB at most.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let bytes = user_file::read(user_file::open(path)?, &name, MAX_FILE_MIB)?;
-        Self::parse(&bytes, &name)
+        let path = path.as_ref();
+        let bytes = local_file::read_path(path, MAX_FILE_MIB)?;
+        Self::parse(&bytes, &path.display().to_string())
     }
 
     /// Reads the file that the variable `NETRC` names, else `.netrc` or `_netrc` in the home folder.

@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Result};
 pub const MIB: usize = 1024 * 1024;
 
 /// How many symbolic links in a row are followed, as on Linux.
-const MAX_LINKS: usize = 40;
+pub const MAX_LINKS: usize = 40;
 
 /// Opens the file for reading.
 pub fn open(path: &Path) -> Result<File> {

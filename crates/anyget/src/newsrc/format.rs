@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyget_core::Charset;
 use anyget_nntp::plumbing::{Numbers, Span, number};
 
-use crate::user_file::without_padding;
+use crate::line_splitter::without_padding;
 
 const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
 

@@ -246,8 +246,7 @@ impl Reader<'_> {
 
 /// The caller's word beats a byte order mark, and that beats the server's.
 fn charset_of(given: Option<Charset>, head: &[u8], declared: Option<Charset>) -> Option<Charset> {
-    let is_utf16 =
-        |charset| matches!(charset, Some(c) if c == Charset::UTF_16LE || c == Charset::UTF_16BE);
+    let is_utf16 = |charset: Option<Charset>| charset.is_some_and(Charset::is_utf16);
     let marked = Sniffer::marked(head);
     // "UTF-16" leaves the byte order to the mark.
     let given = given.filter(|_| !(is_utf16(given) && is_utf16(marked)));

@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// How many symbolic links in a row are followed, as on Linux.
-const MAX_LINKS: usize = 40;
+use anyget_core::local_file::MAX_LINKS;
 
 /// Where a download is to go.
 #[derive(Clone, Debug, PartialEq, Eq)]

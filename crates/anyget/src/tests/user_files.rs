@@ -182,7 +182,7 @@ fn a_broken_netrc_is_named_by_its_line_and_not_quoted() {
 
 #[test]
 fn an_endless_file_is_refused() {
-    let error = crate::user_file::read(std::io::repeat(b'x'), "the list", 1).unwrap_err();
+    let error = crate::local_file::read(std::io::repeat(b'x'), "the list", 1).unwrap_err();
     assert_eq!(error.message(), "the list is larger than 1 MiB");
     let mut lines = UrlList::stream(std::io::repeat(b'x'));
     assert_eq!(lines.next().unwrap().unwrap_err().kind(), ErrorKind::Limit);

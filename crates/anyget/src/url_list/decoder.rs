@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anyget_text::{Charset, Decoder, NameCharsets, Sniffer};
 
 use super::line::without_comment;
-use crate::user_file::LineSplitter;
+use crate::line_splitter::LineSplitter;
 
 /// UTF-16 with no byte order mark can be told from no fewer bytes than these, and needs no more.
 const MIN_START: usize = 8;
@@ -91,8 +91,7 @@ impl Scope {
             return None;
         }
         let charset = Charset::detect(&start[..start.len().min(MAX_START)]);
-        let is_utf16 = [Charset::UTF_16LE, Charset::UTF_16BE].contains(&charset);
-        Some(match is_utf16 {
+        Some(match charset.is_utf16() {
             true => Self::File(charset.decoder()),
             false => Self::Line,
         })

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::Path;
 
-use crate::{Result, user_file};
+use crate::{Result, local_file};
 use decoder::ListDecoder;
 pub use line::{OwnedUrlLine, UrlLine};
 pub use stream::UrlLines;
@@ -38,7 +38,7 @@ impl UrlList {
     /// Reads a text file of 256 MiB at most.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::read(user_file::open(path)?, &path.display().to_string())
+        Self::read(local_file::open(path)?, &path.display().to_string())
     }
 
     /// Reads to the end, which must come within 256 MiB.
@@ -63,8 +63,8 @@ impl UrlList {
     /// A regular file is read through once first, so one that turns binary late gives no line.
     pub fn stream_file(path: impl AsRef<Path>) -> Result<UrlLines<File>> {
         let path = path.as_ref();
-        let (mut file, name) = (user_file::open(path)?, path.display().to_string());
-        let unreadable = |error| user_file::unreadable(&name, error);
+        let (mut file, name) = (local_file::open(path)?, path.display().to_string());
+        let unreadable = |error| local_file::unreadable(&name, error);
         if file.metadata().map_err(unreadable)?.is_file() {
             // On some systems /dev/stdin shares its position with whoever read from it before.
             let start = file.stream_position().map_err(unreadable)?;
@@ -82,7 +82,7 @@ impl UrlList {
     }
 
     fn read(reader: impl Read, name: &str) -> Result<Self> {
-        let list = Self::from_bytes(user_file::read(reader, name, MAX_LIST_MIB)?);
+        let list = Self::from_bytes(local_file::read(reader, name, MAX_LIST_MIB)?);
         stream::refuse_binary(list.0.as_bytes(), name)?;
         Ok(list)
     }

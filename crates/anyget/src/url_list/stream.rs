@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, ErrorKind as IoErrorKind, Read};
 
 use super::decoder::ListDecoder;
 use super::line::{OwnedUrlLine, UrlLine};
-use crate::user_file::{self, MIB};
+use crate::line_splitter::without_padding;
+use crate::local_file::{self, MIB};
 use crate::{Error, ErrorKind, Result};
 
 /// As much as a pipe holds. All of one read is checked before any of its lines is given.
@@ -53,7 +54,7 @@ impl<R: Read> UrlLines<R> {
         let bytes = match self.reader.fill_buf() {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == IoErrorKind::Interrupted => return Ok(String::new()),
-            Err(error) => return Err(user_file::unreadable(&self.name, error)),
+            Err(error) => return Err(local_file::unreadable(&self.name, error)),
         };
         let count = bytes.len();
         self.has_ended = count == 0;
@@ -63,11 +64,11 @@ impl<R: Read> UrlLines<R> {
         let (name, unfinished) = (&self.name, self.decoder.unfinished_line());
         if !text.is_empty() {
             refuse_binary(text.as_bytes(), name)?;
-            refuse_binary(user_file::without_padding(unfinished), name)?;
+            refuse_binary(without_padding(unfinished), name)?;
         }
         if unfinished.len() > MAX_LINE_MIB * MIB {
             let message = format!("{name} has a line of more than {MAX_LINE_MIB} MiB");
-            return Err(user_file::too_large(message));
+            return Err(local_file::too_large(message));
         }
         Ok(text)
     }

@@ -180,7 +180,9 @@ impl Charset {
         matches!(self.0, Family::Dos(_))
     }
 
-    pub(crate) fn is_utf16(self) -> bool {
+    /// Whether it is UTF-16, in either byte order.
+    #[doc(hidden)]
+    pub fn is_utf16(self) -> bool {
         self == Self::UTF_16LE || self == Self::UTF_16BE
     }
 }

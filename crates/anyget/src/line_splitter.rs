@@ -1,6 +1,4 @@
-//! What URL lists and netrc files share: reading within a bound, and line ends.
-
-pub(crate) use anyget_core::local_file::{MIB, open, read, too_large, unreadable};
+//! The lines of the files that users write: URL lists, netrc and `.newsrc`.
 
 /// DOS ends a file with Ctrl-Z, and exports of fixed width pad their lines with zeros.
 const PADDING: [u8; 2] = [0x1A, 0];
