@@ -1,6 +1,6 @@
 //! Telling a C function how far a download has come.
 
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::Mutex;
 
 use anyget::save::Event;
@@ -28,7 +28,7 @@ impl Progress {
         Self { function, context }
     }
 
-    pub(crate) fn report(self, name: &CString, done: u64, total: Option<u64>) {
+    pub(crate) fn report(self, name: &CStr, done: u64, total: Option<u64>) {
         if let Some(function) = self.function {
             let context = std::ptr::with_exposed_provenance_mut(self.context);
             let total = total.map_or(-1.0, |total| total as f64);

@@ -205,11 +205,12 @@ impl Parts {
     }
 
     fn what_is_missing(&self) -> Flaw {
-        let is_unmended = |number: &Option<u64>| number.is_none_or(|it| !self.numbers.contains(it));
+        let has_no_good_copy =
+            |number: &Option<u64>| number.is_none_or(|it| !self.numbers.contains(it));
         let flaws: Vec<_> = self
             .flaws
             .iter()
-            .filter(|(number, _)| is_unmended(number))
+            .filter(|(number, _)| has_no_good_copy(number))
             .collect();
         let mut reasons: Vec<_> = (flaws.iter().take(MAX_NAMED))
             .map(|(number, Flaw { reason, .. })| match number {

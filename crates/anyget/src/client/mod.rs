@@ -1,7 +1,7 @@
 //! The client: from a URL, through its redirects, to a response.
 
-mod caps;
-mod fit;
+mod adapt;
+mod limits;
 mod links;
 mod proxy_fallback;
 mod range;
@@ -150,7 +150,7 @@ impl Client {
     }
 
     async fn hop(&self, request: &Request) -> Result<Response> {
-        if self.0.tries_tls || self.0.caps.min_speed.is_some() || request.log().is_some() {
+        if self.0.tries_tls || self.0.limits.min_speed.is_some() || request.log().is_some() {
             // Boxed, so that a plain request does not carry this one's state.
             return Box::pin(self.watched_hop(request)).await;
         }
@@ -159,7 +159,7 @@ impl Client {
 
     async fn watched_hop(&self, request: &Request) -> Result<Response> {
         let opening = async {
-            let Some(speed) = self.0.caps.min_speed else {
+            let Some(speed) = self.0.limits.min_speed else {
                 return self.hop_trying_tls(request).await;
             };
             let opened = wait_for_server(speed.period, self.hop_trying_tls(request)).await;
@@ -192,22 +192,22 @@ impl Client {
         let opening = async {
             let handler = self.handler(request.url())?;
             let (response, read) = measure_content(self.ask(handler, request)).await;
-            let response = fit::response(request, response?)?;
-            self.0.caps.apply(request, response, read)
+            let response = adapt::response(request, response?)?;
+            self.0.limits.apply(request, response, read)
         };
         opening.await.map_err(|error| error.with_url(request.url()))
     }
 
     /// Asks the handler, or else a proxy that will not let the handler through.
     async fn ask(&self, handler: &dyn Handler, request: &Request) -> Result<Response> {
-        let fitted = || -> Result<Request> {
+        let adapted = || -> Result<Request> {
             let login = self.0.netrc.login_for_request(request);
-            Ok(fit::request(handler, request.clone())?.with_host_login(login))
+            Ok(adapt::request(handler, request.clone())?.with_host_login(login))
         };
         let (registry, context) = (self.registry(), self.context());
-        match handler.open(fitted()?, context).await {
+        match handler.open(adapted()?, context).await {
             Err(refusal) if proxy_fallback::applies(request, &refusal) => {
-                let asking = proxy_fallback::open(registry, context, handler, fitted()?, refusal);
+                let asking = proxy_fallback::open(registry, context, handler, adapted()?, refusal);
                 Box::pin(asking).await
             }
             opened => opened,

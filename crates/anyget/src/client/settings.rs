@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::caps::Caps;
+use super::limits::Limits;
 use crate::meter::MinSpeed;
 use crate::{Context, Handler, Netrc, Registry, SchemeFilter, default_registry};
 
@@ -20,7 +20,7 @@ pub(super) struct Settings {
     pub(super) redirect_schemes: Option<SchemeFilter>,
     pub(super) max_redirects: u32,
     pub(super) total_timeout: Option<Duration>,
-    pub(super) caps: Caps,
+    pub(super) limits: Limits,
     pub(super) tries_tls: bool,
 }
 
@@ -47,7 +47,7 @@ impl Client {
             redirect_schemes: None,
             max_redirects: MAX_REDIRECTS,
             total_timeout: None,
-            caps: Caps::default(),
+            limits: Limits::default(),
             tries_tls: false,
         }))
     }
@@ -100,14 +100,14 @@ impl Client {
     /// listing or a session by what its server sends.
     #[must_use]
     pub fn with_max_size(self, bytes: impl Into<Option<u64>>) -> Self {
-        self.changed(|settings| settings.caps.max_size = bytes.into())
+        self.changed(|settings| settings.limits.max_size = bytes.into())
     }
 
     /// Reads each body no faster than this. 0 is no limit.
     #[must_use]
     pub fn with_rate_limit(self, bytes_per_second: impl Into<Option<u64>>) -> Self {
         let rate = bytes_per_second.into().and_then(NonZeroU64::new);
-        self.changed(|settings| settings.caps.rate = rate)
+        self.changed(|settings| settings.limits.rate = rate)
     }
 
     /// Fails with a timeout when a `period` brings less than this many bytes a second, or passes
@@ -119,7 +119,7 @@ impl Client {
             period,
         };
         let is_limit = speed.rate > 0 && !period.is_zero();
-        self.changed(|settings| settings.caps.min_speed = is_limit.then_some(speed))
+        self.changed(|settings| settings.limits.min_speed = is_limit.then_some(speed))
     }
 
     /// Upgrades to TLS where the scheme can, as `ftp:` does, and goes on without if the server

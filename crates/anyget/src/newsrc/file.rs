@@ -29,7 +29,7 @@ impl NewsrcFile {
         };
         Lines::new(&bytes).ok_or_else(|| {
             let message = format!(
-                "{} is not a .newsrc file: it has zero bytes",
+                "{} is not a .newsrc file: it has NUL bytes",
                 self.0.display()
             );
             Error::new(ErrorKind::Usage, message)

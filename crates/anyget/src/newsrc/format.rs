@@ -21,7 +21,7 @@ enum Encoding {
     Utf16(fn(u16) -> [u8; 2]),
 }
 
-/// Something among a group's numbers that is none.
+/// Text among a group's numbers that is neither a number nor a range.
 pub(super) struct BadRange {
     pub(super) line: usize,
     pub(super) text: String,

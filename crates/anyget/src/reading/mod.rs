@@ -22,7 +22,7 @@ use replay::Replay;
 #[cfg(feature = "render")]
 pub(crate) use settings::DEFAULT_WIDTH;
 pub use settings::{AnchorUse, Form, Reading};
-use spool::{Room, Spool};
+use spool::{Spool, SpoolLimits};
 
 impl Client {
     /// Reads a stream up to the anchor that its URL names, and delivers it in the form asked for.
@@ -51,7 +51,7 @@ impl Client {
             url: &response.metadata().url().clone(),
             registry: self.registry(),
             reading,
-            room: Room::default(),
+            limits: SpoolLimits::default(),
         };
         let document = reader.read(response).await;
         document.map_err(|error| error.with_url(reader.url))
@@ -62,7 +62,7 @@ struct Reader<'a> {
     url: &'a Url,
     registry: &'a Registry,
     reading: &'a Reading,
-    room: Room,
+    limits: SpoolLimits,
 }
 
 impl Reader<'_> {
@@ -121,7 +121,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The first bytes, which tell what the content is. Of art that is all, for its SAUCE record.
+    /// The first bytes, which tell what the content is. Art is read whole, as its SAUCE record is last.
     async fn take_head(&self, stream: &mut ByteStream, metadata: &Metadata) -> Bytes {
         match (self.reading.form, metadata.media_type()) {
             (Form::Bytes, Some(_)) => take_sample(stream, content::MARK_LENGTH).await,
@@ -149,7 +149,7 @@ impl Reader<'_> {
         mut finder: Finder,
         metadata: Metadata,
     ) -> Result<Document> {
-        let mut spool = Spool::new(self.room.clone());
+        let mut spool = Spool::new(self.limits.clone());
         let anchor = loop {
             // A stream that is always ready must not keep a cancel waiting.
             tokio::task::coop::consume_budget().await;
@@ -238,13 +238,13 @@ impl Reader<'_> {
     }
 
     fn out_of_room(&self, error: std::io::Error) -> Error {
-        let folder = self.room.folder.display();
+        let folder = self.limits.folder.display();
         let doing = format!("the anchor was not found while there was room in {folder}");
         Error::from_io(ErrorKind::NotFound, doing, error).with_url(self.url)
     }
 }
 
-/// The caller's word beats a byte order mark, and that beats the server's.
+/// The caller's charset comes first, then a byte order mark's, then the server's.
 fn charset_of(given: Option<Charset>, head: &[u8], declared: Option<Charset>) -> Option<Charset> {
     let is_utf16 = |charset: Option<Charset>| charset.is_some_and(Charset::is_utf16);
     let marked = Sniffer::marked(head);

@@ -11,13 +11,13 @@ const BLOCK: usize = 256 * 1024;
 
 /// Where bytes may be held, and how many.
 #[derive(Clone, Debug)]
-pub(super) struct Room {
+pub(super) struct SpoolLimits {
     pub(super) in_memory: usize,
     pub(super) in_all: u64,
     pub(super) folder: PathBuf,
 }
 
-impl Default for Room {
+impl Default for SpoolLimits {
     fn default() -> Self {
         Self {
             in_memory: 8 * 1024 * 1024,
@@ -32,7 +32,7 @@ impl Default for Room {
 /// The file is used without a thread pool: each call is a short copy to or from the page cache.
 #[derive(Debug, Default)]
 pub(super) struct Spool {
-    room: Room,
+    limits: SpoolLimits,
     file: Option<File>,
     in_file: u64,
     /// What follows the file's bytes.
@@ -40,9 +40,9 @@ pub(super) struct Spool {
 }
 
 impl Spool {
-    pub(super) fn new(room: Room) -> Self {
+    pub(super) fn new(limits: SpoolLimits) -> Self {
         Self {
-            room,
+            limits,
             file: None,
             in_file: 0,
             tail: Vec::new(),
@@ -65,14 +65,14 @@ impl Spool {
     /// Adds bytes. After an error they are still held, but no more should be added.
     pub(super) fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.tail.extend_from_slice(bytes);
-        if self.len() > self.room.in_all {
+        if self.len() > self.limits.in_all {
             return Err(io::Error::other("more than 4 GiB would be held back"));
         }
         let file = match &mut self.file {
             Some(file) if self.tail.len() >= BLOCK => file,
-            None if self.tail.len() > self.room.in_memory => {
-                self.file.insert(tempfile::tempfile_in(&self.room.folder)?)
-            }
+            None if self.tail.len() > self.limits.in_memory => self
+                .file
+                .insert(tempfile::tempfile_in(&self.limits.folder)?),
             _ => return Ok(()),
         };
         file.write_all(&self.tail)?;

@@ -357,7 +357,7 @@ async fn what_is_held_back_survives_the_file_and_the_lack_of_one() {
             url: metadata.url(),
             registry: &Registry::new(),
             reading: &Reading::new(),
-            room: Room {
+            limits: SpoolLimits {
                 in_memory: 1000,
                 in_all,
                 folder: folder.path().join(name),

@@ -27,6 +27,7 @@ mod copy;
 mod destination;
 mod error;
 mod event;
+mod file_id;
 #[cfg(any(feature = "attachments", feature = "zmodem"))]
 mod incoming;
 mod job;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use anyget_core::{Error, Result};
 
 use super::error::file_error;
+use super::file_id::FileId;
 use super::resume::Provenance;
 use super::validators::{MAX_TEXT_LENGTH, SIGNATURE, Validators};
 
@@ -21,7 +22,7 @@ const MAX_FILE_NAME: usize = 255;
 /// How many bytes stay of a name that has no room for the suffixes.
 const LONG_NAME_KEPT: usize = 200;
 
-/// Where a file's part and validators are. Parts on users' disks are found so, for ever.
+/// Where a file's part and validators are. These names must never change: users have such files.
 #[derive(Debug)]
 pub(super) struct Paths {
     pub(super) part: PathBuf,
@@ -319,27 +320,5 @@ fn read_validators(path: &Path) -> (Provenance, ValidatorsFile) {
             (provenance, ValidatorsFile::Ours)
         }
         _ => (Provenance::Unreadable, ValidatorsFile::Foreign),
-    }
-}
-
-/// Tells files apart, whatever paths lead to them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct FileId {
-    #[cfg(unix)]
-    device_and_inode: (u64, u64),
-    #[cfg(not(unix))]
-    created: Option<std::time::SystemTime>,
-}
-
-impl FileId {
-    pub(super) fn of(file: &fs::Metadata) -> Self {
-        #[cfg(unix)]
-        use std::os::unix::fs::MetadataExt;
-        Self {
-            #[cfg(unix)]
-            device_and_inode: (file.dev(), file.ino()),
-            #[cfg(not(unix))]
-            created: file.created().ok(),
-        }
     }
 }

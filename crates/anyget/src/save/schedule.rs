@@ -24,7 +24,7 @@ pub(super) struct Scheduled<J> {
     order: usize,
     origin: Arc<Origin>,
     /// Whether it has run alone and still found no descriptor.
-    has_starved: bool,
+    has_failed_alone: bool,
 }
 
 pub(super) struct Schedule<J> {
@@ -80,7 +80,7 @@ impl<J> Schedule<J> {
             job,
             order,
             origin: Arc::clone(&origin),
-            has_starved: false,
+            has_failed_alone: false,
         };
         self.change(&origin, |host| {
             host.has_had_several |= host.has_jobs();
@@ -165,7 +165,7 @@ impl<J> Schedule<J> {
         &mut self,
         mut scheduled: Scheduled<J>,
     ) -> Result<(), Scheduled<J>> {
-        if self.running == 1 && std::mem::replace(&mut scheduled.has_starved, true) {
+        if self.running == 1 && std::mem::replace(&mut scheduled.has_failed_alone, true) {
             return Err(scheduled);
         }
         self.running -= 1;

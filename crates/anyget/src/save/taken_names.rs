@@ -8,7 +8,8 @@ use std::env;
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use super::part::{FileId, Paths, SUFFIXES};
+use super::file_id::FileId;
+use super::part::{Paths, SUFFIXES};
 
 /// Whether `a` and `A` are one file on the system's usual file system.
 const IGNORES_CASE: bool = cfg!(any(target_os = "macos", windows));

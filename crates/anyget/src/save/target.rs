@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyget_core::{Error, ErrorKind, Remedy, Result};
 
 use super::error::file_error;
+use super::file_id::FileId;
 use super::options::SaveOptions;
-use super::part::{FileId, PartFile, Paths};
+use super::part::{PartFile, Paths};
 use super::taken_names::TakenNames;
 
 /// Where a name came from. In a clash the earlier kind wins.

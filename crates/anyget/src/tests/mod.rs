@@ -1,6 +1,6 @@
 //! Tests of the client, on handlers that need no server.
 
-mod fitting;
+mod adapting;
 mod links;
 mod listing_format;
 mod redirects;

@@ -1,4 +1,4 @@
-//! What stands above a catalogue's record, whose own fields only a librarian can read.
+//! The summary above a catalogue's record, since MARC fields are hard to read.
 
 use anyget_text::{Repertoire, Style};
 

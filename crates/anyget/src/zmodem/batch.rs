@@ -7,7 +7,7 @@ use anyget_core::{Error, ErrorKind, Result};
 use super::frame::{Header, Kind};
 use super::offer::Offer;
 
-/// How many frames in a row may bring the batch no further.
+/// How many frames in a row may come without progress.
 const MAX_FRUITLESS_FRAMES: u32 = 40;
 
 /// How long each silence in a row may last before the last request is repeated: 30 s in all.
@@ -108,7 +108,7 @@ impl Batch {
                 self.send_request();
             }
             (Kind::ZEOF, None) | (Kind::ZNAK, _) => self.send_request(),
-            // Zero stands for room without end.
+            // Zero stands for unlimited space.
             (Kind::ZFREECNT, _) => self.replies.push(Header::new(Kind::ZACK, 0)),
             (Kind::ZABORT | Kind::ZFERR, _) => return Err(cancelled_by_sender()),
             (Kind::ZCOMMAND, _) => {
@@ -149,7 +149,7 @@ impl Batch {
     }
 
     /// How long the sender may now be silent.
-    pub(super) fn patience(&self) -> Duration {
+    pub(super) fn silence_limit(&self) -> Duration {
         SILENCES[self.silences]
     }
 

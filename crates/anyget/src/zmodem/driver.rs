@@ -11,7 +11,7 @@ use anyget_core::{
 use tokio::time::Instant;
 
 use super::batch::FileStep;
-use super::file::{Arrival, abandoned};
+use super::file::{OfferedFile, abandoned};
 use super::machine::{Machine, Step};
 use super::sending::Replies;
 
@@ -31,7 +31,7 @@ pub(super) struct Driver {
     /// Output that the machine has not taken yet.
     unread: Bytes,
     events: VecDeque<SessionEvent>,
-    file: Option<Arrival>,
+    file: Option<OfferedFile>,
     next_progress: Instant,
     /// Whether the server sends bytes as they are, and has not been asked to stop.
     is_binary: bool,
@@ -102,7 +102,7 @@ impl Driver {
         match (step, &mut self.file) {
             (FileStep::Open(offer), _) => {
                 self.abandon_file();
-                let file = self.file.insert(Arrival::new(offer, self.max_size));
+                let file = self.file.insert(OfferedFile::new(offer, self.max_size));
                 let opened = file.open(&self.folder).await;
                 self.report(DownloadState::Started);
                 self.machine.decide(opened.is_ok());

@@ -16,7 +16,7 @@ use crate::save::IncomingFile;
 const BUFFER_SIZE: usize = 256 * 1024;
 
 /// A file that the sender has offered.
-pub(super) struct Arrival {
+pub(super) struct OfferedFile {
     offer: Offer,
     /// Safe to show.
     name: String,
@@ -26,7 +26,7 @@ pub(super) struct Arrival {
     part: Option<(BufWriter<tokio::fs::File>, IncomingFile)>,
 }
 
-impl Arrival {
+impl OfferedFile {
     pub(super) fn new(offer: Offer, max_size: Option<u64>) -> Self {
         Self {
             name: printable(&offer.name).into_owned(),

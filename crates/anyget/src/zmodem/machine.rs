@@ -8,8 +8,9 @@ use tokio::time::Instant;
 
 use super::batch::{Batch, FileStep, cancelled_by_sender, too_much_damage};
 use super::decoder::{Decoder, Frame, MAX_SUBPACKET};
-use super::frame::{BACKSPACE, CANCEL, HEX_HEADER_LENGTH, HEX_PREFIX, Header, Kind, ZDLE, ZPAD};
+use super::frame::{BACKSPACE, CANCEL, HEX_HEADER_LENGTH, HEX_PREFIX, Header, Kind, ZDLE};
 use super::start::StartFinder;
+use super::text::{last_text, text_before_header};
 
 /// How long the server may take to agree to send bytes as they are.
 const BINARY_WAIT: Duration = Duration::from_secs(1);
@@ -123,7 +124,7 @@ impl Machine {
         {
             self.batch.needs_escapes = !is_binary;
             self.batch.send_request();
-            self.wait(self.batch.patience());
+            self.wait(self.batch.silence_limit());
         }
     }
 
@@ -159,7 +160,7 @@ impl Machine {
             Phase::Starting { .. } | Phase::Receiving => match self.batch.receive_silence() {
                 Ok(()) => {
                     self.decoder.seek_header();
-                    self.wait(self.batch.patience());
+                    self.wait(self.batch.silence_limit());
                 }
                 Err(error) => self.cancel(error),
             },
@@ -284,7 +285,7 @@ impl Machine {
 
     fn read_batch(&mut self, input: &mut &[u8]) {
         let frame = self.read_frame(input);
-        self.wait(self.batch.patience());
+        self.wait(self.batch.silence_limit());
         self.forget_old_bytes();
         if self.batch.has_waited() && self.is_request_echoed() {
             let message = "the sender stopped during the transfer";
@@ -332,7 +333,7 @@ impl Machine {
             Frame::Subpacket { data, wants_ack } => self.batch.receive_subpacket(data, wants_ack),
             Frame::Damaged => self.batch.receive_damage().map(|()| None),
         };
-        self.wait(self.batch.patience());
+        self.wait(self.batch.silence_limit());
         match step {
             Ok(Some(step)) => {
                 self.skipped = 0;
@@ -468,24 +469,4 @@ fn drain_wait(has_sender_cancelled: bool) -> Duration {
     } else {
         STOP_WAIT
     }
-}
-
-fn is_text(byte: &u8) -> bool {
-    !byte.is_ascii_control() || b"\x07\x08\t\n\r\x1b".contains(byte)
-}
-
-/// `bytes` without the stars that begin a header, if they are all text.
-fn text_before_header(bytes: &[u8]) -> &[u8] {
-    let pads = bytes.iter().rev().take_while(|&&byte| byte == ZPAD).count();
-    let text = &bytes[..bytes.len() - pads];
-    if text.iter().all(is_text) { text } else { &[] }
-}
-
-/// The end of `bytes` that is no part of a file. A file's bytes have escapes among them.
-fn last_text(bytes: &[u8]) -> &[u8] {
-    if !bytes.contains(&ZDLE) {
-        return bytes;
-    }
-    let last_other = bytes.iter().rposition(|byte| !is_text(byte));
-    &bytes[last_other.map_or(0, |at| at + 1)..]
 }

@@ -37,6 +37,7 @@ mod sending;
 mod start;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::path::PathBuf;
 

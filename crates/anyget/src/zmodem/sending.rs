@@ -15,7 +15,7 @@ use tokio::sync::Notify;
 const MAX_HELD_INPUT: usize = 1024 * 1024;
 /// How much input is sent between two looks at whether a transfer has begun.
 const PIECE_SIZE: usize = 16 * 1024;
-/// How many replies may wait for a sender that does not read. It can't miss the later ones.
+/// How many replies may wait for a sender that does not read. Later ones are dropped.
 const MAX_UNSENT_REPLIES: usize = 1024;
 
 /// A call of one of the writer's methods.
@@ -58,7 +58,7 @@ impl Shared {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn make(&self, call: Call) -> Result<()> {
+    async fn perform(&self, call: Call) -> Result<()> {
         let mut writer = self.writer.lock().await;
         match call {
             Call::Send(data) => writer.send(data).await,
@@ -88,7 +88,7 @@ pub(super) fn share(writer: SessionWriter) -> (CallerSink, Replies) {
 pub(super) struct CallerSink(Arc<Shared>);
 
 impl CallerSink {
-    async fn make_or_hold(&self, call: Call) -> Result<()> {
+    async fn perform_or_hold(&self, call: Call) -> Result<()> {
         loop {
             {
                 let mut state = self.0.state();
@@ -103,7 +103,7 @@ impl CallerSink {
             }
             self.0.room_made.notified().await;
         }
-        self.0.make(call).await
+        self.0.perform(call).await
     }
 }
 
@@ -111,21 +111,21 @@ impl CallerSink {
 impl SessionSink for CallerSink {
     async fn send(&mut self, data: &[u8]) -> Result<()> {
         for piece in data.chunks(PIECE_SIZE) {
-            self.make_or_hold(Call::Send(piece.to_vec())).await?;
+            self.perform_or_hold(Call::Send(piece.to_vec())).await?;
         }
         Ok(())
     }
 
     async fn resize(&mut self, size: WindowSize) -> Result<()> {
-        self.make_or_hold(Call::Resize(size)).await
+        self.perform_or_hold(Call::Resize(size)).await
     }
 
     async fn finish(&mut self) -> Result<()> {
-        self.make_or_hold(Call::Finish).await
+        self.perform_or_hold(Call::Finish).await
     }
 
     async fn request_binary(&mut self, side: SessionSide, on: bool) -> Result<()> {
-        self.make_or_hold(Call::Binary(side, on)).await
+        self.perform_or_hold(Call::Binary(side, on)).await
     }
 
     fn cancel_download(&mut self) {
@@ -197,7 +197,7 @@ impl Replies {
                 return;
             };
             let shared = Arc::clone(&self.shared);
-            self.running = Some(Box::pin(async move { shared.make(call).await }));
+            self.running = Some(Box::pin(async move { shared.perform(call).await }));
         }
     }
 

@@ -98,7 +98,7 @@ impl ErrorKind {
         }
     }
 
-    pub(super) fn is_passing(self) -> bool {
+    pub(super) fn is_transient(self) -> bool {
         matches!(
             self,
             Self::Connect

@@ -66,7 +66,7 @@ impl Error {
             server_words: None,
             hint: None,
             remedy: None,
-            retryable: kind.is_passing(),
+            retryable: kind.is_transient(),
             busy: false,
             retry_after: None,
             metadata: None,

@@ -197,7 +197,7 @@ impl Metadata {
         self.converted
     }
 
-    /// Whether the body is empty because the resource is no newer than the request's date.
+    /// Whether the body is empty because a condition of the request, a date or an ETag, did not hold.
     pub fn is_unchanged(&self) -> bool {
         self.unchanged
     }

@@ -1,4 +1,4 @@
-//! A connection with the bounds and manners that line protocols share.
+//! A connection with the bounds, timeouts and trace that line protocols share.
 
 use std::pin::Pin;
 use std::task::{self, Poll};
@@ -185,7 +185,7 @@ impl Connection {
 
     /// Whether the end came without TLS's closing message, so that content may be missing.
     ///
-    /// Many old servers always end so. Where a protocol has framing, that is the better witness.
+    /// Many old servers always end so. Where a protocol has framing, trust that instead.
     pub fn ended_abruptly(&self) -> bool {
         self.ended_abruptly
     }

@@ -9,7 +9,7 @@ use futures_util::stream::FuturesUnordered;
 use socket2::{SockRef, TcpKeepalive};
 use tokio::net::TcpStream;
 
-use super::idle::making_room;
+use super::idle::retry_if_out_of_descriptors;
 use super::tunnel;
 use crate::time_limit::within;
 use crate::{Connection, Context, Endpoint, Result, Route, TraceKind, TransferLog};
@@ -78,7 +78,7 @@ impl Context {
     }
 
     async fn reach(&self, route: &Route) -> Result<TcpStream> {
-        let mut socket = making_room(|| race(route.addresses()))
+        let mut socket = retry_if_out_of_descriptors(|| race(route.addresses()))
             .await
             .map_err(|error| route.unreachable_error(error))?;
         // Both only tune the connection, which works without them.
@@ -116,7 +116,7 @@ async fn race(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
 }
 
 /// A server may accept, write and reset before we look. tokio would report only the reset, so the
-/// socket is first asked whether it holds the server's words.
+/// socket is first asked whether data has arrived.
 #[cfg(unix)]
 async fn connect(address: SocketAddr) -> io::Result<TcpStream> {
     use rustix::io::Errno;

@@ -47,8 +47,8 @@ pub async fn close_idle_connections() -> bool {
     closed > 0
 }
 
-/// Tries something that needs a descriptor, and once more if idle connections could give way.
-pub(super) async fn making_room<T, F>(attempt: impl Fn() -> F) -> io::Result<T>
+/// Tries something that needs a descriptor, and once more if closing idle connections freed any.
+pub(super) async fn retry_if_out_of_descriptors<T, F>(attempt: impl Fn() -> F) -> io::Result<T>
 where
     F: Future<Output = io::Result<T>>,
 {

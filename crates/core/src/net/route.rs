@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use anyget_url::Host;
 
 use super::endpoint::{host_at, literal_address};
-use super::idle::making_room;
+use super::idle::retry_if_out_of_descriptors;
 use crate::time_limit::within;
 use crate::{
     Context, Endpoint, Error, ErrorKind, IpVersion, Proxy, ProxyKind, Resolve, Result, TransferLog,
@@ -144,7 +144,9 @@ impl Context {
         let mut addresses: Vec<_> = match given.or_else(|| known_addresses(host)) {
             Some(known) => known.into_iter().map(|ip| (ip, port).into()).collect(),
             None => {
-                let lookup = making_room(|| tokio::net::lookup_host((host.to_string(), port)));
+                let lookup = retry_if_out_of_descriptors(|| {
+                    tokio::net::lookup_host((host.to_string(), port))
+                });
                 let complaint = format!("{host} was not looked up in");
                 within(self.connect_timeout(), lookup, complaint)
                     .await?

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::Error;
 
-/// News of a file that the server sends inside a session.
+/// The progress of a file that the server sends inside a session.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Download {
     name: Option<String>,

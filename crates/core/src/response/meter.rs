@@ -51,9 +51,9 @@ pub struct Meter {
     counted: u64,
     /// Whether bytes count towards the size for now.
     counts_size: bool,
-    /// Ends when all that was counted is paid for.
+    /// Ends when the bytes counted so far are within the rate.
     pause: Pin<Box<Sleep>>,
-    floor: Option<Floor>,
+    speed_check: Option<SpeedCheck>,
     log: Option<TransferLog>,
 }
 
@@ -76,14 +76,14 @@ impl MinSpeed {
 }
 
 #[derive(Debug)]
-struct Floor {
+struct SpeedCheck {
     speed: MinSpeed,
     period_end: Pin<Box<Sleep>>,
     /// The bytes that this period still lacks.
     owed: u64,
 }
 
-impl Floor {
+impl SpeedCheck {
     fn new(speed: MinSpeed) -> Self {
         Self {
             speed,
@@ -102,7 +102,7 @@ impl Meter {
             counted,
             counts_size: true,
             pause: Box::pin(sleep_until(Instant::now())),
-            floor: None,
+            speed_check: None,
             log: None,
         }
     }
@@ -110,7 +110,7 @@ impl Meter {
     /// Also holds the body to a least speed.
     #[must_use]
     pub fn with_min_speed(mut self, speed: Option<MinSpeed>) -> Self {
-        self.floor = speed.map(Floor::new);
+        self.speed_check = speed.map(SpeedCheck::new);
         self
     }
 
@@ -123,11 +123,11 @@ impl Meter {
 
     /// Fails if the body has been too slow. Call it when the server keeps us waiting.
     pub fn check_speed(&mut self, cx: &mut Context<'_>) -> Result<()> {
-        let Some(floor) = &mut self.floor else {
+        let Some(speed_check) = &mut self.speed_check else {
             return Ok(());
         };
-        match floor.period_end.as_mut().poll(cx) {
-            Poll::Ready(()) => Err(floor.speed.error()),
+        match speed_check.period_end.as_mut().poll(cx) {
+            Poll::Ready(()) => Err(speed_check.speed.error()),
             Poll::Pending => Ok(()),
         }
     }
@@ -151,11 +151,11 @@ impl Meter {
         if let Some(log) = &self.log {
             log.record(|report, _| report.downloaded += bytes);
         }
-        if let Some(floor) = &mut self.floor {
-            floor.owed = floor.owed.saturating_sub(bytes);
+        if let Some(speed_check) = &mut self.speed_check {
+            speed_check.owed = speed_check.owed.saturating_sub(bytes);
             // A period ends as soon as it has its bytes, so an early burst excuses no later stall.
-            if floor.owed == 0 {
-                *floor = Floor::new(floor.speed);
+            if speed_check.owed == 0 {
+                *speed_check = SpeedCheck::new(speed_check.speed);
             }
         }
         if let Some(rate) = self.rate.filter(|_| bytes > 0) {

@@ -32,7 +32,7 @@ pub enum SessionEvent {
     ///
     /// A reader gives these only after [`SessionReader::report_negotiation`].
     Negotiated(Negotiated),
-    /// News of a file, in a session that was set up to receive files.
+    /// The progress of a file, in a session that was set up to receive files.
     Download(Download),
 }
 

@@ -1,4 +1,4 @@
-//! Doing for a request what its handler leaves undone.
+//! Adapting a request to its handler, and applying the range, limit and dates that a handler ignores.
 
 use super::range;
 use crate::{

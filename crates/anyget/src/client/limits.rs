@@ -1,4 +1,4 @@
-//! The caller's caps on the size and speed of a body.
+//! The caller's limits on the size and speed of a body.
 
 use std::future::poll_fn;
 use std::num::NonZeroU64;
@@ -9,13 +9,13 @@ use crate::meter::{Meter, MinSpeed};
 use crate::{Body, ByteStream, Bytes, Metadata, Request, Response, Result, Source, async_trait};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Caps {
+pub(super) struct Limits {
     pub(super) max_size: Option<u64>,
     pub(super) rate: Option<NonZeroU64>,
     pub(super) min_speed: Option<MinSpeed>,
 }
 
-impl Caps {
+impl Limits {
     /// `read` bytes of content came while the response was opened.
     pub(super) fn apply(
         self,
@@ -26,8 +26,8 @@ impl Caps {
         let has_content = !request.is_metadata_only() && !response.metadata().is_unchanged();
         // HTTP's handler does its own counting, since that comes before decompression.
         let log = (request.log()).filter(|_| response.metadata().headers().is_none());
-        let has_caps = self.max_size.is_some() || self.rate.is_some() || self.min_speed.is_some();
-        if !has_caps && log.is_none() || !has_content {
+        let has_limits = self.max_size.is_some() || self.rate.is_some() || self.min_speed.is_some();
+        if !has_limits && log.is_none() || !has_content {
             return Ok(response);
         }
         let meter = |counted| {
