@@ -241,7 +241,9 @@ async fn try_once(mut scheduled: ScheduledJob) -> (ScheduledJob, Result<Saved>) 
     };
     #[cfg(feature = "checksum")]
     let result = match result {
-        Ok(saved) if job.shared.options.checksum.is_some() => super::verify::unwritten(job, saved),
+        Ok(saved) if job.shared.options.checksum.is_some() => {
+            Box::pin(super::verify::unwritten(job, saved)).await
+        }
         result => result,
     };
     if result.as_ref().is_err_and(is_descriptor_shortage) {

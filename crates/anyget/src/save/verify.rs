@@ -24,26 +24,23 @@ pub(super) async fn part(job: &Job, part: &mut PartFile) -> Result<()> {
 }
 
 /// Checks a file that was there already. A wrong one is left as it is.
-pub(super) fn unwritten(job: &Job, saved: Saved) -> Result<Saved> {
+pub(super) async fn unwritten(job: &Job, saved: Saved) -> Result<Saved> {
     let is_old = matches!(
         saved.outcome,
         Outcome::AlreadyWhole | Outcome::Unchanged | Outcome::Skipped
     );
-    if let Some(checksum) = job
-        .shared
-        .options
-        .checksum
-        .as_ref()
-        .filter(|_| is_old && !job.is_device)
-    {
-        let path = saved.path();
-        let verdict = File::open(path).and_then(|file| checksum.check_file(&file));
-        (verdict.map_err(|error| file_error("read", path, error))?).map_err(|error| {
-            error.with_hint(format!(
-                "{} was there already: remove it, and fetch it again",
-                path.display()
-            ))
-        })?;
-    }
+    let checksum = job.shared.options.checksum.clone();
+    let Some(checksum) = checksum.filter(|_| is_old && !job.is_device) else {
+        return Ok(saved);
+    };
+    let (path, owned) = (saved.path(), saved.path().to_owned());
+    let checking = on_thread(move || checksum.check_file(&File::open(owned)?));
+    let verdict = (checking.await).map_err(|error| file_error("read", path, error))?;
+    verdict.map_err(|error| {
+        let path = path.display();
+        error.with_hint(format!(
+            "{path} was there already: remove it, and fetch it again"
+        ))
+    })?;
     Ok(saved)
 }
