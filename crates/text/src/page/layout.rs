@@ -7,6 +7,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::offsets::{Offsets, Padding};
 use super::style::Style;
+use super::styled_text::StyledText;
 use crate::printable::replacement;
 use crate::repertoire::Repertoire;
 
@@ -374,38 +375,6 @@ impl Layout {
             changes: self.style_changes,
             styles: self.styles,
         }
-    }
-}
-
-/// A finished text, and the places where its style changes.
-#[derive(Clone, Debug)]
-pub(super) struct StyledText {
-    pub(super) text: String,
-    changes: Offsets,
-    styles: Vec<Style>,
-}
-
-impl StyledText {
-    /// Each stretch of `within` that is not plain, less the blanks and line ends behind it.
-    pub(super) fn spans(
-        &self,
-        within: Range<usize>,
-    ) -> impl Iterator<Item = (Range<usize>, Style)> {
-        let first = self.changes.count_before(within.start).saturating_sub(1);
-        let all = (first..).map_while(move |index| {
-            let start = self
-                .changes
-                .get(index)
-                .filter(|&start| start < within.end)?;
-            let start = start.max(within.start);
-            let end = self
-                .changes
-                .get(index + 1)
-                .map_or(within.end, |next| next.min(within.end));
-            let length = self.text[start..end].trim_end().len();
-            Some((start..start + length, self.styles[index as usize]))
-        });
-        all.filter(|(range, style)| *style != Style::PLAIN && !range.is_empty())
     }
 }
 

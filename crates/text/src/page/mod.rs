@@ -4,11 +4,13 @@ mod form;
 mod inline;
 mod layout;
 mod link;
+mod link_writer;
 mod list;
 mod offsets;
 mod renderer;
 mod search_form;
 mod style;
+mod styled_text;
 mod table;
 
 use std::fmt;

@@ -1,22 +1,20 @@
 //! What each element looks like as text.
 
-use std::sync::Arc;
-
 use anyget_url::Url;
 use unicode_width::UnicodeWidthStr;
 
 use super::form::{Select, gauge_text, input_text};
 use super::inline::InlineElements;
-use super::layout::{End, Layout, Start, StyledText};
-use super::link::{Link, LinkLabels, Strings, Targets};
+use super::layout::{End, Layout, Start};
+use super::link::{Link, LinkLabels, Strings};
+use super::link_writer::LinkWriter;
 use super::list::Lists;
 use super::offsets::Offsets;
-use super::search_form::SearchForm;
 use super::style::Style;
+use super::styled_text::StyledText;
 use super::table::Table;
 use crate::anchor::Place;
 use crate::html::{Attribute, Element, Tag, Visitor};
-use crate::markup::split_refresh;
 use crate::piece::Piece;
 use crate::printable::printable;
 
@@ -44,15 +42,7 @@ pub(super) struct Renderer<'a> {
     /// Later titles belong to pictures.
     is_title_over: bool,
     base: Option<String>,
-    labels: Vec<(Start, End)>,
-    hrefs: Strings,
-    searches: Vec<usize>,
-    pictures: Vec<usize>,
-    open_link: Option<(Start, String)>,
-    link_labels: LinkLabels,
-    /// The numbers of a preformatted line's links. They go at its end, so that it keeps its shape.
-    line_numbers: String,
-    form: Option<SearchForm>,
+    links: LinkWriter,
     ids: Strings,
     id_starts: Vec<Start>,
     /// The style inside each open block.
@@ -87,7 +77,7 @@ impl<'a> Renderer<'a> {
             html,
             layout,
             anchor,
-            link_labels,
+            links: LinkWriter::new(link_labels),
             stacked_tables,
             ..Self::default()
         }
@@ -102,8 +92,8 @@ impl<'a> Renderer<'a> {
     /// `None` if the text has grown too long.
     pub(super) fn finish(mut self, url: &Url) -> Option<Rendered> {
         self.inline.close_block(0, true, &mut self.layout);
-        self.close_link();
-        self.write_line_numbers();
+        self.links.close_link(&mut self.layout);
+        self.links.write_line_numbers(&mut self.layout);
         self.start_anchor_by(u64::MAX);
         self.end_anchor_by(u64::MAX);
         let mut layout = self.layout;
@@ -112,15 +102,7 @@ impl<'a> Renderer<'a> {
         }
         layout.end_last_line();
         let base = self.base.and_then(|base| url.join(&base).ok());
-        let targets = Arc::new(Targets {
-            base: base.unwrap_or_else(|| url.clone()).without_password(),
-            hrefs: self.hrefs,
-            searches: self.searches,
-            pictures: self.pictures,
-        });
-        let links = self.labels.into_iter().enumerate().map(|(index, label)| {
-            Link::new(layout.start(label.0)..layout.end(label.1), index, &targets)
-        });
+        let base = base.unwrap_or_else(|| url.clone()).without_password();
         let mut id_offsets = Offsets::default();
         for start in self.id_starts {
             id_offsets.push(layout.start(start));
@@ -129,7 +111,7 @@ impl<'a> Renderer<'a> {
         let end = self.anchor_end.map_or(0, |end| layout.end(end));
         Some(Rendered {
             title: one_line(&self.title),
-            links: links.collect(),
+            links: self.links.finish(&layout, base),
             ids: self.ids,
             id_offsets,
             anchor: self.anchor.map(|place| Place {
@@ -164,136 +146,16 @@ impl<'a> Renderer<'a> {
         self.blocks.last().copied().unwrap_or_default()
     }
 
+    fn is_preformatted(&self) -> bool {
+        self.block_style().contains(Style::PREFORMATTED)
+    }
+
     fn update_style(&mut self) {
         self.layout.style = self.block_style() | self.inline.style();
     }
 
     fn write_control(&mut self, text: Option<String>) {
         self.layout.write(&text.unwrap_or_default());
-    }
-
-    fn open_link(&mut self, href: &str) {
-        self.close_link();
-        let href = href.trim_ascii().replace(['\t', '\r', '\n'], "");
-        self.open_link = Some((self.layout.next_character(), href));
-    }
-
-    fn close_link(&mut self) {
-        if let Some((start, href)) = self.open_link.take()
-            && self.layout.is_placed(start)
-        {
-            self.labels.push((start, self.layout.last_character()));
-            self.hrefs.push(&href);
-            if self.link_labels == LinkLabels::Numbered {
-                self.write_number();
-            }
-        }
-    }
-
-    fn write_number(&mut self) {
-        let number = format!("[{}]", self.labels.len());
-        if !self.block_style().contains(Style::PREFORMATTED) {
-            return self.layout.append(&number, true);
-        }
-        self.line_numbers.extend([" ", &number]);
-        if self.layout.is_line_over() {
-            self.write_line_numbers();
-        }
-    }
-
-    fn write_line_numbers(&mut self) {
-        self.layout
-            .append(&std::mem::take(&mut self.line_numbers), false);
-    }
-
-    /// Whether what has no words of its own is to be made a link here. Links don't nest.
-    fn adds_links(&self) -> bool {
-        self.link_labels != LinkLabels::Authored && self.open_link.is_none()
-    }
-
-    fn write_link(&mut self, label: &str, href: &str) {
-        self.open_link(href);
-        self.layout.write(label);
-        self.close_link();
-    }
-
-    /// Writes a link that stands for a whole element, apart from the words around it.
-    fn add_link(&mut self, label: &str, href: &str) {
-        if self.adds_links() {
-            self.layout.want_blanks(1);
-            self.write_link(label, href);
-            self.layout.want_blanks(1);
-        }
-    }
-
-    fn add_search(&mut self, label: &str, href: &str) {
-        let index = self.labels.len();
-        self.add_link(label, href);
-        self.searches.extend(index..self.labels.len());
-    }
-
-    fn image(&mut self, tag: &Tag) {
-        let is_link_unlabelled =
-            (self.open_link.as_ref()).is_some_and(|(start, _)| !self.layout.is_placed(*start));
-        let source = tag.get(Attribute::Source);
-        let source = source.filter(|source| self.adds_links() && is_address(source));
-        let label = match tag.get(Attribute::Alt).as_deref().map(str::trim) {
-            None if is_link_unlabelled || source.is_some() => "[image]".to_owned(),
-            None | Some("") => return,
-            Some(alt) if alt.starts_with('[') => alt.to_owned(),
-            Some(alt) => format!("[{alt}]"),
-        };
-        match source {
-            Some(source) => {
-                let index = self.labels.len();
-                self.write_link(&label, &source);
-                self.pictures.extend(index..self.labels.len());
-            }
-            None => self.layout.write(&label),
-        }
-    }
-
-    /// The elements that show nothing but a link.
-    fn add_link_for(&mut self, tag: &Tag) {
-        let address = |attribute| tag.get(attribute).filter(|value| is_address(value));
-        match tag.name.as_bytes() {
-            b"area" => {
-                if let Some(href) = address(Attribute::Href) {
-                    let alt = tag.get(Attribute::Alt).filter(|alt| !alt.trim().is_empty());
-                    self.add_link(&format!("[{}]", alt.as_ref().unwrap_or(&href)), &href);
-                }
-            }
-            b"iframe" => {
-                if let Some(source) = address(Attribute::Source) {
-                    self.add_link(&frame_label(tag, &source), &source);
-                }
-            }
-            b"isindex" => {
-                let prompt = tag.get(Attribute::Prompt);
-                let label = prompt.map(|prompt| format!("[search: {}]", prompt.trim()));
-                let action = tag.get(Attribute::Action);
-                self.add_search(
-                    label.as_deref().unwrap_or("[search]"),
-                    action.as_deref().unwrap_or("?"),
-                );
-            }
-            b"meta" => {
-                let header = tag.get(Attribute::HttpEquiv).unwrap_or_default();
-                let content = tag.get(Attribute::Content).unwrap_or_default();
-                let (_, target) = split_refresh(&content);
-                if header.trim().eq_ignore_ascii_case("refresh") && is_address(target) {
-                    self.add_link(&format!("[go on to {target}]"), target);
-                }
-            }
-            b"form" if self.form.is_none() => self.form = SearchForm::open(tag, self.blocks.len()),
-            _ => self.form.iter_mut().for_each(|form| form.add(tag)),
-        }
-    }
-
-    fn frame(&mut self, tag: &Tag) {
-        if let Some(source) = tag.get(Attribute::Source) {
-            self.write_link(&frame_label(tag, &source), &source);
-        }
     }
 
     fn item(&mut self, tag: &Tag) {
@@ -309,7 +171,7 @@ impl<'a> Renderer<'a> {
         let Some(start) = self.heading.take().filter(|_| level <= 2) else {
             return;
         };
-        self.close_link();
+        self.links.close_link(&mut self.layout);
         let lines = self.layout.since(start).lines();
         let widest = lines.map(|line| line.trim().width()).max();
         let end = self.layout.margin() + widest.unwrap_or(0);
@@ -366,12 +228,12 @@ impl Visitor for Renderer<'_> {
         if let Some(select) = &mut self.select {
             return select.add_text(text.text);
         }
-        let is_preformatted = self.block_style().contains(Style::PREFORMATTED);
+        let is_preformatted = self.is_preformatted();
         for (c, source) in text.chars() {
             self.start_anchor_by(source.start);
             let after_cr = std::mem::replace(&mut self.after_cr, c == '\r');
             if is_preformatted && matches!(c, '\r' | '\n') {
-                self.write_line_numbers();
+                self.links.write_line_numbers(&mut self.layout);
             }
             match c {
                 _ if !is_preformatted => self.layout.write_flowing(c),
@@ -403,20 +265,21 @@ impl Visitor for Renderer<'_> {
         self.is_title_over = !self.title.is_empty();
         self.start_anchor_by(tag.offset);
         if tag.element.is_block() || tag.element == LineBreak {
-            self.write_line_numbers();
+            self.links.write_line_numbers(&mut self.layout);
         }
         self.space(tag.element);
         if tag.element.is_block() {
             self.blocks.push(self.block_style() | style_of_block(tag));
+            self.links.is_preformatted = self.is_preformatted();
         }
         match tag.element {
             Anchor => match tag.get(Attribute::Href) {
-                Some(href) => self.open_link(&href),
-                None => self.close_link(),
+                Some(href) => self.links.open_link(&mut self.layout, &href),
+                None => self.links.close_link(&mut self.layout),
             },
             Base if self.base.is_none() => self.base = tag.get(Attribute::Href).map(Into::into),
-            Image => self.image(tag),
-            Frame => self.frame(tag),
+            Image => self.links.image(&mut self.layout, tag),
+            Frame => self.links.frame(&mut self.layout, tag),
             Input => self.write_control(input_text(tag)),
             Gauge => self.write_control(gauge_text(tag)),
             Select => self.select = Some(Default::default()),
@@ -433,9 +296,8 @@ impl Visitor for Renderer<'_> {
             Table | RowGroup | Row | Cell => self.open_in_table(tag),
             _ => {}
         }
-        if self.link_labels != LinkLabels::Authored {
-            self.add_link_for(tag);
-        }
+        self.links
+            .add_link_for(&mut self.layout, tag, self.blocks.len());
         // A block's own `style` can strike it out.
         if tag.element == Inline || (tag.element.is_block() && tag.has(Attribute::Style)) {
             self.inline.open(tag, self.blocks.len(), &mut self.layout);
@@ -451,16 +313,13 @@ impl Visitor for Renderer<'_> {
         if element.is_block() {
             let depth = self.blocks.len();
             (self.inline).close_block(depth, element == Cell, &mut self.layout);
-            let form = self.form.take_if(|form| form.depth == depth);
-            if let Some(href) = form.and_then(SearchForm::into_href) {
-                self.add_search("[search]", &href);
-            }
-            self.write_line_numbers();
+            self.links.close_block(&mut self.layout, depth);
             self.blocks.pop();
+            self.links.is_preformatted = self.is_preformatted();
             self.update_style();
         }
         match (element, self.tables.last_mut()) {
-            (Anchor, _) => self.close_link(),
+            (Anchor, _) => self.links.close_link(&mut self.layout),
             (Select, _) => {
                 let text = self.select.take().and_then(|select| select.text());
                 self.write_control(text);
@@ -489,19 +348,6 @@ impl Visitor for Renderer<'_> {
         self.inline.close(tag.name.as_bytes(), &mut self.layout);
         self.update_style();
     }
-}
-
-fn frame_label(tag: &Tag, source: &str) -> String {
-    format!(
-        "[frame: {}]",
-        tag.get(Attribute::Name).as_deref().unwrap_or(source)
-    )
-}
-
-/// Whether a reference names another resource, and is not the content itself.
-fn is_address(reference: &str) -> bool {
-    let reference = reference.trim();
-    !reference.is_empty() && !reference.starts_with("data:") && !reference.starts_with("about:")
 }
 
 fn style_of_block(tag: &Tag) -> Style {
