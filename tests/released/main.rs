@@ -5,6 +5,7 @@ mod cancelling;
 mod client;
 mod handler;
 mod kit;
+mod library;
 mod offline;
 mod retro_client;
 
