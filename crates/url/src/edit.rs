@@ -61,19 +61,13 @@ impl Url {
     /// A copy with no fragment.
     #[must_use]
     pub fn without_fragment(&self) -> Self {
-        match self.fragment() {
-            Some(_) => self.with_fragment(None),
-            None => self.clone(),
-        }
+        self.with_fragment(None)
     }
 
     /// A copy with the same user, but no password.
     #[must_use]
     pub fn without_password(&self) -> Self {
-        match self.password() {
-            Some(_) => self.with_login(self.user(), None),
-            None => self.clone(),
-        }
+        self.with_login(self.user(), None)
     }
 
     /// A copy with neither user nor password.

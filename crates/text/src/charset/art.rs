@@ -26,7 +26,7 @@ pub(super) fn is_drawn(sample: &[u8]) -> bool {
         let strokes = word.iter().filter(|&&byte| is_stroke(byte)).count();
         word.iter().all(|byte| matches!(byte, 0xB0..=0xDF)) && strokes * 2 >= word.len()
     });
-    let in_colour = if shown.len() < sample.len() {
+    let in_color = if shown.len() < sample.len() {
         pure.map(<[u8]>::len).sum()
     } else {
         0
@@ -34,11 +34,11 @@ pub(super) fn is_drawn(sample: &[u8]) -> bool {
 
     in_rules * 5 >= beyond_ascii.max(1)
         || (in_stretches >= 8 && in_stretches * 5 >= beyond_ascii * 2)
-        || (in_colour >= 4 && in_colour * 2 >= beyond_ascii)
+        || (in_color >= 4 && in_color * 2 >= beyond_ascii)
 }
 
 /// Whether ASCII bytes have both colours and control codes that only a PC's screen makes sense of.
-pub(super) fn has_colours_and_glyphs(sample: &[u8]) -> bool {
+pub(super) fn has_colors_and_glyphs(sample: &[u8]) -> bool {
     // Terminal logs have the codes around a shell's prompt, and those that shift character sets.
     let is_glyph =
         |&byte: &u8| glyph_of(byte).is_some() && !matches!(byte, 0..=2 | 0x0E | 0x0F | 0x7F);

@@ -23,7 +23,7 @@ pub(super) fn detect(sample: &[u8]) -> Charset {
     if sample.is_ascii() && shifts_to_kanji(sample) {
         return Charset::web(encoding_rs::ISO_2022_JP);
     }
-    if sample.is_ascii() && art::has_colours_and_glyphs(sample) {
+    if sample.is_ascii() && art::has_colors_and_glyphs(sample) {
         return Charset::CP437;
     }
     if is_mostly_utf8(sample) {

@@ -16,7 +16,7 @@ pub(crate) struct Pieces {
     position: u64,
     /// Where the character being read began; `position` when between two.
     pending: u64,
-    narrowed: String,
+    scratch: String,
 }
 
 enum Engine {
@@ -43,7 +43,7 @@ impl Pieces {
             engine,
             position,
             pending: position,
-            narrowed: String::new(),
+            scratch: String::new(),
         }
     }
 
@@ -90,10 +90,9 @@ impl Pieces {
             let low = usize::from(self.charset == Charset::UTF_16BE);
             let units = bytes.as_chunks::<2>().0.iter();
             let ascii = units.take_while(|unit| unit[low].is_ascii() && unit[1 - low] == 0);
-            self.narrowed.clear();
-            self.narrowed
-                .extend(ascii.map(|unit| char::from(unit[low])));
-            (self.narrowed.as_str(), self.narrowed.len() * 2)
+            self.scratch.clear();
+            self.scratch.extend(ascii.map(|unit| char::from(unit[low])));
+            (self.scratch.as_str(), self.scratch.len() * 2)
         } else {
             let text = match self.charset.0 {
                 _ if self.charset == Charset::UTF_8 => valid_start(bytes),
@@ -131,10 +130,10 @@ impl Pieces {
             Engine::HomeComputer(decoder) => {
                 for &byte in byte {
                     self.position += 1;
-                    self.narrowed.clear();
-                    decoder.decode(byte, &mut self.narrowed);
-                    if !self.narrowed.is_empty() {
-                        report(&self.narrowed, &mut self.pending, self.position);
+                    self.scratch.clear();
+                    decoder.decode(byte, &mut self.scratch);
+                    if !self.scratch.is_empty() {
+                        report(&self.scratch, &mut self.pending, self.position);
                     }
                     self.pending = self.position;
                 }

@@ -11,7 +11,7 @@ use crate::piece::Piece;
 
 /// Takes what the tokenizer finds.
 pub(crate) trait Sink {
-    /// Saying no spares the work of decoding references.
+    /// If false, character references are not decoded, which saves time.
     fn wants_text(&self) -> bool {
         true
     }
@@ -126,7 +126,7 @@ impl Tokenizer {
         match self.state {
             State::Reference => self.end_reference(sink),
             State::Open => self.lone_bracket(sink),
-            State::LiteralEnd => self.give_up(sink),
+            State::LiteralEnd => self.emit_as_text(sink),
             _ => {}
         }
     }
@@ -173,7 +173,7 @@ impl Tokenizer {
     }
 
     /// What looked like markup was text.
-    fn give_up(&mut self, sink: &mut impl Sink) {
+    fn emit_as_text(&mut self, sink: &mut impl Sink) {
         if self.shows_text(sink) {
             sink.text(self.undecided());
         }
@@ -183,7 +183,7 @@ impl Tokenizer {
 
     fn lone_bracket(&mut self, sink: &mut impl Sink) {
         self.undecided.push('<');
-        self.give_up(sink);
+        self.emit_as_text(sink);
     }
 
     fn reference(&mut self, piece: Piece<'_>, mut at: usize, sink: &mut impl Sink) -> usize {
@@ -200,7 +200,7 @@ impl Tokenizer {
 
     fn end_reference(&mut self, sink: &mut impl Sink) {
         let Some(reference) = Reference::parse(&self.undecided) else {
-            return self.give_up(sink);
+            return self.emit_as_text(sink);
         };
         let written = self.undecided();
         let source = written.offset(0)..written.offset(reference.length);
@@ -250,7 +250,7 @@ impl Tokenizer {
                 self.undecided.clear();
                 self.state = State::TagName;
             }
-            _ => self.give_up(sink),
+            _ => self.emit_as_text(sink),
         }
         at
     }
@@ -300,7 +300,7 @@ impl Tokenizer {
                     continue;
                 }
                 _ if byte == b'>' => {
-                    self.end_tag(sink);
+                    self.finish_tag(sink);
                     return at + 1;
                 }
                 State::TagName | State::BareValue if byte.is_ascii_whitespace() => {
@@ -342,7 +342,7 @@ impl Tokenizer {
         end
     }
 
-    fn end_tag(&mut self, sink: &mut impl Sink) {
+    fn finish_tag(&mut self, sink: &mut impl Sink) {
         use Element::*;
         let tag = &mut self.tag;
         tag.element = Element::named(tag.name.as_bytes());
