@@ -7,6 +7,7 @@ mod fronts;
 mod handler;
 mod kit;
 mod kit_harness;
+mod library;
 mod offline;
 mod protocols;
 mod retro_client;

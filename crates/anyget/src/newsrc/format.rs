@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyget_core::Charset;
 use anyget_nntp::plumbing::{Numbers, Span, number};
 
-use crate::user_file::without_padding;
+use crate::line_splitter::without_padding;
 
 const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -21,7 +21,7 @@ enum Encoding {
     Utf16(fn(u16) -> [u8; 2]),
 }
 
-/// Something among a group's numbers that is none.
+/// Text among a group's numbers that is neither a number nor a range.
 pub(super) struct BadRange {
     pub(super) line: usize,
     pub(super) text: String,

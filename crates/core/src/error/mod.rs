@@ -2,6 +2,8 @@
 
 mod kind;
 mod remedy;
+#[cfg(feature = "tls")]
+pub(crate) mod tls;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,7 +15,7 @@ use anyget_url::{ParseError, Url};
 pub use kind::ErrorKind;
 pub use remedy::Remedy;
 
-use crate::{ByteStream, Bytes, Metadata, Response, descriptors};
+use crate::{Bytes, Metadata, descriptors};
 
 /// The result of anything in anyget that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -64,7 +66,7 @@ impl Error {
             server_words: None,
             hint: None,
             remedy: None,
-            retryable: kind.is_passing(),
+            retryable: kind.is_transient(),
             busy: false,
             retry_after: None,
             metadata: None,
@@ -126,6 +128,7 @@ impl Error {
     }
 
     /// Adds what the server's refusal told, and its page if that was read.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_page(mut self, metadata: Metadata, page: impl Into<Option<Bytes>>) -> Self {
         (self.0.metadata, self.0.page) = (Some(Arc::new(metadata)), page.into());
@@ -194,10 +197,8 @@ impl Error {
         self.0.metadata.as_deref()
     }
 
-    /// The page of an HTTP error, if HTTP's options asked for error pages.
-    pub fn page(&self) -> Option<Response> {
-        let page = ByteStream::from_bytes(self.0.page.clone()?);
-        Some(Response::new(self.metadata()?.clone(), page))
+    pub(crate) fn page_content(&self) -> Option<&Bytes> {
+        self.0.page.as_ref()
     }
 
     /// An error for a failed operation of the system: `doing`, then the system's reason.

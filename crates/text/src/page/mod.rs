@@ -4,11 +4,13 @@ mod form;
 mod inline;
 mod layout;
 mod link;
+mod link_writer;
 mod list;
 mod offsets;
 mod renderer;
 mod search_form;
 mod style;
+mod styled_text;
 mod table;
 
 use std::fmt;
@@ -37,7 +39,7 @@ pub struct PageLayout {
 
 impl PageLayout {
     /// Every character, and no label but the author's.
-    pub fn new(width: usize) -> Self {
+    pub(crate) fn new(width: usize) -> Self {
         Self {
             width,
             repertoire: Repertoire::UNICODE,
