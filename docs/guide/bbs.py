@@ -50,6 +50,7 @@ class Call(socketserver.BaseRequestHandler):
         self.send(b"\r\nSending by ZMODEM.\r\n")
         command = ["sz", "--quiet", sys.argv[2]]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as sz:
+            assert sz.stdin and sz.stdout
             while True:
                 readable, _, _ = select.select([sz.stdout, self.request], [], [])
                 if sz.stdout not in readable:
