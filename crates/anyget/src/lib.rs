@@ -38,7 +38,6 @@ pub mod blocking;
 mod checksum;
 mod client;
 mod json;
-mod line_splitter;
 mod listing_format;
 mod netrc;
 #[cfg(feature = "newsrc")]

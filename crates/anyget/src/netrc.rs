@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::line_splitter::LineSplitter;
-use crate::{Charset, Error, ErrorKind, Host, Login, Request, Result, local_file};
+use crate::text_file;
+use crate::{Error, ErrorKind, Host, Login, Request, Result, local_file};
 
 const MAX_FILE_MIB: usize = 16;
 
@@ -84,12 +84,7 @@ impl Netrc {
     }
 
     fn parse(bytes: &[u8], name: &str) -> Result<Self> {
-        let text = &LineSplitter::default().split(&Charset::strip_bom(bytes), true);
-        if text.contains(&0) {
-            let message = format!("{name} is binary, or UTF-16 with no byte order mark");
-            return Err(Error::new(ErrorKind::Usage, message)
-                .with_hint("check that it is the right file, and save it as UTF-8"));
-        }
+        let text = &text_file::lines(bytes, name)?;
         let mut words = Words {
             text,
             rest: text,
@@ -200,7 +195,14 @@ impl Words<'_> {
 
     fn value(&mut self, keyword: &str) -> Result<Vec<u8>> {
         let value = without_leading_blanks(self.rest);
-        if value.is_empty() {
+        // A value may stand on the next line, but a keyword there starts something else.
+        let is_on_later_line = self.rest[..self.rest.len() - value.len()].contains(&b'\n');
+        let word = value
+            .split(u8::is_ascii_whitespace)
+            .next()
+            .unwrap_or_default();
+        let is_keyword = matches!(word, b"machine" | b"default" | b"login" | b"password");
+        if value.is_empty() || is_on_later_line && is_keyword {
             return Err(self.fault(&format!("\"{keyword}\" has no value"), "add one"));
         }
         self.rest = value;

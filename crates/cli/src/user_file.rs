@@ -3,7 +3,7 @@
 use std::io::{self, stdin};
 use std::path::Path;
 
-use anyget::{Charset, Error, ErrorKind, Result, local_file};
+use anyget::{Charset, Error, ErrorKind, Result, local_file, text_file};
 
 const MAX_MIB: usize = 256;
 
@@ -20,9 +20,11 @@ pub(crate) fn read_or_stdin(path: impl AsRef<Path>) -> Result<Vec<u8>> {
     Ok(Charset::strip_bom(&bytes).into_owned())
 }
 
-/// Like [`read_or_stdin`], as text.
+/// Like [`read_or_stdin`], as lines that end in LF. One that is not UTF-8 spoils no other.
 pub(crate) fn text(path: impl AsRef<Path>) -> Result<String> {
-    Ok(anyget::header_text(&read_or_stdin(path)?))
+    let lines = text_file::lines(&read_or_stdin(&path)?, &path.as_ref().to_string_lossy())?;
+    let lines = lines.split_inclusive(|&byte| byte == b'\n');
+    Ok(lines.map(anyget::header_text).collect())
 }
 
 pub(crate) fn unwritable(path: &Path, error: io::Error) -> Error {

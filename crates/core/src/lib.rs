@@ -45,6 +45,8 @@ mod response;
 mod tap;
 #[cfg(test)]
 mod tests;
+#[doc(hidden)]
+pub mod text_file;
 mod time_limit;
 mod trace;
 mod transfer_log;

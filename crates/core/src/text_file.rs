@@ -1,11 +1,36 @@
-//! The lines of the files that users write: URL lists, netrc and `.newsrc`.
+//! The lines of the files that users write, however they were saved.
+
+use crate::{Charset, Error, ErrorKind, Result};
+
+/// UTF-8's byte order mark. Files that were joined have it at the start of later lines too.
+pub const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// DOS ends a file with Ctrl-Z, and exports of fixed width pad their lines with zeros.
 const PADDING: [u8; 2] = [0x1A, 0];
 
+/// A whole file, with an LF at the end of each line and with no byte order marks.
+///
+/// No charset is guessed: the bytes stay as they are, unless a mark says that they are UTF-16.
+pub fn lines(bytes: &[u8], name: &str) -> Result<Vec<u8>> {
+    let text = LineSplitter::default().split(&Charset::strip_bom(bytes), true);
+    if text.contains(&0) {
+        return Err(not_text(name));
+    }
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    let unmarked = lines.flat_map(|line| line.strip_prefix(UTF_8_MARK).unwrap_or(line));
+    Ok(unmarked.copied().collect())
+}
+
+/// The error for a file that has NUL bytes.
+pub fn not_text(name: &str) -> Error {
+    let message = format!("{name} is binary, or UTF-16 with no byte order mark");
+    Error::new(ErrorKind::Usage, message)
+        .with_hint("check that it is the right file, and save it as UTF-8")
+}
+
 /// Cuts bytes that arrive in pieces into lines, which may end with LF, CR LF or CR.
-#[derive(Default)]
-pub(crate) struct LineSplitter {
+#[derive(Debug, Default)]
+pub struct LineSplitter {
     unfinished: Vec<u8>,
     /// How many CRs came last. If an LF follows, they and it are one line end.
     carriage_returns: usize,
@@ -13,7 +38,7 @@ pub(crate) struct LineSplitter {
 
 impl LineSplitter {
     /// The lines that `bytes` complete, each without its padding and with an LF.
-    pub(crate) fn split(&mut self, bytes: &[u8], is_last: bool) -> Vec<u8> {
+    pub fn split(&mut self, bytes: &[u8], is_last: bool) -> Vec<u8> {
         let mut lines = Vec::with_capacity(bytes.len() + 1);
         for piece in bytes.split_inclusive(|byte| matches!(byte, b'\r' | b'\n')) {
             match (piece, self.carriage_returns) {
@@ -37,7 +62,7 @@ impl LineSplitter {
     }
 
     /// The start of the line whose end has not come yet.
-    pub(crate) fn unfinished(&self) -> &[u8] {
+    pub fn unfinished(&self) -> &[u8] {
         &self.unfinished
     }
 
@@ -48,7 +73,8 @@ impl LineSplitter {
     }
 }
 
-pub(crate) fn without_padding(line: &[u8]) -> &[u8] {
+/// The line without the bytes that old systems put after text.
+pub fn without_padding(line: &[u8]) -> &[u8] {
     let last = line.iter().rposition(|byte| !PADDING.contains(byte));
     &line[..last.map_or(0, |last| last + 1)]
 }

@@ -126,8 +126,9 @@ fn page(name: &str, title: &str, body: &str) -> Html {
 }
 
 fn bookmark_list(bookmarks: &[Bookmark]) -> String {
-    let line = |Bookmark { url, title }: &Bookmark| {
-        item(url, &title.clone().unwrap_or_else(|| address(url)))
+    let line = |Bookmark { url, title }: &Bookmark| match url {
+        Ok(url) => item(url, &title.clone().unwrap_or_else(|| address(url))),
+        Err(fault) => format!("<li>{}", escape(&fault.to_string())),
     };
     format!(
         "<ul>{}</ul>",

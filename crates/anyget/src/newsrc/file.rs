@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyget_core::local_file::{self, Replacement};
-use anyget_core::{Error, ErrorKind, Result};
+use anyget_core::{Error, ErrorKind, Result, text_file};
 use anyget_nntp::plumbing::{Numbers, ReadMarks};
 
 use super::format::{BadRange, Lines, is_group_name};
@@ -27,14 +27,7 @@ impl NewsrcFile {
             Err(error) if local_file::is_missing(&error) => Vec::new(),
             read => read?,
         };
-        Lines::new(&bytes).ok_or_else(|| {
-            let message = format!(
-                "{} is not a .newsrc file: it has NUL bytes",
-                self.0.display()
-            );
-            Error::new(ErrorKind::Usage, message)
-                .with_hint("check that it is the right file, and save it as UTF-8")
-        })
+        Lines::new(&bytes).ok_or_else(|| text_file::not_text(&self.0.to_string_lossy()))
     }
 
     /// Adds to the group's marks. The file is left alone if it has them all.

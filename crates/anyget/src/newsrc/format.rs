@@ -5,9 +5,7 @@ use std::ops::Range;
 use anyget_core::Charset;
 use anyget_nntp::plumbing::{Numbers, Span, number};
 
-use crate::line_splitter::without_padding;
-
-const UTF_8_MARK: &[u8] = b"\xef\xbb\xbf";
+use crate::text_file::{UTF_8_MARK, without_padding};
 
 /// A file's lines. Only those of the group that is asked for are parsed or changed.
 pub(super) struct Lines {
@@ -88,7 +86,7 @@ impl Lines {
             let line = without_padding(whole);
             let end = start + line.len();
             start += whole.len() + 1;
-            match line
+            match (line.strip_prefix(UTF_8_MARK).unwrap_or(line))
                 .trim_ascii_start()
                 .strip_prefix(group)?
                 .trim_ascii_start()

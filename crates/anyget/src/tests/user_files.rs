@@ -175,6 +175,10 @@ fn a_broken_netrc_is_named_by_its_line_and_not_quoted() {
             "\nmachine a.example password hunter2\nlogin\n\n",
             "netrc, line 3: \"login\" has no value",
         ),
+        (
+            "machine a.example login ann password\nmachine b.example",
+            "netrc, line 1: \"password\" has no value",
+        ),
     ] {
         assert_eq!(Netrc::from_bytes(text).unwrap_err().message(), message);
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anyget_text::{Charset, Decoder, NameCharsets, Sniffer};
 
 use super::line::without_comment;
-use crate::line_splitter::LineSplitter;
+use crate::text_file::LineSplitter;
 
 /// UTF-16 with no byte order mark can be told from no fewer bytes than these, and needs no more.
 const MIN_START: usize = 8;

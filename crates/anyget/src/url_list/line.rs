@@ -7,13 +7,20 @@ use crate::{Error, ErrorKind, Result, Url};
 pub struct UrlLine<'a> {
     number: usize,
     text: &'a str,
+    comment: &'a str,
 }
 
 impl<'a> UrlLine<'a> {
     /// `None` if the line holds only blanks and a comment.
     pub(super) fn new(number: usize, line: &'a str) -> Option<Self> {
         let text = without_comment(line);
-        (!text.is_empty()).then_some(Self { number, text })
+        let rest = &line.trim_start_matches(is_blank)[text.len()..];
+        let comment = rest.split_once('#').unwrap_or_default().1.trim();
+        (!text.is_empty()).then_some(Self {
+            number,
+            text,
+            comment,
+        })
     }
 
     /// Its place in the file, counted from 1.
@@ -24,6 +31,11 @@ impl<'a> UrlLine<'a> {
     /// The text, without the blanks around it or a comment.
     pub fn text(self) -> &'a str {
         self.text
+    }
+
+    /// The words after the `#` of its comment, if it has any.
+    pub fn comment(self) -> Option<&'a str> {
+        Some(self.comment).filter(|words| !words.is_empty())
     }
 
     /// The URL, read by [`Url::guess`]. An error names the line.
@@ -70,7 +82,12 @@ impl OwnedUrlLine {
     /// The URL, as [`UrlLine::url`] reads it.
     pub fn url(&self) -> Result<Url> {
         let (number, text) = (self.number, self.text());
-        UrlLine { number, text }.url()
+        UrlLine {
+            number,
+            text,
+            comment: "",
+        }
+        .url()
     }
 }
 

@@ -4,8 +4,8 @@ use std::io::{BufRead, BufReader, ErrorKind as IoErrorKind, Read};
 
 use super::decoder::ListDecoder;
 use super::line::{OwnedUrlLine, UrlLine};
-use crate::line_splitter::without_padding;
 use crate::local_file::{self, MIB};
+use crate::text_file::without_padding;
 use crate::{Error, ErrorKind, Result};
 
 /// As much as a pipe holds. All of one read is checked before any of its lines is given.

@@ -163,9 +163,9 @@ impl<'a> Words<'a> {
                 "config files name each other without end",
             ));
         }
-        let text = user_file::text(path)?.replace("\r\n", "\n");
+        let text = user_file::text(path)?;
         self.config_depth += 1;
-        for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+        for (number, line) in (1..).zip(text.lines()) {
             self.take_line(line).map_err(|error| {
                 Error::new(
                     error.kind(),

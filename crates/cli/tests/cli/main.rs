@@ -29,3 +29,4 @@ mod session;
 mod url;
 mod usage;
 mod usenet;
+mod user_files;

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::UNIX_EPOCH;
 use std::{fmt, fs};
 
-use anyget_core::{Error, ErrorKind, Result, Url, local_file};
+use anyget_core::{Error, ErrorKind, Result, Url, local_file, text_file};
 use hyper::HeaderMap;
 use hyper::header::SET_COOKIE;
 
@@ -52,7 +52,7 @@ impl CookieJar {
 
     /// Like [`read_file`](Self::read_file) for any reader, which errors call by `name`.
     pub fn read(&self, reader: impl Read, name: &str) -> Result<()> {
-        let text = local_file::read(reader, name, MAX_FILE_MIB)?;
+        let text = text_file::lines(&local_file::read(reader, name, MAX_FILE_MIB)?, name)?;
         let read = netscape::parse(&text, now()).map_err(|(line, fault)| {
             Error::new(ErrorKind::Usage, format!("{name}, line {line}: {fault}"))
                 .with_hint("give a cookie file in Netscape's format, as curl and wget write it")

@@ -1,7 +1,5 @@
 //! Netscape's cookie file, as curl and wget write it.
 
-use anyget_core::Charset;
-
 use super::cookie::{Cookie, plain_domain};
 
 const HTTP_ONLY: &[u8] = b"#HttpOnly_";
@@ -10,11 +8,10 @@ const HTTP_ONLY: &[u8] = b"#HttpOnly_";
 ///
 /// Saved HTTP headers are read too, for their `Set-Cookie` lines.
 pub(super) fn parse(text: &[u8], now: i64) -> Result<Vec<Cookie>, (usize, &'static str)> {
-    let text = Charset::strip_bom(text);
     let is_headers = text.starts_with(b"HTTP/");
     let mut cookies = Vec::new();
     for (number, line) in (1..).zip(text.split(|&byte| byte == b'\n')) {
-        let line = line.strip_suffix(b"\r").unwrap_or(line).trim_ascii_start();
+        let line = line.trim_ascii_start();
         let cookie = match (
             line.split_at_checked(b"set-cookie:".len()),
             line.strip_prefix(HTTP_ONLY),
@@ -48,6 +45,8 @@ fn fields(line: &[u8], is_http_only: bool) -> Result<Cookie, &'static str> {
     if fields.len() == 6 {
         fields.push(b"");
     }
+    // A spreadsheet may have added empty columns.
+    while fields.len() > 7 && fields.pop_if(|last| last.is_empty()).is_some() {}
     let [domain, subdomains, path, secure, expires, name, value] = fields[..] else {
         return Err("a cookie needs seven fields between tabs");
     };
@@ -57,8 +56,9 @@ fn fields(line: &[u8], is_http_only: bool) -> Result<Cookie, &'static str> {
         b"FALSE" => Ok(false),
         _ => Err("the second and fourth fields must be TRUE or FALSE"),
     };
+    let time = text(expires);
     // Python leaves a session cookie's time empty, and some browsers' exports add a fraction.
-    let expires = match text(expires).split('.').next().unwrap_or_default() {
+    let expires = match time.rsplit_once('.').map_or(&*time, |(seconds, _)| seconds) {
         "" | "0" => None,
         digits => Some(
             digits
@@ -67,7 +67,7 @@ fn fields(line: &[u8], is_http_only: bool) -> Result<Cookie, &'static str> {
         ),
     };
     let cookie = Cookie {
-        name: name.to_vec(),
+        name: name.trim_ascii().to_vec(),
         value: value.to_vec(),
         domain: plain_domain(&text(domain)),
         includes_subdomains: flag(subdomains)?,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyget::url::check::{Checker, Finding};
-use anyget::{Charset, Error, ErrorKind, Host, Result, Url, UrlList};
+use anyget::{Error, ErrorKind, Host, Result, Url, UrlList, text_file};
 use serde_json::{Value, json};
 
 use super::input::Urls;
@@ -54,13 +54,8 @@ pub(super) fn run(args: &Args, report: &mut Report) -> Result<()> {
 fn learn(checker: Checker, path: &Path) -> Result<Checker> {
     let fault = |why: String| Error::new(ErrorKind::Usage, format!("{}, {why}", path.display()));
     // A guessed charset could turn a name into another host's, which would then be trusted.
-    let bytes = user_file::read(path)?;
-    let text = String::from_utf8_lossy(&Charset::strip_bom(&bytes)).into_owned();
-    if text.trim_end_matches(char::is_control).contains('\0') {
-        let why = "which is binary, or UTF-16 with no byte order mark, must be saved as UTF-8";
-        return Err(fault(why.into()));
-    }
-    let list = UrlList::from_bytes(text);
+    let lines = text_file::lines(&user_file::read(path)?, &path.to_string_lossy())?;
+    let list = UrlList::from_bytes(&*String::from_utf8_lossy(&lines));
     if list.lines().next().is_none() {
         Console::default().warning(format_args!("{} lists no host", path.display()));
     }
