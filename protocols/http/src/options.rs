@@ -62,6 +62,8 @@ pub(crate) struct Field {
     pub(crate) spelling: Option<String>,
     /// `None` for a header that must not be sent.
     pub(crate) value: Option<HeaderValue>,
+    /// Whether it holds the bearer token, which a later header of the same name replaces.
+    is_bearer_token: bool,
 }
 
 impl HttpOptions {
@@ -76,10 +78,13 @@ impl HttpOptions {
     /// `Proxy-Authorization` goes only to a proxy. Over HTTP/1 the name keeps its case.
     pub fn with_header(mut self, name: &str, value: &str) -> Result<Self> {
         let (spelling, name) = (name.trim(), header_name(name)?);
+        self.headers
+            .retain(|field| !(field.is_bearer_token && field.name == name));
         self.headers.push(Field {
             value: Some(header_value(&name, value)?),
             spelling: (spelling != title_case(&name)).then(|| spelling.to_owned()),
             name,
+            is_bearer_token: false,
         });
         Ok(self)
     }
@@ -92,6 +97,7 @@ impl HttpOptions {
             name,
             spelling: None,
             value: None,
+            is_bearer_token: false,
         });
         Ok(self)
     }
@@ -153,9 +159,16 @@ impl HttpOptions {
     }
 
     /// Sends an OAuth 2 token in the `Authorization` header, in place of any login or earlier token.
+    /// An `Authorization` header that is added later replaces it.
     pub fn with_bearer_token(mut self, token: &str) -> Result<Self> {
         self.headers.retain(|field| field.name != AUTHORIZATION);
-        self.with_header("Authorization", &format!("Bearer {token}"))
+        self.headers.push(Field {
+            name: AUTHORIZATION,
+            spelling: None,
+            value: Some(header_value(&AUTHORIZATION, &format!("Bearer {token}"))?),
+            is_bearer_token: true,
+        });
+        Ok(self)
     }
 
     /// Speaks no later version than this.

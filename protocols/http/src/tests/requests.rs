@@ -136,6 +136,22 @@ async fn a_login_is_basic_and_keeps_its_bytes() {
 }
 
 #[tokio::test]
+async fn only_a_later_authorization_header_replaces_the_bearer_token() {
+    for (line, expected) in [
+        ("X-A: 1", "Authorization: Bearer t"),
+        ("Authorization: Own x", "Authorization: Own x"),
+    ] {
+        let options = HttpOptions::new().with_bearer_token("t").unwrap();
+        let options = options.with_header_line(line).unwrap();
+        for way in WAYS {
+            let request = sent(way.request("/").with_options(options.clone())).await;
+            let logins = request.lines().filter(|it| it.starts_with("Authorization"));
+            assert_eq!(Vec::from_iter(logins), [expected]);
+        }
+    }
+}
+
+#[tokio::test]
 async fn secrets_follow_a_redirect_only_within_the_first_origin() {
     let options = with_headers(&["Cookie: c=1", "Host: inner.example", "X-A: 1"]);
     let by_login = Way::Reqwest
