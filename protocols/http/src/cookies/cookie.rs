@@ -123,7 +123,9 @@ impl Cookie {
         if self.path.is_empty() {
             self.path = place.folder().to_owned();
         }
-        (keeps_prefix && (place.is_secure || !self.is_secure)).then_some(self)
+        // The URL may have given the domain and path, and a jar with a bad one could not be read.
+        let can_be_saved = self.is_well_formed() && !self.domain.is_empty();
+        (can_be_saved && keeps_prefix && (place.is_secure || !self.is_secure)).then_some(self)
     }
 
     pub(super) fn is_for(&self, place: &Place<'_>) -> bool {

@@ -110,6 +110,16 @@ fn a_plain_reply_leaves_secure_cookies_alone() {
 }
 
 #[test]
+fn a_url_with_a_long_path_leaves_the_jar_readable() {
+    let (jar, copy) = (CookieJar::new(), CookieJar::new());
+    let url = format!("http://a.example/{}/page", "x".repeat(5000));
+    set(&jar, &url, "dropped=1");
+    set(&jar, &url, "kept=1; Path=/");
+    copy.read(&jar.to_bytes()[..], "jar").unwrap();
+    assert_eq!(sent(&copy, &url), "kept=1");
+}
+
+#[test]
 fn a_site_can_fill_only_its_own_share() {
     let jar = CookieJar::new();
     set(&jar, "http://b.example/", "kept=1");
