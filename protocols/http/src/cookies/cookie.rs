@@ -135,8 +135,9 @@ impl Cookie {
             && (place.is_secure || !self.is_secure)
     }
 
-    pub(super) fn replaces(&self, other: &Self) -> bool {
-        self.name == other.name && self.domain == other.domain && self.folder() == other.folder()
+    /// What makes two cookies the same one, so that the later replaces the earlier.
+    pub(super) fn key(&self) -> (&[u8], &str, &str) {
+        (&self.name, &self.domain, self.folder())
     }
 
     pub(super) fn has_expired(&self, now: i64) -> bool {

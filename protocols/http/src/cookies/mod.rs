@@ -4,6 +4,7 @@ mod cookie;
 mod netscape;
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -59,11 +60,7 @@ impl CookieJar {
         })?;
         let mut cookies = self.cookies();
         cookies.extend(read);
-        // Of two with one name and place, the later counts.
-        let mut seen = std::collections::HashSet::new();
-        cookies.reverse();
-        cookies.retain(|it| seen.insert((it.name.clone(), it.domain.clone(), it.path.clone())));
-        cookies.reverse();
+        drop_replaced(&mut cookies);
         Ok(())
     }
 
@@ -75,6 +72,8 @@ impl CookieJar {
     /// The cookies that have not expired, in Netscape's format and the newest first.
     pub fn to_bytes(&self) -> Vec<u8> {
         let now = now();
+        // curl also writes the newest first and reads the first as the oldest. Its order is kept,
+        // though each reload reverses the ages, so that both write the same jars and headers.
         netscape::format(
             self.cookies()
                 .iter()
@@ -133,6 +132,13 @@ impl CookieJar {
     }
 }
 
+/// Of the cookies that have one key, keeps the last.
+fn drop_replaced(cookies: &mut Vec<Cookie>) {
+    let mut seen = HashSet::new();
+    let mut is_kept = Vec::from_iter(cookies.iter().rev().map(|it| seen.insert(it.key())));
+    cookies.retain(|_| is_kept.pop() == Some(true));
+}
+
 fn insert(cookies: &mut Vec<Cookie>, new: Cookie, place: &Place<'_>, now: i64) {
     let own_site = site(&place.host);
     let is_of_site = |it: &Cookie| it.domain.ends_with(own_site) && site(&it.domain) == own_site;
@@ -142,7 +148,7 @@ fn insert(cookies: &mut Vec<Cookie>, new: Cookie, place: &Place<'_>, now: i64) {
     {
         return;
     }
-    match cookies.iter().position(|old| new.replaces(old)) {
+    match cookies.iter().position(|old| old.key() == new.key()) {
         Some(at) if new.has_expired(now) => drop(cookies.remove(at)),
         Some(at) => cookies[at] = new,
         None if new.has_expired(now) => {}

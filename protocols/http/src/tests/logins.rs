@@ -120,6 +120,16 @@ fn a_url_with_a_long_path_leaves_the_jar_readable() {
 }
 
 #[test]
+fn a_file_replaces_a_cookie_whose_path_differs_by_a_last_slash() {
+    let jar = CookieJar::new();
+    set(&jar, "http://a.example/in/page", "a=old");
+    set(&jar, "http://a.example/", "b=1");
+    let line = b"a.example\tFALSE\t/in\tFALSE\t0\ta\tnew\n";
+    jar.read(&line[..], "jar").unwrap();
+    assert_eq!(sent(&jar, "http://a.example/in/page"), "a=new; b=1");
+}
+
+#[test]
 fn a_site_can_fill_only_its_own_share() {
     let jar = CookieJar::new();
     set(&jar, "http://b.example/", "kept=1");
