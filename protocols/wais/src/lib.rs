@@ -17,6 +17,7 @@
 //! ```
 
 mod association;
+mod chunk;
 mod doc_id;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
