@@ -1,21 +1,17 @@
-//! One client's session with the Z39.50 mock. Numbers are the tags of the standard's ASN.1.
+//! One client's session with the Z39.50 mock.
 
 use std::collections::HashMap;
 
-use super::ber::{SEQUENCE, Tag, VISIBLE_STRING, Value};
+use super::ber::{SEQUENCE, Tag, Value};
 use super::diagnostic::Diagnostic;
 use super::query::Query;
 use super::record::Syntax;
+use super::request::{database_names, login};
 use super::site::Z3950;
+use super::tag;
 use crate::Document;
 use crate::rule::answer::Kind;
 use crate::server::{Client, Shared};
-use crate::text::{escaped, lossy, split_at_byte};
-
-const INIT: Tag = Tag::Context(20);
-const SEARCH: Tag = Tag::Context(22);
-const PRESENT: Tag = Tag::Context(24);
-const CLOSE: Tag = Tag::Context(48);
 
 /// The largest message and record: 16 MiB. A client's init can only lower it.
 const MAX_SIZE: usize = 16 * 1024 * 1024;
@@ -46,22 +42,26 @@ impl Association {
     }
 
     pub(super) fn answer(&mut self, request: &Value, site: &Z3950, client: &mut Client) -> Value {
-        let (tag, fields) = match request.tag {
-            INIT => (21, self.init(request, &client.shared)),
-            SEARCH if self.is_open => (23, self.search(request, site, client)),
-            PRESENT if self.is_open => (25, self.present(request)),
+        let (response, fields) = match request.tag {
+            Tag::Context(tag::INIT) => (tag::INIT_RESPONSE, self.init(request, &client.shared)),
+            Tag::Context(tag::SEARCH) if self.is_open => {
+                (tag::SEARCH_RESPONSE, self.search(request, site, client))
+            }
+            Tag::Context(tag::PRESENT) if self.is_open => {
+                (tag::PRESENT_RESPONSE, self.present(request))
+            }
             other => {
                 const FINISHED: usize = 0;
                 const PROTOCOL_ERROR: usize = 6;
                 self.is_open = false;
-                if other != CLOSE {
+                if other != Tag::Context(tag::CLOSE) {
                     client.note_unexpected();
                 }
                 (
-                    48,
+                    tag::CLOSE,
                     vec![Value::integer(
-                        211,
-                        if other == CLOSE {
+                        tag::CLOSE_REASON,
+                        if other == Tag::Context(tag::CLOSE) {
                             FINISHED
                         } else {
                             PROTOCOL_ERROR
@@ -70,8 +70,8 @@ impl Association {
                 )
             }
         };
-        let reference_id = request.get(2).cloned();
-        Value::constructed(tag, reference_id.into_iter().chain(fields))
+        let reference_id = request.get(tag::REFERENCE_ID).cloned();
+        Value::constructed(response, reference_id.into_iter().chain(fields))
     }
 
     fn init(&mut self, request: &Value, shared: &Shared) -> Vec<Value> {
@@ -80,30 +80,36 @@ impl Association {
 
         let (user, password) = login(request).unwrap_or_default();
         self.is_open = shared.accepts_login(user, password);
-        self.message_size = request.number(5).unwrap_or(MAX_SIZE).min(MAX_SIZE);
-        self.record_size = request.number(6).unwrap_or(MAX_SIZE).min(MAX_SIZE);
+        self.message_size = request
+            .number(tag::PREFERRED_MESSAGE_SIZE)
+            .unwrap_or(MAX_SIZE)
+            .min(MAX_SIZE);
+        self.record_size = request
+            .number(tag::EXCEPTIONAL_RECORD_SIZE)
+            .unwrap_or(MAX_SIZE)
+            .min(MAX_SIZE);
         vec![
-            Value::primitive(3, VERSIONS_1_TO_3),
-            Value::primitive(4, SEARCH_PRESENT_AND_NAMED_SETS),
-            Value::integer(5, self.message_size),
-            Value::integer(6, self.record_size),
-            Value::primitive(12, [u8::from(self.is_open)]),
-            Value::primitive(111, env!("CARGO_PKG_NAME")),
-            Value::primitive(112, env!("CARGO_PKG_VERSION")),
+            Value::primitive(tag::PROTOCOL_VERSION, VERSIONS_1_TO_3),
+            Value::primitive(tag::OPTIONS, SEARCH_PRESENT_AND_NAMED_SETS),
+            Value::integer(tag::PREFERRED_MESSAGE_SIZE, self.message_size),
+            Value::integer(tag::EXCEPTIONAL_RECORD_SIZE, self.record_size),
+            Value::primitive(tag::RESULT, [u8::from(self.is_open)]),
+            Value::primitive(tag::IMPLEMENTATION_NAME, env!("CARGO_PKG_NAME")),
+            Value::primitive(tag::IMPLEMENTATION_VERSION, env!("CARGO_PKG_VERSION")),
         ]
     }
 
     fn search(&mut self, request: &Value, site: &Z3950, client: &mut Client) -> Vec<Value> {
         let counts = |hits, returned, is_success: bool| {
             vec![
-                Value::integer(23, hits),
-                Value::integer(24, returned),
-                Value::integer(25, returned + 1),
-                Value::primitive(22, [u8::from(is_success)]),
+                Value::integer(tag::RESULT_COUNT, hits),
+                Value::integer(tag::RECORDS_RETURNED, returned),
+                Value::integer(tag::NEXT_POSITION, returned + 1),
+                Value::primitive(tag::SEARCH_STATUS, [u8::from(is_success)]),
             ]
         };
         let name = request
-            .get(17)
+            .get(tag::RESULT_SET_NAME)
             .map(|name| name.bytes.clone())
             .unwrap_or_default();
         self.result_sets.remove(&name);
@@ -119,15 +125,18 @@ impl Association {
             Err(diagnostic) => {
                 client.note_unexpected();
                 const NO_RESULT_SET: usize = 3;
-                let why = vec![Value::integer(26, NO_RESULT_SET), diagnostic.value(130)];
+                let why = vec![
+                    Value::integer(tag::RESULT_SET_STATUS, NO_RESULT_SET),
+                    diagnostic.value(tag::DIAGNOSTIC),
+                ];
                 return [counts(0, 0, false), why].concat();
             }
         };
         // A small result comes with the reply, and so may the start of a medium one.
         let bound = |tag| request.number(tag).unwrap_or(0);
         let wanted = match hits.len() {
-            all if all <= bound(13) => all,
-            all if all < bound(14) => all.min(bound(15)),
+            all if all <= bound(tag::SMALL_SET_BOUND) => all,
+            all if all < bound(tag::LARGE_SET_BOUND) => all.min(bound(tag::MEDIUM_SET_NUMBER)),
             _ => 0,
         };
         let (returned, records) = match wanted {
@@ -141,11 +150,11 @@ impl Association {
 
     fn present(&self, request: &Value) -> Vec<Value> {
         let (start, count) = (
-            request.number(30).unwrap_or(0),
-            request.number(29).unwrap_or(0),
+            request.number(tag::START_POINT).unwrap_or(0),
+            request.number(tag::RECORDS_REQUESTED).unwrap_or(0),
         );
         let set = request
-            .get(31)
+            .get(tag::RESULT_SET_ID)
             .and_then(|name| self.result_sets.get(&name.bytes));
         let hits = set.ok_or(Diagnostic::NO_SUCH_SET).and_then(|set| {
             let wanted = start
@@ -156,8 +165,8 @@ impl Association {
         let (returned, records) = self.records(hits, request);
         [
             vec![
-                Value::integer(24, returned),
-                Value::integer(25, start + returned),
+                Value::integer(tag::RECORDS_RETURNED, returned),
+                Value::integer(tag::NEXT_POSITION, start + returned),
             ],
             records,
         ]
@@ -177,7 +186,13 @@ impl Association {
         let hits = match hits {
             Ok(hits) => hits,
             Err(diagnostic) => {
-                return (0, vec![Value::integer(27, FAILURE), diagnostic.value(130)]);
+                return (
+                    0,
+                    vec![
+                        Value::integer(tag::PRESENT_STATUS, FAILURE),
+                        diagnostic.value(tag::DIAGNOSTIC),
+                    ],
+                );
             }
         };
         let syntax = Syntax::of(request).ok_or(Diagnostic::UNSUPPORTED_SYNTAX);
@@ -210,17 +225,12 @@ impl Association {
         };
         (
             records.len(),
-            vec![Value::integer(27, status), Value::constructed(28, records)],
+            vec![
+                Value::integer(tag::PRESENT_STATUS, status),
+                Value::constructed(tag::RECORDS, records),
+            ],
         )
     }
-}
-
-fn database_names(request: &Value) -> impl Iterator<Item = String> {
-    request
-        .get(18)
-        .into_iter()
-        .flat_map(Value::children)
-        .map(|name| lossy(&name.bytes))
 }
 
 /// A rule's hits. Those with no id get their position.
@@ -245,44 +255,4 @@ fn find(request: &Value, site: &Z3950) -> Result<ResultSet, Diagnostic> {
         }
     }
     Ok(hits)
-}
-
-/// The user and password of an init, as `user/password` or in fields of their own.
-fn login(request: &Value) -> Option<(&[u8], &[u8])> {
-    let authentication = request.get(7)?;
-    if let Some(open) = authentication.get(VISIBLE_STRING) {
-        return Some(split_at_byte(&open.bytes, b'/'));
-    }
-    let fields = authentication.get(SEQUENCE)?;
-    let field = |tag| fields.get(tag).map_or(&[][..], |value| &value.bytes);
-    Some((field(1), field(2)))
-}
-
-/// The request as the transcript has it.
-pub(super) fn describe(request: &Value) -> String {
-    let shown = |bytes| escaped(&lossy(bytes));
-    match request.tag {
-        INIT => match login(request) {
-            Some((user, password)) => format!("init {}\npassword {}", shown(user), shown(password)),
-            None => "init".to_owned(),
-        },
-        SEARCH => {
-            let databases = escaped(&database_names(request).collect::<Vec<_>>().join("+"));
-            let query = Query::of(request).map_or("unreadable".to_owned(), |it| it.to_string());
-            format!("search {databases} {query}")
-        }
-        PRESENT => {
-            let [start, count] = [30, 29].map(|tag| request.number(tag).unwrap_or(0));
-            let syntax = Syntax::of(request).map_or("other".to_owned(), |it| format!("{it:?}"));
-            let element_set = request.get(19).and_then(|names| names.get(0));
-            let element_set =
-                element_set.map_or(String::new(), |name| format!(" {}", shown(&name.bytes)));
-            format!(
-                "present {start}+{count} {}{element_set}",
-                syntax.to_lowercase()
-            )
-        }
-        CLOSE => "close".to_owned(),
-        _ => "unreadable".to_owned(),
-    }
 }

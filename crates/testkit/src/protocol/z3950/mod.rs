@@ -5,7 +5,9 @@ pub(crate) mod ber;
 mod diagnostic;
 mod query;
 mod record;
+mod request;
 mod site;
+mod tag;
 
 use std::io;
 use std::sync::Mutex;
@@ -73,7 +75,7 @@ fn decode(message: &[u8]) -> Value {
 
 /// The request as the transcript has it.
 pub(crate) fn describe(message: &[u8]) -> String {
-    association::describe(&decode(message))
+    request::describe(&decode(message))
 }
 
 impl Serve for Z3950 {
@@ -90,7 +92,7 @@ impl Serve for Z3950 {
             let is_ascii = message[0].is_ascii();
             let request = decode(&message);
             if !client
-                .begin_request(association::describe(&request), &message)
+                .begin_request(request::describe(&request), &message)
                 .await?
             {
                 continue;

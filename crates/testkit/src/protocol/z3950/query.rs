@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::ber::{Tag, Value};
 use super::diagnostic::Diagnostic;
+use super::tag;
 use crate::Document;
 use crate::content::Words;
 use crate::text::{escaped, lossy};
@@ -31,8 +32,14 @@ pub(super) enum Operator {
 impl Query {
     /// The query of a search request, if it is of a kind that the mock knows.
     pub(super) fn of(request: &Value) -> Option<Self> {
-        let query = request.get(21)?;
-        Self::structure(query.get(1).or(query.get(101))?.children().get(1)?)
+        let query = request.get(tag::QUERY)?;
+        Self::structure(
+            query
+                .get(tag::TYPE_1)
+                .or(query.get(tag::TYPE_101))?
+                .children()
+                .get(1)?,
+        )
     }
 
     fn structure(value: &Value) -> Option<Self> {
@@ -48,20 +55,25 @@ impl Query {
                 Box::new([Self::structure(left)?, Self::structure(right)?]),
             ));
         }
-        let operand = value.get(102)?;
-        let attribute = |it: &Value| Some((it.number(120)?, it.number(121)?));
+        let operand = value.get(tag::ATTRIBUTES_PLUS_TERM)?;
+        let attribute = |it: &Value| {
+            Some((
+                it.number(tag::ATTRIBUTE_TYPE)?,
+                it.number(tag::ATTRIBUTE_VALUE)?,
+            ))
+        };
         let text = operand
-            .get(45)
-            .or(operand.get(216))
+            .get(tag::GENERAL_TERM)
+            .or(operand.get(tag::STRING_TERM))
             .map(|term| term.bytes.clone());
         Some(Self::Term {
             attributes: operand
-                .get(44)?
+                .get(tag::ATTRIBUTE_LIST)?
                 .children()
                 .iter()
                 .map(attribute)
                 .collect::<Option<_>>()?,
-            term: text.or_else(|| Some(operand.number(215)?.to_string().into()))?,
+            term: text.or_else(|| Some(operand.number(tag::NUMERIC_TERM)?.to_string().into()))?,
         })
     }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::ber::{EXTERNAL, GENERAL_STRING, OID, Value};
 use super::diagnostic::Diagnostic;
+use super::tag::PREFERRED_SYNTAX;
 use crate::Document;
 use crate::text::lossy;
 
@@ -23,7 +24,7 @@ pub(super) enum Syntax {
 impl Syntax {
     /// The syntax that a request prefers, unless the mock does not know it.
     pub(super) fn of(request: &Value) -> Option<Self> {
-        let Some(preferred) = request.get(104) else {
+        let Some(preferred) = request.get(PREFERRED_SYNTAX) else {
             return Some(Self::Usmarc);
         };
         [Self::Usmarc, Self::Sutrs, Self::Xml]
