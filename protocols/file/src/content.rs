@@ -17,19 +17,19 @@ const CHUNK_SIZE: u64 = 256 * 1024;
 /// Opens anything but a folder. It blocks.
 pub(crate) fn open(
     path: &Path,
-    facts: &fs::Metadata,
+    stat: &fs::Metadata,
     metadata: Metadata,
     request: &Request,
 ) -> Result<Response> {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let metadata = metadata.with_media_type(MediaType::from_file_name(name));
-    if facts.is_file() {
+    if stat.is_file() {
         return open_regular(path, metadata, request);
     }
     // Opening a pipe or device has effects of its own, such as waking its writer.
     let stream = match request.is_metadata_only() {
         true => ByteStream::empty(),
-        false => open_special(path, facts).map_err(unreadable)?,
+        false => open_special(path, stat).map_err(unreadable)?,
     };
     Ok(Response::new(metadata, stream))
 }
@@ -37,18 +37,18 @@ pub(crate) fn open(
 fn open_regular(path: &Path, metadata: Metadata, request: &Request) -> Result<Response> {
     let mut file = File::open(path).map_err(unreadable)?;
     // Asked of the open file, since the name may have been given to another meanwhile.
-    let facts = file.metadata().map_err(unreadable)?;
-    let metadata = metadata.with_modified(modified(&facts));
+    let stat = file.metadata().map_err(unreadable)?;
+    let metadata = metadata.with_modified(modified(&stat));
     if request.is_metadata_only() {
         return Ok(Response::new(
-            metadata.with_size(facts.len()),
+            metadata.with_size(stat.len()),
             ByteStream::empty(),
         ));
     }
-    if facts.len() < CHUNK_SIZE {
+    if stat.len() < CHUNK_SIZE {
         return open_small(file, metadata, request);
     }
-    let size = facts.len();
+    let size = stat.len();
     let wanted = wanted_bytes(request, size)?;
     file.seek(SeekFrom::Start(wanted.start))
         .map_err(unreadable)?;
@@ -86,27 +86,27 @@ fn wanted_bytes(request: &Request, size: u64) -> Result<std::ops::Range<u64>> {
     }
 }
 
-fn open_special(path: &Path, facts: &fs::Metadata) -> io::Result<ByteStream> {
+fn open_special(path: &Path, stat: &fs::Metadata) -> io::Result<ByteStream> {
     #[cfg(target_os = "linux")]
-    if std::os::unix::fs::FileTypeExt::is_fifo(&facts.file_type()) {
+    if std::os::unix::fs::FileTypeExt::is_fifo(&stat.file_type()) {
         let pipe = tokio::net::unix::pipe::OpenOptions::new().open_receiver(path)?;
         return Ok(ByteStream::new(Pipe(pipe)));
     }
-    let _ = facts;
+    let _ = stat;
     Ok(ByteStream::new(Chunks::new(File::open(path)?, None)))
 }
 
 /// A file read to its end, or for exactly the bytes that were promised.
 struct Chunks {
     file: Arc<File>,
-    owed: Option<u64>,
+    remaining: Option<u64>,
 }
 
 impl Chunks {
-    fn new(file: File, owed: Option<u64>) -> Self {
+    fn new(file: File, remaining: Option<u64>) -> Self {
         Self {
             file: Arc::new(file),
-            owed,
+            remaining,
         }
     }
 }
@@ -116,20 +116,22 @@ impl Source for Chunks {
     type Item = Bytes;
 
     async fn next(&mut self) -> Result<Option<Bytes>> {
-        let length = self.owed.map_or(CHUNK_SIZE, |owed| owed.min(CHUNK_SIZE));
+        let length = self
+            .remaining
+            .map_or(CHUNK_SIZE, |remaining| remaining.min(CHUNK_SIZE));
         if length == 0 {
             return Ok(None);
         }
         let file = Arc::clone(&self.file);
         let chunk = blocking(move || read_some(&file, length as usize).map_err(unreadable)).await?;
-        match &mut self.owed {
+        match &mut self.remaining {
             Some(_) if chunk.is_empty() => {
                 return Err(Error::new(
                     ErrorKind::CutShort,
                     "the file shrank while it was read",
                 ));
             }
-            Some(owed) => *owed -= chunk.len() as u64,
+            Some(remaining) => *remaining -= chunk.len() as u64,
             None => {}
         }
         Ok((!chunk.is_empty()).then(|| chunk.into()))

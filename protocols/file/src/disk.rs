@@ -16,6 +16,6 @@ pub(crate) fn unreadable(error: io::Error) -> Error {
     Error::from_io(ErrorKind::ReadFile, "can't read it", error)
 }
 
-pub(crate) fn modified(facts: &fs::Metadata) -> Option<Timestamp> {
-    Timestamp::from_system_time(facts.modified().ok()?)
+pub(crate) fn modified(stat: &fs::Metadata) -> Option<Timestamp> {
+    Timestamp::from_system_time(stat.modified().ok()?)
 }

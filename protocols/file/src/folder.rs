@@ -73,10 +73,10 @@ impl Folder {
     fn entry(&self, name: &OsString) -> Entry {
         let (path, bytes) = (self.path.join(name), name.as_encoded_bytes());
         // An entry that can't be looked at, or has just gone, is still listed.
-        let facts = fs::symlink_metadata(&path).ok();
-        let kind = match &facts {
-            Some(facts) if facts.is_dir() => EntryKind::Directory,
-            Some(facts) if facts.is_symlink() => EntryKind::Link,
+        let stat = fs::symlink_metadata(&path).ok();
+        let kind = match &stat {
+            Some(stat) if stat.is_dir() => EntryKind::Directory,
+            Some(stat) if stat.is_symlink() => EntryKind::Link,
             _ => EntryKind::File,
         };
         let slash = if kind == EntryKind::Directory {
@@ -91,13 +91,13 @@ impl Folder {
         let mut entry = Entry::new(kind, self.charsets.decode(bytes))
             .with_name_bytes(bytes)
             .with_url(url);
-        let Some(facts) = facts else { return entry };
-        if facts.is_file() {
+        let Some(stat) = stat else { return entry };
+        if stat.is_file() {
             entry = entry
-                .with_size(facts.len())
+                .with_size(stat.len())
                 .with_media_type(MediaType::from_file_name(bytes));
         }
-        if facts.is_symlink()
+        if stat.is_symlink()
             && let Ok(target) = fs::read_link(&path)
         {
             entry = entry.with_value(
@@ -107,15 +107,15 @@ impl Folder {
         }
         #[cfg(unix)]
         {
-            let mode = std::os::unix::fs::MetadataExt::mode(&facts);
+            let mode = std::os::unix::fs::MetadataExt::mode(&stat);
             entry = entry
                 .with_value(attribute::PERMISSIONS, permissions(mode))
                 .with_value(
                     attribute::SPECIAL_FILE,
-                    special_kind(facts.file_type()).map(String::from),
+                    special_kind(stat.file_type()).map(String::from),
                 );
         }
-        entry.with_modified(modified(&facts))
+        entry.with_modified(modified(&stat))
     }
 }
 

@@ -47,11 +47,11 @@ impl Handler for FileHandler {
 
 fn open_local(request: &Request) -> Result<Response> {
     let path = target::path(request.url())?;
-    let facts = fs::metadata(&path).map_err(unreadable)?;
+    let stat = fs::metadata(&path).map_err(unreadable)?;
     let metadata = Metadata::new(request.url());
-    match facts.is_dir() {
-        true => folder::open(&path, metadata.with_modified(modified(&facts)), request),
-        false => content::open(&path, &facts, metadata, request),
+    match stat.is_dir() {
+        true => folder::open(&path, metadata.with_modified(modified(&stat)), request),
+        false => content::open(&path, &stat, metadata, request),
     }
 }
 

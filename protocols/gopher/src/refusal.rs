@@ -43,7 +43,7 @@ impl From<Refusal> for Error {
 
 /// What has arrived of a reply.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Start<'a> {
+pub(crate) struct ReplyStart<'a> {
     pub(crate) bytes: &'a [u8],
     /// Whether the server has closed the connection.
     pub(crate) is_whole: bool,
@@ -51,7 +51,7 @@ pub(crate) struct Start<'a> {
     pub(crate) is_menu: bool,
 }
 
-impl Start<'_> {
+impl ReplyStart<'_> {
     pub(crate) fn judge(self) -> Verdict {
         let may_start = |start: &[u8]| start.iter().zip(self.bytes).all(|(a, b)| a == b);
         let words = if self.bytes.len() > MAX_REFUSAL {
@@ -157,7 +157,7 @@ mod tests {
 
     fn judge(reply: &str, is_whole: bool, is_menu: bool) -> Verdict {
         let bytes = reply.as_bytes();
-        Start {
+        ReplyStart {
             bytes,
             is_whole,
             is_menu,

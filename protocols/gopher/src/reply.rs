@@ -9,7 +9,7 @@ use crate::closing::Tail;
 use crate::item::Class;
 use crate::menu::{self, MenuParser};
 use crate::plus::{self, Extent, Header, MAX_HEADER};
-use crate::refusal::{MAX_REFUSAL, Start, Verdict};
+use crate::refusal::{MAX_REFUSAL, ReplyStart, Verdict};
 use crate::target::Target;
 use crate::text::TextDecoder;
 
@@ -45,7 +45,7 @@ impl Reply {
         }
         let mut is_whole = false;
         loop {
-            let start = Start {
+            let start = ReplyStart {
                 bytes: connection.buffered(),
                 is_whole,
                 is_menu: target.is_menu(),

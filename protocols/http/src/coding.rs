@@ -220,7 +220,7 @@ async fn peek(input: &mut ByteStream) -> Result<Bytes> {
 
 fn undecodable(error: io::Error) -> Error {
     match error.downcast::<Error>() {
-        Ok(of_transfer) => of_transfer,
+        Ok(transfer_error) => transfer_error,
         Err(error) if lacks_input(&error) => {
             Error::new(ErrorKind::CutShort, "the compressed content ends too early")
         }

@@ -11,11 +11,11 @@ use hyper::{HeaderMap, Method};
 use crate::options::{Field, is_login};
 use crate::{AuthScheme, CookieJar, HttpOptions, HttpVersion, coding, date};
 
-const OUR_NAME: HeaderValue =
+const DEFAULT_USER_AGENT: HeaderValue =
     HeaderValue::from_static(concat!("anyget/", env!("CARGO_PKG_VERSION")));
 
 /// More than anyone sends, and far fewer than a `HeaderMap` can hold.
-const MAX_OWN_HEADERS: usize = 1000;
+const MAX_CALLERS_HEADERS: usize = 1000;
 
 /// A request as HTTP has it.
 #[derive(Clone)]
@@ -39,7 +39,7 @@ pub(crate) struct Message {
 impl Message {
     pub(crate) fn new(request: &Request, options: &HttpOptions) -> Result<Self> {
         let bare = request.url().without_userinfo().without_fragment();
-        let url = reqwest::Url::parse(bare.as_str()).map_err(unfit_url)?;
+        let url = reqwest::Url::parse(bare.as_str()).map_err(unusable_url)?;
         let is_foreign = !matches!(url.scheme(), "http" | "https");
         let (method, range) = match request.is_metadata_only() {
             true => (Method::HEAD, None),
@@ -54,7 +54,10 @@ impl Message {
         let etag = request.if_none_match().map(str::to_owned);
         let ours = [
             (HOST, HeaderValue::from_str(url.authority()).ok()),
-            (USER_AGENT, options.user_agent.clone().or(Some(OUR_NAME))),
+            (
+                USER_AGENT,
+                options.user_agent.clone().or(Some(DEFAULT_USER_AGENT)),
+            ),
             (ACCEPT, Some(HeaderValue::from_static("*/*"))),
             (AUTHORIZATION, login.as_ref().and_then(authorization)),
             (ACCEPT_ENCODING, offers_codings.then_some(coding::OFFER)),
@@ -177,8 +180,8 @@ impl Message {
     }
 
     fn add_callers_headers(&mut self, fields: &[Field], request: &Request) -> Result<()> {
-        if fields.len() > MAX_OWN_HEADERS {
-            let message = format!("a request can have {MAX_OWN_HEADERS} headers at most");
+        if fields.len() > MAX_CALLERS_HEADERS {
+            let message = format!("a request can have {MAX_CALLERS_HEADERS} headers at most");
             return Err(Error::new(ErrorKind::Usage, message));
         }
         let fields = fields.iter().filter(|field| match field.value {
@@ -212,7 +215,7 @@ fn ascii(value: String) -> Option<HeaderValue> {
     HeaderValue::try_from(value).ok()
 }
 
-pub(crate) fn unfit_url(reason: impl std::fmt::Display) -> Error {
+pub(crate) fn unusable_url(reason: impl std::fmt::Display) -> Error {
     let message = format!("HTTP can't ask for this URL: {reason}");
     Error::new(ErrorKind::BadUrl, message)
 }

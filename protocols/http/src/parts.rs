@@ -20,7 +20,7 @@ pub(crate) struct Part {
 impl Part {
     /// The part, if it holds the start of what was asked for.
     pub(crate) fn of(reply: &Reply, asked: Option<ByteRange>) -> Result<Self> {
-        let unfit = |complaint: &str| {
+        let range_error = |complaint: &str| {
             let words = header::text(&reply.headers, CONTENT_RANGE).unwrap_or_default();
             Error::new(ErrorKind::Range, complaint).with_reply(206, words)
         };
@@ -29,11 +29,13 @@ impl Part {
             total,
         }) = ContentRange::of(&reply.headers)
         else {
-            return Err(unfit("the server sent a part, but did not say which"));
+            return Err(range_error("the server sent a part, but did not say which"));
         };
         let asked = asked.unwrap_or(ByteRange::starting_at(0));
         if bytes.start > asked.within(total.unwrap_or(bytes.end))?.start {
-            return Err(unfit("the server sent another part than was asked for"));
+            return Err(range_error(
+                "the server sent another part than was asked for",
+            ));
         }
         Ok(Self { bytes, total })
     }

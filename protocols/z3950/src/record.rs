@@ -35,11 +35,11 @@ impl Record {
                 .map(Summary::from)
                 .unwrap_or_default(),
             Family::Xml | Family::Html => {
-                let facts = xml::Facts::read(&xml::decode(start, charset));
-                let summary = Summary::from(facts.marc);
+                let extract = xml::Extract::read(&xml::decode(start, charset));
+                let summary = Summary::from(extract.marc);
                 Summary {
-                    title: summary.title.or(facts.title),
-                    author: summary.author.or(facts.creator),
+                    title: summary.title.or(extract.title),
+                    author: summary.author.or(extract.creator),
                     ..summary
                 }
             }

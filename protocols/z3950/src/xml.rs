@@ -14,7 +14,7 @@ const MAX_ELEMENTS: usize = 10_000;
 
 /// What a record holds of MARCXML, and of the names that Dublin Core, MODS and HTML use.
 #[derive(Debug, Default)]
-pub(crate) struct Facts {
+pub(crate) struct Extract {
     pub(crate) marc: Marc,
     pub(crate) title: Option<String>,
     pub(crate) creator: Option<String>,
@@ -27,7 +27,7 @@ pub(crate) fn decode(record: &[u8], charset: Option<Charset>) -> Cow<'_, str> {
         .decode(record)
 }
 
-impl Facts {
+impl Extract {
     /// Reads as far as the XML makes sense, and overlooks what it can: this also serves HTML.
     pub(crate) fn read(xml: &str) -> Self {
         let mut reader = Reader::from_str(xml);
@@ -37,16 +37,16 @@ impl Facts {
         config.check_end_names = false;
         config.expand_empty_elements = true;
 
-        let (mut facts, mut elements) = (Self::default(), 0);
+        let (mut extract, mut elements) = (Self::default(), 0);
         while elements < MAX_ELEMENTS {
             match reader.read_event() {
-                Ok(Event::Start(start)) => facts.take(&start, &mut reader),
+                Ok(Event::Start(start)) => extract.take(&start, &mut reader),
                 Ok(Event::Eof) | Err(_) => break,
                 Ok(_) => continue,
             }
             elements += 1;
         }
-        facts
+        extract
     }
 
     fn take(&mut self, start: &BytesStart<'_>, reader: &mut Reader<&[u8]>) {

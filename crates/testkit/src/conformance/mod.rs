@@ -179,7 +179,7 @@ impl<'a> Conformance<'a> {
             }
             if let Some(server) = self.server.filter(|_| self.checks_wire) {
                 report
-                    .check("fragment sent", subject.keeps_fragment(sample, server))
+                    .check("fragment sent", subject.withholds_fragment(sample, server))
                     .await;
                 report
                     .check("broken connection", subject.notices_breaks(sample, server))

@@ -14,7 +14,7 @@ const FRAGMENT: &str = "c0nformance-fragment";
 const BREAKS: u64 = 24;
 
 impl Subject {
-    pub(super) async fn keeps_fragment(&self, sample: &Sample, server: &Server) -> CheckResult {
+    pub(super) async fn withholds_fragment(&self, sample: &Sample, server: &Server) -> CheckResult {
         let url = sample.url.with_fragment(Some(FRAGMENT));
         drop(self.read(&url, &sample.holds, &self.context).await);
         // By the time of another exchange, the mock has read all of that one.

@@ -63,15 +63,15 @@ impl Folder {
     }
 
     fn node(&self, path: &Path) -> Option<Node> {
-        let facts = fs::metadata(self.root.confine(path)?).ok()?;
-        if facts.is_dir() {
+        let stat = fs::metadata(self.root.confine(path)?).ok()?;
+        if stat.is_dir() {
             return Some(Node::Directory);
         }
-        facts.is_file().then(|| {
+        stat.is_file().then(|| {
             Node::File(Content {
                 source: Source::Disk(self.root.clone(), path.to_owned()),
-                size: facts.len(),
-                modified: facts.modified().map_or_else(|_| default_date(), date_of),
+                size: stat.len(),
+                modified: stat.modified().map_or_else(|_| default_date(), date_of),
                 _reservation: None,
             })
         })

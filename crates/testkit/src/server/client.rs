@@ -32,7 +32,7 @@ pub(crate) struct Client {
     can_send: fn(&Kind) -> bool,
     answer: Option<Answer>,
     /// The request being answered, if the mock is strict and no rule takes it.
-    unruled: Option<Received>,
+    request_without_rule: Option<Received>,
 }
 
 impl Client {
@@ -53,7 +53,7 @@ impl Client {
             is_in_body: false,
             can_send,
             answer: None,
-            unruled: None,
+            request_without_rule: None,
         }
     }
 
@@ -154,7 +154,7 @@ impl Client {
         let replacement = self.injector.replacement().map(Answer::from);
         let by_rule = || rules.iter().rev().find_map(|it| it.next_answer(&request));
         let answer = replacement.or_else(by_rule);
-        self.unruled = (is_strict && rules.is_empty()).then_some(request);
+        self.request_without_rule = (is_strict && rules.is_empty()).then_some(request);
         self.answer = None;
         match answer {
             Some(Answer(Kind::Bytes(reply))) => return self.send(reply).await.map(|()| false),
@@ -176,7 +176,7 @@ impl Client {
     /// Notes that the mock has nothing for this request, or that it changes something. A strict
     /// mock then wants a rule for it.
     pub(crate) fn note_unexpected(&mut self) {
-        if let Some(request) = self.unruled.take() {
+        if let Some(request) = self.request_without_rule.take() {
             let rules = self.shared.state().rules.clone();
             self.complain(rule::unexpected(&request, &rules));
         }

@@ -137,7 +137,7 @@ impl Parser {
         if let (Style::Facts, [b' ', name @ ..]) = (self.style, line) {
             return self.emit(Item::new(Kind::File, name));
         }
-        if self.is_no_file(line, &columns) {
+        if self.skip_non_entry(line, &columns) {
             return;
         }
         let item = self.in_other_dialect(line, &columns);
@@ -171,7 +171,7 @@ impl Parser {
     }
 
     /// Takes in a heading, a total or a message.
-    fn is_no_file(&mut self, line: &[u8], columns: &Columns<'_>) -> bool {
+    fn skip_non_entry(&mut self, line: &[u8], columns: &Columns<'_>) -> bool {
         let says = |phrases: &[&str]| {
             let words = String::from_utf8_lossy(line).to_ascii_lowercase();
             phrases.iter().any(|phrase| words.contains(phrase))

@@ -23,7 +23,7 @@ pub(super) fn parse(line: &[u8], layout: &Layout, now: Option<Timestamp>) -> Opt
         Some(named(mode.kind, name, size)?.with_modified(date.timestamp(now)))
     };
     let mut item = dated(&columns)
-        .or_else(|| dated(&Columns::new(&part_size_from_month(&columns)?)))
+        .or_else(|| dated(&Columns::new(&split_size_from_month(&columns)?)))
         .or_else(|| undated(&columns, &mode))?;
     let mark = if mode.kind == Kind::Link {
         Some(b'@')
@@ -139,7 +139,7 @@ impl<'a> Mode<'a> {
 }
 
 /// The line with a blank put into a word such as `45056Mar`.
-fn part_size_from_month(columns: &Columns<'_>) -> Option<Vec<u8>> {
+fn split_size_from_month(columns: &Columns<'_>) -> Option<Vec<u8>> {
     let at = (1..columns.len()).find(|&at| {
         let (digits, month) = split_digits(columns.get(at));
         !digits.is_empty() && month.len() == 3 && Timestamp::english_month(month).is_some()

@@ -189,7 +189,7 @@ impl State {
         let connected = connection.connected();
         let is_http2 = connected.is_negotiated_h2();
         if self.needs_http2 && !is_http2 {
-            return Err(failure::spelling_would_be_lost().into());
+            return Err(failure::header_case_needs_socket().into());
         }
         let mut extras = Extensions::new();
         connected.get_extras(&mut extras);

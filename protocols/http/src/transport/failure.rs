@@ -7,7 +7,7 @@ use anyget_core::{Error, ErrorKind, Remedy, Route};
 use h2::Reason;
 
 use super::settings::{MAX_HEAD_SIZE, MAX_HEADERS};
-use crate::message::{Message, unfit_url};
+use crate::message::{Message, unusable_url};
 
 type Cause = dyn StdError + 'static;
 
@@ -19,13 +19,13 @@ pub(super) enum Retry {
     /// It needs HTTP/1 on a socket of ours.
     OnSocket,
     /// It needs a file descriptor.
-    WithRoom,
+    AfterClosingIdle,
 }
 
 impl Retry {
     pub(super) fn after(error: &Error) -> Option<Self> {
         match (error.remedy(), find::<h2::Error>(error)) {
-            (Some(Remedy::RaiseOpenFileLimit), _) => Some(Self::WithRoom),
+            (Some(Remedy::RaiseOpenFileLimit), _) => Some(Self::AfterClosingIdle),
             (_, Some(h2)) if h2.reason() == Some(Reason::HTTP_1_1_REQUIRED) => Some(Self::OnSocket),
             (_, Some(h2)) => is_unprocessed(h2).then_some(Self::Again),
             _ if find::<NeedsSocket>(error).is_some() => Some(Self::OnSocket),
@@ -48,12 +48,12 @@ impl fmt::Display for NeedsSocket {
 
 impl StdError for NeedsSocket {}
 
-pub(super) fn hidden_length() -> Error {
+pub(super) fn length_needs_socket() -> Error {
     let message = "the length of a reply with Transfer-Encoding: identity could not be read";
     Error::new(ErrorKind::Protocol, message).with_source(NeedsSocket)
 }
 
-pub(super) fn spelling_would_be_lost() -> Error {
+pub(super) fn header_case_needs_socket() -> Error {
     let message = "the server speaks HTTP/1, in which the case of a header's name may matter";
     Error::new(ErrorKind::Protocol, message).with_source(NeedsSocket)
 }
@@ -135,7 +135,7 @@ fn http1_error(error: &Cause) -> Error {
             "the server replied before it was asked",
         )
         .with_hint("check the scheme and port"),
-        _ if find(error).is_some_and(reqwest::Error::is_builder) => unfit_url(reason),
+        _ if find(error).is_some_and(reqwest::Error::is_builder) => unusable_url(reason),
         _ => broken(error),
     }
 }

@@ -97,7 +97,7 @@ impl Transport {
             match (Retry::after(&error), earlier) {
                 (Some(Retry::Again), _) => {}
                 (Some(Retry::OnSocket), _) if !attempt.needs_socket => attempt.needs_socket = true,
-                (Some(Retry::WithRoom), _) if close_idle_connections().await => {}
+                (Some(Retry::AfterClosingIdle), _) if close_idle_connections().await => {}
                 // A server that takes one call only is gone, and the first error says more.
                 (_, Some(earlier)) if error.kind() == ErrorKind::Connect => return Err(earlier),
                 _ => return Err(error),
@@ -166,7 +166,7 @@ impl Exchange for Attempt<'_> {
         // Only on a socket of ours can the length be read that such a reply may have.
         if matches!(*connection, Connection::Direct(_)) && is_identity_transfer(response.headers())
         {
-            return Err(failure::hidden_length());
+            return Err(failure::length_needs_socket());
         }
         Ok(Reply::new(
             response,

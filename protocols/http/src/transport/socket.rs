@@ -12,14 +12,14 @@ use hyper_util::rt::TokioIo;
 use reqwest::Body;
 
 use super::head::ExactHead;
-use super::wire::{Tap, Wire};
+use super::wire::{Wire, WireHandle};
 use super::{failure, settings, trace};
-use crate::message::{Message, authorization, unfit_url};
+use crate::message::{Message, authorization, unusable_url};
 use crate::{HttpVersion, coding};
 
 pub(crate) struct Socket {
     sender: SendRequest<Body>,
-    tap: Tap,
+    wire_handle: WireHandle,
     pub(super) peer: Option<SocketAddr>,
     /// The proxy that reads the requests. One that only tunnels is not named here.
     proxy: Option<Proxy>,
@@ -63,14 +63,14 @@ impl Socket {
         connection: anyget_core::Connection,
         proxy: Option<Proxy>,
     ) -> Result<Self> {
-        let (wire, tap) = Wire::new(connection);
+        let (wire, wire_handle) = Wire::new(connection);
         let handshake = settings::hyper().handshake(TokioIo::new(wire));
         let (sender, driver) = handshake.await.map_err(failure::in_exchange)?;
         // It ends with the connection, and its errors reach whoever waits for a reply.
         tokio::spawn(driver);
         Ok(Self {
             sender,
-            tap,
+            wire_handle,
             peer: None,
             proxy,
         })
@@ -95,7 +95,7 @@ impl Socket {
         };
         let mut request = Request::new(Body::default());
         *request.method_mut() = message.method.clone();
-        *request.uri_mut() = target.parse().map_err(unfit_url)?;
+        *request.uri_mut() = target.parse().map_err(unusable_url)?;
         if message.max_version == HttpVersion::V1_0 {
             *request.version_mut() = Version::HTTP_10;
         }
@@ -107,13 +107,13 @@ impl Socket {
         }
         let sending = async {
             self.sender.ready().await?;
-            self.tap.start(&message.spellings);
+            self.wire_handle.start(&message.spellings);
             trace::sent(message, &target, request.headers(), context);
             self.sender.send_request(request).await
         };
         let outcome = context.unless_idle(sending).await?;
         let mut response = outcome.map_err(failure::in_exchange)?;
-        let head = self.tap.finish();
+        let head = self.wire_handle.finish();
         if coding::is_identity_transfer(response.headers())
             && let Some(length) = head.content_length()
         {

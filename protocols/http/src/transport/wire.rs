@@ -18,7 +18,7 @@ use super::settings::MAX_HEAD_SIZE;
 
 pub(super) struct Wire<T> {
     inner: T,
-    tap: Tap,
+    handle: WireHandle,
     /// What is left to write of a request that was respelled.
     respelled: Vec<u8>,
     has_written: bool,
@@ -27,7 +27,7 @@ pub(super) struct Wire<T> {
 
 /// The sender's handle on a [`Wire`], which hyper owns.
 #[derive(Clone, Default)]
-pub(super) struct Tap(Arc<Mutex<Exchange>>);
+pub(super) struct WireHandle(Arc<Mutex<Exchange>>);
 
 #[derive(Default)]
 struct Exchange {
@@ -36,7 +36,7 @@ struct Exchange {
     received: Option<Vec<u8>>,
 }
 
-impl Tap {
+impl WireHandle {
     /// Call this before each request.
     pub(super) fn start(&self, spellings: &[String]) {
         *self.lock() = Exchange {
@@ -90,16 +90,16 @@ impl RawHead {
 }
 
 impl<T> Wire<T> {
-    pub(super) fn new(inner: T) -> (Self, Tap) {
-        let tap = Tap::default();
+    pub(super) fn new(inner: T) -> (Self, WireHandle) {
+        let handle = WireHandle::default();
         let wire = Self {
             inner,
-            tap: tap.clone(),
+            handle: handle.clone(),
             respelled: Vec::new(),
             has_written: false,
             reader: None,
         };
-        (wire, tap)
+        (wire, handle)
     }
 }
 
@@ -129,7 +129,7 @@ impl<T: AsyncRead + Unpin> AsyncRead for Wire<T> {
         }
         let start = into.filled().len();
         ready!(Pin::new(&mut self.inner).poll_read(cx, into))?;
-        if let Some(received) = &mut self.tap.lock().received
+        if let Some(received) = &mut self.handle.lock().received
             && received.len() < MAX_HEAD_SIZE as usize
         {
             received.extend_from_slice(&into.filled()[start..]);
@@ -149,7 +149,7 @@ impl<T: AsyncWrite + Unpin> AsyncWrite for Wire<T> {
         if let Some(reader) = this.reader.take() {
             reader.wake();
         }
-        let spellings = std::mem::take(&mut this.tap.lock().spellings);
+        let spellings = std::mem::take(&mut this.handle.lock().spellings);
         if !spellings.is_empty() {
             this.respelled = respell(bytes, &spellings);
         }

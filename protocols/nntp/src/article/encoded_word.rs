@@ -46,7 +46,7 @@ fn parse(text: &[u8]) -> Option<(Word<'_>, &[u8])> {
     let bytes = match encoding.to_ascii_lowercase() {
         // Some programs leave the padding off.
         b'b' => base64_decode(&[encoded, &b"==="[..encoded.len().wrapping_neg() % 4]].concat())?,
-        b'q' => unquote(encoded),
+        b'q' => decode_q(encoded),
         _ => return None,
     };
     // A language may follow the charset (RFC 2231).
@@ -58,7 +58,7 @@ fn parse(text: &[u8]) -> Option<(Word<'_>, &[u8])> {
     Some((Word { charset, bytes }, &text[length..]))
 }
 
-fn unquote(mut encoded: &[u8]) -> Vec<u8> {
+fn decode_q(mut encoded: &[u8]) -> Vec<u8> {
     let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|value| value as u8);
     let mut bytes = Vec::new();
     while let [first, rest @ ..] = encoded {

@@ -152,8 +152,8 @@ impl<'a> Session<'a> {
             .into_iter()
             .filter(|_| self.client.shared.tls != Tls::Off);
         let mut reply = String::from("211-Features:\r\n");
-        let dating = self.client.shared.is_writable().then_some("MFMT");
-        for feature in FEATURES.into_iter().chain(tls).chain(dating) {
+        let mfmt = self.client.shared.is_writable().then_some("MFMT");
+        for feature in FEATURES.into_iter().chain(tls).chain(mfmt) {
             if site.knows(&feature[..4]) {
                 reply += &format!(" {feature}\r\n");
             }

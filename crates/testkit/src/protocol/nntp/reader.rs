@@ -45,7 +45,7 @@ impl Reader {
         let group = site.groups.get(name).ok_or("411 No such newsgroup")?;
         self.group = Some(name.to_owned());
         self.current = group.articles.keys().next().copied();
-        let (low, high) = group.marks();
+        let (low, high) = group.water_marks();
         Ok(format!("211 {} {low} {high} {name}", group.articles.len()))
     }
 

@@ -24,19 +24,19 @@ pub(super) struct Group {
 
 impl Group {
     /// The lowest and highest number. An empty group has them the wrong way round.
-    pub(super) fn marks(&self) -> (u64, u64) {
+    pub(super) fn water_marks(&self) -> (u64, u64) {
         let mut numbers = self.articles.keys().copied();
         let low = numbers.next();
         (low.unwrap_or(1), numbers.next_back().or(low).unwrap_or(0))
     }
 
     pub(super) fn next_number(&self) -> u64 {
-        self.marks().1.saturating_add(1)
+        self.water_marks().1.saturating_add(1)
     }
 
     /// Its line in `LIST ACTIVE` and `NEWGROUPS`.
     pub(super) fn active_line(&self, name: &str, is_writable: bool) -> String {
-        let (low, high) = self.marks();
+        let (low, high) = self.water_marks();
         format!(
             "{name} {high} {low} {}",
             if is_writable { 'y' } else { 'n' }
