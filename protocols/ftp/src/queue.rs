@@ -64,7 +64,7 @@ pub(crate) enum Turn<C, T> {
 }
 
 impl Server {
-    /// Waits for `greeting`, or for the server's attention to come free in another way.
+    /// Waits for `greeting`, or until another of our sessions becomes idle or closes.
     pub(crate) async fn wait_for_turn<C, T>(
         self: &Arc<Self>,
         greeting: impl Future<Output = Result<C>>,
@@ -104,7 +104,7 @@ impl Server {
         }
     }
 
-    /// Never ends while we have no session, for then the silence is not our doing.
+    /// Never ends while we have no other session, since then none of ours holds the server up.
     async fn until_greeting_is_late(&self, start: Instant) {
         let mut state = self.state.subscribe();
         let greeted = state.wait_for(|state| state.sessions > 0).await;

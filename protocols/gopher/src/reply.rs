@@ -123,7 +123,7 @@ impl Reply {
         self.extent == Some(Extent::Length(0))
     }
 
-    /// Holds what was read to the announced length, if there is one.
+    /// Cuts what was read to the announced length, if there is one, and copies it to the tap.
     fn count(&mut self, read: Option<Bytes>) -> Result<Option<Bytes>> {
         let Some(Extent::Length(left)) = &mut self.extent else {
             if read.is_none() && self.connection.ended_abruptly() {

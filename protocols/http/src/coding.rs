@@ -66,7 +66,7 @@ pub(crate) fn decode_transfer(stream: ByteStream, headers: &HeaderMap) -> Result
     decode(stream, &names)
 }
 
-/// What content is while it stays in a coding.
+/// The media type of content that is left compressed.
 pub(crate) fn media_type(coding: &str) -> MediaType {
     match Coding::named(coding) {
         Ok(Coding::Gzip) => MediaType::from_static("application/gzip"),
@@ -121,7 +121,7 @@ impl Coding {
                 &[DParameter::window_log_max(ZSTD_WINDOW_LOG)],
             )),
             Self::Deflate if has_zlib_header(start) => Box::new(ZlibDecoder::new(input)),
-            // The standard means zlib, but Microsoft's servers took the name at its word.
+            // The standard means zlib, but Microsoft's servers send raw deflate data.
             Self::Deflate => Box::new(DeflateDecoder::new(input)),
         }
     }
@@ -233,7 +233,7 @@ fn undecodable(error: io::Error) -> Error {
     }
 }
 
-/// The deflate decoder says so only in words.
+/// Whether the input ended too early. The deflate decoder shows that only in its message.
 fn lacks_input(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::UnexpectedEof || error.to_string().contains("BufError")
 }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256, Sha512_256};
 
 use crate::challenge::Challenge;
 
-/// Each answer is to a fresh challenge.
+/// The nonce count, which is always 1 because no challenge is answered twice.
 const COUNT: &str = "00000001";
 
 /// The `Authorization` for a request, or `None` if this is no Digest challenge that we can answer.

@@ -71,7 +71,7 @@ impl HttpHandler {
                 message.set(AUTHORIZATION, Some(answer));
                 has_answered = true;
             } else if !is_amended && amend(&mut message, &reply, request) {
-                // An answer is good for one request, so the new one gets its own challenge.
+                // A Digest answer is good for one request, so the next needs a new challenge.
                 if has_answered {
                     message.set(AUTHORIZATION, None);
                 }
@@ -105,7 +105,7 @@ fn answer(reply: &Reply, message: &Message, request: &Request) -> Option<HeaderV
     by_digest.or_else(|| authorization(&login).filter(|_| takes_basic))
 }
 
-/// Changes a message that the server could not serve into one that it may. False if none is due.
+/// Changes a message that the server could not serve, for a second try. False if nothing helps.
 fn amend(message: &mut Message, reply: &Reply, request: &Request) -> bool {
     let resume_at = message
         .range
@@ -122,7 +122,8 @@ fn amend(message: &mut Message, reply: &Reply, request: &Request) -> bool {
         (StatusCode::OK, _) if reply.content_length().is_none() => {
             return message.ask_for_binary_mode();
         }
-        // A refusal has no ETag or date. If the caller has it all, the last byte brings those.
+        // A 416 has no ETag or date. If the caller has the whole file, we get them by asking for
+        // its last byte.
         (StatusCode::RANGE_NOT_SATISFIABLE, Some(offset)) => {
             let has_all = served().is_some_and(|range| range.total == Some(offset));
             let last = offset.checked_sub(1).filter(|_| has_all);

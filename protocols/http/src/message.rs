@@ -29,7 +29,7 @@ pub(crate) struct Message {
     pub(crate) headers: Vec<(HeaderName, HeaderValue)>,
     /// The names that the caller did not write in title case, as written.
     pub(crate) spellings: Vec<String>,
-    /// The range that we ask for, which is not one in a header of the caller's.
+    /// The request's range. A `Range` header that the caller wrote does not count.
     pub(crate) range: Option<ByteRange>,
     pub(crate) auth_scheme: AuthScheme,
     pub(crate) max_version: HttpVersion,

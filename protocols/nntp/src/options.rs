@@ -1,4 +1,4 @@
-//! The settings that are news' own.
+//! The settings for reading news.
 
 use anyget_core::Result;
 

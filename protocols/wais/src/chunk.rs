@@ -144,7 +144,7 @@ impl Fetcher {
             let message = "the server sent more text than was asked for";
             return Err(Error::new(ErrorKind::Protocol, message));
         }
-        // A length may be out of date, but it takes the server's word to overrule it.
+        // The known length may be stale, but only an end that the server states overrules it.
         match likely_length {
             Some(length) if is_last && !is_end_stated && reached < length => {
                 Err(ended_early(reached, length))

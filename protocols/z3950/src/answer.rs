@@ -13,7 +13,7 @@ use crate::results::Results;
 use crate::target::{self, Target};
 use crate::text;
 
-/// A search entry. Z39.50 has no way to ask for more that servers commonly support.
+/// A database as one search entry, since few servers support a way to describe it.
 pub(crate) async fn database(
     mut association: Association,
     target: &Target,

@@ -78,7 +78,7 @@ impl Collection {
 /// The root of a document. Some servers put each record in a `collection` of its own: then this
 /// gives that wrapper, and its children.
 fn members(document: &str) -> Option<(Option<BytesStart<'_>>, Vec<Member<'_>>)> {
-    /// A record is one element, so this many are no record.
+    /// A wrapper usually holds one record, so a document with more than this is refused.
     const MAX_MEMBERS: usize = 1000;
     // The reader would skip a byte order mark without counting it.
     let document = document.trim_start_matches('\u{feff}');

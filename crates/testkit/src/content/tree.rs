@@ -57,7 +57,7 @@ impl Tree {
 pub(crate) struct Overlay {
     /// By [`key`].
     nodes: BTreeMap<Vec<u8>, Node>,
-    /// Where the folder no longer shows, nor anything below.
+    /// The paths of the folder on disk that clients have removed, with all below them.
     removed: BTreeSet<Vec<u8>>,
     folder: Option<Folder>,
 }

@@ -95,7 +95,7 @@ impl FaultInjector {
         })
     }
 
-    /// Whether a stall has happened in this reply, the first time that it is asked.
+    /// Whether a stall has happened in this reply. Asking clears it.
     pub(super) fn take_stall(&mut self) -> bool {
         std::mem::take(&mut self.has_stalled)
     }

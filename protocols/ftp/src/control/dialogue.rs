@@ -14,13 +14,13 @@ use crate::reply::readable;
 /// The most that a server may say before it has answered a command: 1 MiB.
 const MAX_REPLY: usize = 1024 * 1024;
 
-/// Inside a word, a secret this short is there by chance, and hiding it would give it away.
+/// A secret this short may occur inside a word by chance, and masking it there would reveal it.
 const SHORT_SECRET: usize = 4;
 
 /// Telnet's escape, which RFC 959 wants doubled in a command.
 const IAC: u8 = 0xff;
 
-/// The greeting counts as the reply to this.
+/// The greeting is treated as the reply to this empty command.
 const NO_COMMAND: &[u8] = b"";
 
 /// A [`Dialogue`] for both the session and the connection that suppaftp owns.

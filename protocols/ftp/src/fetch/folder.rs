@@ -9,7 +9,8 @@ use crate::listing::{Entries, Style};
 use crate::session::{Answer, Session, Transfer, TransferType, command};
 use crate::target::{Name, Target, TypeCode, folder_url, joined};
 
-/// The most that is read of a listing that only checks another, and so is under no caller's limit.
+/// The most that is read of a listing that we fetch only to check a folder. The caller never sees
+/// it, so the caller's limits do not apply.
 const MAX_CHECKING_LISTING: u64 = 16 << 20;
 
 /// Lists the target's whole path.

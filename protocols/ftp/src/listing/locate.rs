@@ -136,7 +136,7 @@ fn usual_padding(columns: &Columns<'_>, date: &Date) -> usize {
     }
 }
 
-/// The dates at a column that leave a name, and that a size or a known month vouches for.
+/// The dates at a column that have a name after them, and a known month or a size before them.
 fn readings(columns: &Columns<'_>, start: usize, reach: Reach) -> impl Iterator<Item = Date> {
     read_date::at(columns, start, reach).filter(|date| {
         let has_name = columns.after(date.end).len() > 1;

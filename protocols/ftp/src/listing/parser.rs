@@ -170,7 +170,7 @@ impl Parser {
             .or_else(|| unix::parse_numeric(columns))
     }
 
-    /// Takes in a heading, a total or a message.
+    /// Whether the line is a heading, a total or a message. What it tells of the listing is noted.
     fn skip_non_entry(&mut self, line: &[u8], columns: &Columns<'_>) -> bool {
         let says = |phrases: &[&str]| {
             let words = String::from_utf8_lossy(line).to_ascii_lowercase();

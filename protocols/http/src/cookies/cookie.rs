@@ -19,7 +19,7 @@ pub(super) struct Cookie {
     pub(super) expires: Option<i64>,
 }
 
-/// What decides which cookies a URL may set and get.
+/// The parts of a URL that decide which cookies it may set and get.
 pub(super) struct Place<'a> {
     pub(super) host: String,
     path: &'a str,

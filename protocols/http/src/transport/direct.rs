@@ -50,7 +50,7 @@ struct Peer {
 impl Direct {
     /// Whether reqwest sends the message as it is.
     pub(super) fn can_send(message: &Message) -> bool {
-        // It always asks for something, and over HTTP/2 it names the URL's host.
+        // reqwest always adds `Accept`, and over HTTP/2 it ignores a `Host` of ours.
         let names_other_host = || {
             message
                 .header(HOST)
@@ -135,7 +135,7 @@ impl Direct {
         context: &Context,
     ) -> Result<Response<Body>> {
         let State { route, peer, .. } = &*self.state;
-        // Over TLS reqwest names the host as the version demands, and nginx refuses it twice.
+        // Over TLS reqwest adds `Host` or `:authority` itself, and nginx refuses a second one.
         let is_sent = |name: &HeaderName| {
             name != PROXY_AUTHORIZATION && !(message.is_secure() && name == HOST)
         };
@@ -181,7 +181,8 @@ impl State {
     /// Lets reqwest dial once, and notes whom it reached.
     async fn watch<C: Connection>(self: Arc<Self>, dialling: Dialling<C>) -> Result<C, BoxError> {
         if self.has_dialled.swap(true, Relaxed) {
-            // The connection may be on its way back from the last reply, and then wins over this.
+            // reqwest may still be returning the connection to its own pool. If so, yielding lets
+            // it take that connection and drop this dial.
             tokio::task::yield_now().await;
             return Err(failure::closed_while_idle().into());
         }

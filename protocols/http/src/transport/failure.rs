@@ -18,7 +18,7 @@ pub(super) enum Retry {
     Again,
     /// It needs HTTP/1 on a socket of ours.
     OnSocket,
-    /// It needs a file descriptor.
+    /// It needs a file descriptor, which closing idle connections may free.
     AfterClosingIdle,
 }
 
@@ -36,7 +36,7 @@ impl Retry {
     }
 }
 
-/// The source of an error that is reqwest's limit, and not the server's fault.
+/// Marks an error that comes from a limitation of reqwest, and is no fault of the server's.
 #[derive(Debug)]
 struct NeedsSocket;
 

@@ -5,7 +5,7 @@ use hyper::{Response, Version};
 
 use super::settings::MAX_HEAD_SIZE;
 
-/// Redirects need have no limit, and a log keeps the head of each.
+/// A log keeps the head of each redirect, and the caller may allow any number of those.
 const MAX_LOGGED: usize = 64 * MAX_HEAD_SIZE as usize;
 
 /// The bytes of a head that came over HTTP/1, among a response's extensions.

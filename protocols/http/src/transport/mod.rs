@@ -98,7 +98,7 @@ impl Transport {
                 (Some(Retry::Again), _) => {}
                 (Some(Retry::OnSocket), _) if !attempt.needs_socket => attempt.needs_socket = true,
                 (Some(Retry::AfterClosingIdle), _) if close_idle_connections().await => {}
-                // A server that takes one call only is gone, and the first error says more.
+                // A server that accepts only one connection is gone, so the first error says more.
                 (_, Some(earlier)) if error.kind() == ErrorKind::Connect => return Err(earlier),
                 _ => return Err(error),
             }
@@ -154,7 +154,8 @@ impl Exchange for Attempt<'_> {
         let context = &self.transport.context;
         let was_shared = self.share(&connection);
         let response = connection.send(self.message, context).await?;
-        // A new connection is shared only now, so a server that takes few requests takes this one.
+        // A new connection is shared only after its first reply, so that other requests can't use
+        // up a server's limit on requests before this one is served.
         let is_shared = was_shared || self.share(&connection);
         trace::received(&response, context);
         if let Some(log) = &self.message.log {
@@ -163,7 +164,8 @@ impl Exchange for Attempt<'_> {
                 head::record(&response, log);
             }
         }
-        // Only on a socket of ours can the length be read that such a reply may have.
+        // hyper drops `Content-Length` beside `Transfer-Encoding: identity`. Only on a socket of
+        // ours can it be recovered.
         if matches!(*connection, Connection::Direct(_)) && is_identity_transfer(response.headers())
         {
             return Err(failure::length_needs_socket());

@@ -53,7 +53,7 @@ impl<'a> Directory<'a> {
         });
         let oversized =
             terminator.and_then(|at| Self::read_oversized(&record[..at], &record[at + 1..]));
-        // Of equals, the last is taken.
+        // `max_by_key` takes the last of equals, so reversing makes the earliest reading win.
         let best = readings
             .chain(oversized)
             .rev()

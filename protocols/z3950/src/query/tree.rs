@@ -57,7 +57,7 @@ pub(super) struct Proximity {
 }
 
 impl Query {
-    /// The same query with its terms in `charset`. Those that are not UTF-8 are taken to be so.
+    /// The same query with its terms in `charset`. Terms that are not UTF-8 stay as they are.
     pub(crate) fn encoded_in(mut self, charset: Charset) -> anyget_core::Result<Self> {
         self.root.encode_in(charset)?;
         Ok(self)

@@ -107,7 +107,8 @@ impl<'a> Session<'a> {
         self.client.shared.tls != Tls::Off && !self.client.socket.is_tls()
     }
 
-    /// The reply, unless the command is for a client that has logged in and this one has.
+    /// Answers what needs no login, and refuses the rest until there is one. `None` leaves the
+    /// command to [`answer_user`](Self::answer_user).
     fn answer_anyone(&mut self, verb: &str, argument: &[u8]) -> Option<String> {
         let shared = &self.client.shared;
         let is_tls = self.client.socket.is_tls();

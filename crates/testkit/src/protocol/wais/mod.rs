@@ -153,7 +153,7 @@ impl Wais {
                 },
                 database,
             ) => (database?.retrieve(id, part, settings), false),
-            // It counts one record, and sends none.
+            // Without a range, freeWAIS counts one record and sends none.
             (Query::Retrieval { part: None, .. }, _) => (
                 Records {
                     hits: vec![Vec::new()],
