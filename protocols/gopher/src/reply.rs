@@ -9,7 +9,7 @@ use crate::closing::Tail;
 use crate::item::Class;
 use crate::menu::{self, MenuParser};
 use crate::plus::{self, Extent, Header, MAX_HEADER};
-use crate::refusal::{MAX_REFUSAL, Start, Verdict};
+use crate::refusal::{MAX_REFUSAL, ReplyStart, Verdict};
 use crate::target::Target;
 use crate::text::TextDecoder;
 
@@ -45,7 +45,7 @@ impl Reply {
         }
         let mut is_whole = false;
         loop {
-            let start = Start {
+            let start = ReplyStart {
                 bytes: connection.buffered(),
                 is_whole,
                 is_menu: target.is_menu(),
@@ -123,7 +123,7 @@ impl Reply {
         self.extent == Some(Extent::Length(0))
     }
 
-    /// Holds what was read to the announced length, if there is one.
+    /// Cuts what was read to the announced length, if there is one, and copies it to the tap.
     fn count(&mut self, read: Option<Bytes>) -> Result<Option<Bytes>> {
         let Some(Extent::Length(left)) = &mut self.extent else {
             if read.is_none() && self.connection.ended_abruptly() {

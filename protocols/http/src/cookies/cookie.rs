@@ -19,7 +19,7 @@ pub(super) struct Cookie {
     pub(super) expires: Option<i64>,
 }
 
-/// What decides which cookies a URL may set and get.
+/// The parts of a URL that decide which cookies it may set and get.
 pub(super) struct Place<'a> {
     pub(super) host: String,
     path: &'a str,
@@ -123,7 +123,9 @@ impl Cookie {
         if self.path.is_empty() {
             self.path = place.folder().to_owned();
         }
-        (keeps_prefix && (place.is_secure || !self.is_secure)).then_some(self)
+        // The URL may have given the domain and path, and a jar with a bad one could not be read.
+        let can_be_saved = self.is_well_formed() && !self.domain.is_empty();
+        (can_be_saved && keeps_prefix && (place.is_secure || !self.is_secure)).then_some(self)
     }
 
     pub(super) fn is_for(&self, place: &Place<'_>) -> bool {
@@ -133,8 +135,9 @@ impl Cookie {
             && (place.is_secure || !self.is_secure)
     }
 
-    pub(super) fn replaces(&self, other: &Self) -> bool {
-        self.name == other.name && self.domain == other.domain && self.folder() == other.folder()
+    /// What makes two cookies the same one, so that the later replaces the earlier.
+    pub(super) fn key(&self) -> (&[u8], &str, &str) {
+        (&self.name, &self.domain, self.folder())
     }
 
     pub(super) fn has_expired(&self, now: i64) -> bool {

@@ -107,7 +107,8 @@ impl<'a> Session<'a> {
         self.client.shared.tls != Tls::Off && !self.client.socket.is_tls()
     }
 
-    /// The reply, unless the command is for a client that has logged in and this one has.
+    /// Answers what needs no login, and refuses the rest until there is one. `None` leaves the
+    /// command to [`answer_user`](Self::answer_user).
     fn answer_anyone(&mut self, verb: &str, argument: &[u8]) -> Option<String> {
         let shared = &self.client.shared;
         let is_tls = self.client.socket.is_tls();
@@ -152,8 +153,8 @@ impl<'a> Session<'a> {
             .into_iter()
             .filter(|_| self.client.shared.tls != Tls::Off);
         let mut reply = String::from("211-Features:\r\n");
-        let dating = self.client.shared.is_writable().then_some("MFMT");
-        for feature in FEATURES.into_iter().chain(tls).chain(dating) {
+        let mfmt = self.client.shared.is_writable().then_some("MFMT");
+        for feature in FEATURES.into_iter().chain(tls).chain(mfmt) {
             if site.knows(&feature[..4]) {
                 reply += &format!(" {feature}\r\n");
             }
