@@ -45,6 +45,7 @@ pub struct Report {
     reason: Option<String>,
     error: Option<Error>,
     is_cut: bool,
+    is_suggested_start: bool,
 }
 
 impl Report {
@@ -83,6 +84,14 @@ impl Report {
         self.is_cut
     }
 
+    /// Whether this skipped URL may be a better start than the one that was given.
+    ///
+    /// If a gopher start menu has all its items on other servers, its own server may go by another
+    /// name. This is then the start URL with the host and port of the first item.
+    pub fn is_suggested_start(&self) -> bool {
+        self.is_suggested_start
+    }
+
     pub(crate) fn new(url: &Url, outcome: Outcome) -> Self {
         Self {
             url: url.without_fragment(),
@@ -92,6 +101,7 @@ impl Report {
             reason: None,
             error: None,
             is_cut: false,
+            is_suggested_start: false,
         }
     }
 
@@ -110,6 +120,15 @@ impl Report {
     pub(crate) fn cut(url: &Url, reason: impl Into<String>) -> Self {
         Self {
             is_cut: true,
+            ..Self::skipped(url, reason)
+        }
+    }
+
+    pub(crate) fn suggested_start(url: &Url, given: &Url) -> Self {
+        let given = given.readable();
+        let reason = format!("the items of {given} are all on other servers, such as this one");
+        Self {
+            is_suggested_start: true,
             ..Self::skipped(url, reason)
         }
     }

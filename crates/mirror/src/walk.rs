@@ -27,12 +27,12 @@ pub(crate) enum Walked {
 }
 
 pub(crate) fn listing(job: &mut Job, visit: &Visit, path: &Path) -> Result<Walked> {
-    let (mut hasher, mut unparsed) = (DefaultHasher::new(), Vec::new());
+    let (mut hasher, mut unparsed) = (DefaultHasher::new(), None);
     for entry in listing::entries(path)? {
         let entry = entry?;
         (entry.kind(), entry.name(), entry.size(), entry.modified()).hash(&mut hasher);
-        if entry.attributes().value(UNPARSED_LINE).is_some() && unparsed.is_empty() {
-            unparsed.push(entry);
+        if entry.attributes().value(UNPARSED_LINE).is_some() && unparsed.is_none() {
+            unparsed = Some(entry);
         }
     }
     let Some(mut walk) = Walk::begin(job, visit, Some(hasher.finish()))? else {
@@ -41,7 +41,12 @@ pub(crate) fn listing(job: &mut Job, visit: &Visit, path: &Path) -> Result<Walke
     for entry in listing::entries(path)? {
         walk.entry(&entry?)?;
     }
-    Ok(match (walk.end()?, unparsed.first()) {
+    let walked = walk.end()?;
+    if let Some(url) = suggested_start(job, visit, path)? {
+        let report = Report::suggested_start(&url, &visit.url);
+        job.reports.push_back(report);
+    }
+    Ok(match (walked, unparsed) {
         (Walked::Keep(_), Some(line)) => {
             let message = "the listing has a line that is not understood, so a file may be missing";
             Walked::KeepFailed(
@@ -50,6 +55,40 @@ pub(crate) fn listing(job: &mut Job, visit: &Visit, path: &Path) -> Result<Walke
         }
         (walked, _) => walked,
     })
+}
+
+/// The start URL under another server's name, if it is a gopher menu whose items are all elsewhere.
+///
+/// A menu names the host of each item, and a server may use another name than the user did.
+fn suggested_start(job: &Job, visit: &Visit, path: &Path) -> Result<Option<Url>> {
+    let start = &visit.url;
+    let is_gopher = |url: &Url| Family::of(url) == Family::Gopher;
+    if visit.parent.is_some() || !is_gopher(start) || job.options.depth == Some(0) {
+        return Ok(None);
+    }
+    let mut first = None;
+    for entry in listing::entries(path)? {
+        let entry = entry?;
+        let is_copyable = |url: &&Url| is_gopher(url) && role_of(&entry).is_some();
+        let Some(url) = entry.url().filter(is_copyable).map(identity) else {
+            continue;
+        };
+        if layout::is_same_server(start, &url) || job.scope(visit).includes(start, &url, false) {
+            return Ok(None);
+        }
+        first.get_or_insert(url);
+    }
+    Ok(first.map(|item| item.with_path(start.path()).with_query(start.query())))
+}
+
+/// `None` for an entry that can't be copied, such as a search or a session.
+fn role_of(entry: &Entry) -> Option<Role> {
+    match entry.kind() {
+        EntryKind::Directory | EntryKind::Group => Some(Role::Listing),
+        EntryKind::Link => Some(Role::Link),
+        EntryKind::File | EntryKind::Article | EntryKind::Hit => Some(Role::File),
+        _ => None,
+    }
 }
 
 pub(crate) fn page(job: &mut Job, visit: &Visit, links: &Links) -> Result<Walked> {
@@ -142,13 +181,7 @@ impl<'a> Walk<'a> {
 
     fn entry(&mut self, entry: &Entry) -> Result<()> {
         let (from, family) = (&self.visit.url, Family::of(&self.visit.url));
-        let role = match entry.kind() {
-            EntryKind::Directory | EntryKind::Group => Role::Listing,
-            EntryKind::Link => Role::Link,
-            EntryKind::File | EntryKind::Article | EntryKind::Hit => Role::File,
-            _ => return Ok(()),
-        };
-        let Some(url) = entry.url().map(identity) else {
+        let (Some(role), Some(url)) = (role_of(entry), entry.url().map(identity)) else {
             return Ok(());
         };
         if !self.job.scope(self.visit).includes(from, &url, false) {

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyget_testkit::{Fault, FtpMock, HttpMock};
+use anyget_testkit::{Fault, FtpMock, GopherMock, HttpMock};
 use serde_json::{Value, json};
 
 use crate::harness::{self, Folder};
@@ -48,6 +48,31 @@ fn json_gives_a_line_for_each_url_and_the_summary_names_failures() {
     ];
     assert_eq!(Vec::from_iter(outcomes), expected);
     assert_eq!(folder.read("copy/a.txt"), "A");
+}
+
+#[test]
+fn a_menu_whose_items_are_all_on_another_server_says_how_to_get_them() {
+    let (start, other, folder) = (GopherMock::start(), GopherMock::start(), Folder::new());
+    let item = |mock: &GopherMock| format!("0A\t/hole/a\t127.0.0.1\t{}\r\n", mock.port());
+    let search = format!("7Find\t/hole/find\t127.0.0.1\t{}\r\n", start.port());
+    other.text("/hole/a", "A\n");
+    start.text("/hole/a", "A\n");
+    start.file("/hole", format!("{search}{}.\r\n", item(&other)));
+    let (url, suggested) = (start.url("/1/hole"), other.url("/1/hole"));
+    let said = folder.save(&["--mirror", &url]);
+    let advice = format!("--span-hosts:\nanyget:   {suggested}: the items of {url} are all on");
+    assert!(said.contains(&advice), "{said}");
+
+    let says_nothing = |flags: &[&str]| {
+        let said = folder.save(&[&["--mirror", &url], flags].concat());
+        assert!(!said.contains("--span-hosts"), "{said}");
+    };
+    says_nothing(&["--depth", "0"]);
+    says_nothing(&["--span-hosts", "127.0.0.1"]);
+    let copy = format!("127.0.0.1+{}/hole/a", other.port());
+    assert!(folder.path(&copy).is_file());
+    start.file("/hole", format!("{}{}.\r\n", item(&other), item(&start)));
+    says_nothing(&[]);
 }
 
 #[test]

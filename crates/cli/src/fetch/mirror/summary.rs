@@ -18,6 +18,7 @@ pub(super) struct Summary {
     counts: [usize; OUTCOMES.len()],
     saved_bytes: u64,
     cuts: UrlSample,
+    suggested_starts: UrlSample,
     failures: UrlSample,
 }
 
@@ -35,6 +36,7 @@ impl Summary {
             counts: Default::default(),
             saved_bytes: 0,
             cuts: UrlSample::default(),
+            suggested_starts: UrlSample::default(),
             failures: UrlSample::default(),
         }
     }
@@ -47,6 +49,7 @@ impl Summary {
             Outcome::Saved => self.saved_bytes += report.size().unwrap_or(0),
             Outcome::Failed => self.failures.add(report),
             _ if report.is_cut() => self.cuts.add(report),
+            _ if report.is_suggested_start() => self.suggested_starts.add(report),
             _ => {}
         }
     }
@@ -75,6 +78,11 @@ impl Summary {
         let cut =
             "these were cut, so that the mirror would end (--depth sets a limit of your own):";
         self.cuts.tell(console, cut);
+        self.suggested_starts.tell(
+            console,
+            "a menu's items were not copied; start from the URL below if it is the same server, \
+             or give its host to --span-hosts:",
+        );
         self.failures.tell(
             console,
             "these failed, and the same command tries them again:",
