@@ -4,8 +4,8 @@ use anyget::view::Line;
 use anyget::{Body, Entry, EntryKind, Error, ErrorKind, Metadata, Response, Result};
 use futures_util::FutureExt;
 
-use super::drawing;
 use super::run::Run;
+use super::{drawing, read_marks};
 use crate::output::Output;
 
 /// Lines that arrive together are written together, up to this many bytes.
@@ -58,7 +58,11 @@ pub(super) async fn show(run: Run<'_>, response: Response, output: &mut Output) 
     if is_cut && run.args.request.limit.is_none() {
         run.console.note(cut_note(&seen, &metadata));
     } else if is_read && seen.entries == 0 {
-        run.console.note("nothing is listed here");
+        let is_all_read = read_marks::is_only_filter(run) && read_marks::is_newsgroup(&metadata);
+        run.console.note(match is_all_read {
+            true => "there are no unread articles here",
+            false => "nothing is listed here",
+        });
     } else if is_read && seen.wants_words {
         run.console
             .note("to search, open a search's URL with --search WORDS");

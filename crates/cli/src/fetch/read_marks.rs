@@ -1,10 +1,10 @@
-//! `--newsrc`: when the articles of a mailbox count as delivered.
+//! `--newsrc`: taking only unread articles, and marking those of a mailbox once it is delivered.
 
 use std::fs::File;
 
 use anyget::newsrc::Delivery;
 use anyget::save::Saved;
-use anyget::{Error, ErrorKind, Request, Result};
+use anyget::{Error, ErrorKind, Metadata, Request, Result, attribute};
 
 use super::run::Run;
 use crate::user_file::unwritable;
@@ -16,6 +16,15 @@ pub(super) fn select_unread(run: Run<'_>, request: Request) -> (Request, Option<
     };
     let (request, delivery) = newsrc.select_unread(request);
     (request, Some(delivery))
+}
+
+/// Whether only read marks keep articles out of a group's response. `-z` does so too.
+pub(super) fn is_only_filter(run: Run<'_>) -> bool {
+    run.newsrc.is_some() && run.args.request.time_cond.is_none()
+}
+
+pub(super) fn is_newsgroup(metadata: &Metadata) -> bool {
+    metadata.attributes().value(attribute::HIGH).is_some()
 }
 
 /// An anchor would cut the mailbox, and the articles before it would be marked but never shown.

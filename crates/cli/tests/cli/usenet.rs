@@ -196,6 +196,22 @@ fn a_second_run_gives_only_what_is_new() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_group_with_nothing_unread_says_so() {
+    let (news, folder) = (news_with(&[1, 2]), with_marks("g: 1-2\n"));
+    let url = news.url("/g");
+    assert_eq!(
+        folder.save(&["--newsrc", "rc", "--text", &url]),
+        "anyget: there are no unread articles here\n"
+    );
+    let [marks, mailbox] = ["rc", "a.mbox"].map(|name| folder.path(name).display().to_string());
+    let shown = crate::harness::in_terminal(["--newsrc", &marks, "--mbox", "-o", &mailbox, &url]);
+    let note = format!("there are no unread articles, so {mailbox} is not written");
+    assert!(shown.contains(&note), "{shown}");
+    assert_eq!(folder.names(), ["rc"]);
+}
+
 #[test]
 fn a_saved_mailbox_is_marked_and_never_replaced() {
     for saving in [&["-O"][..], &["-o", "g.mbox"]] {

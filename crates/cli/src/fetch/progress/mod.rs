@@ -15,6 +15,7 @@ use anyget::save::{Event, Finished, Outcome, Saved};
 use indicatif::HumanBytes;
 
 use super::outcome::with_path_hint;
+use super::read_marks;
 use super::run::Run;
 use crate::console::Console;
 use crate::output::is_closed_pipe;
@@ -28,6 +29,8 @@ const TICK: Duration = Duration::from_millis(500);
 pub(super) struct Progress {
     console: Console,
     is_watched: bool,
+    /// Whether a newsgroup that is unchanged has no unread articles.
+    takes_unread: bool,
     bars: Option<Bars>,
     summary: Mutex<Summary>,
 }
@@ -42,6 +45,7 @@ impl Progress {
         Self {
             console: run.console,
             is_watched,
+            takes_unread: read_marks::is_only_filter(run),
             bars: has_bars.then(Bars::new),
             summary: Mutex::new(Summary::new()),
         }
@@ -71,7 +75,9 @@ impl Progress {
                 ));
             }),
             Event::Finished { result, .. } => match result {
-                Ok(file) if self.is_watched => self.say(|console| console.note(describe(file))),
+                Ok(file) if self.is_watched => {
+                    self.say(|console| console.note(describe(file, self.takes_unread)))
+                }
                 Err(error) if !is_closed_pipe(error) => {
                     self.say(|console| console.error(&with_path_hint(error.clone())));
                 }
@@ -132,11 +138,14 @@ pub(super) fn retry_warning(error: &Error, wait: Duration) -> String {
     format!("{error}; trying again in {seconds} s")
 }
 
-fn describe(file: &Saved) -> String {
+fn describe(file: &Saved, takes_unread: bool) -> String {
     let (path, size) = (file.path().display(), HumanBytes(file.size()));
     match file.outcome() {
         Outcome::Resumed => format!("saved {path} ({size}, resumed)"),
         Outcome::AlreadyWhole => format!("{path} is already whole ({size})"),
+        Outcome::Unchanged if takes_unread && read_marks::is_newsgroup(file.metadata()) => {
+            format!("there are no unread articles, so {path} is not written")
+        }
         Outcome::Unchanged => format!("{path} is not newer on the server"),
         Outcome::Skipped => format!("{path} is there already, so it is skipped"),
         _ => format!("saved {path} ({size})"),
