@@ -4,6 +4,7 @@ use std::error::Error as _;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
+use anyget::url::percent;
 use anyget::{ByteStream, Error, ErrorKind, Result};
 
 /// Standard output with no buffer, whose failures are our errors.
@@ -76,6 +77,11 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// A path as text, with `%XX` for each byte that is not UTF-8.
+pub(crate) fn path_text(path: &Path) -> String {
+    percent::encode_invalid_utf8(path.as_os_str().as_encoded_bytes())
 }
 
 /// Whether the reader of our output has gone, as `head` does. That ends the run quietly.

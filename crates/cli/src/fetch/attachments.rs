@@ -10,7 +10,7 @@ use serde_json::json;
 use super::applicability::Kind;
 use super::progress;
 use super::run::Run;
-use crate::output::{Output, is_closed_pipe};
+use crate::output::{Output, is_closed_pipe, path_text};
 
 /// Reports each file's failure as it comes, and returns the first, which sets the exit code.
 pub(super) async fn save(
@@ -47,7 +47,7 @@ pub(super) async fn save(
 }
 
 fn describe(file: &Attachment, as_json: bool) -> String {
-    let path = file.path().to_string_lossy();
+    let path = path_text(file.path());
     if !as_json {
         return format!("{}\n", printable(&path));
     }

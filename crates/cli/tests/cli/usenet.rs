@@ -75,6 +75,21 @@ fn whole_files_come_and_the_others_are_named() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn json_escapes_the_bytes_of_a_path_that_are_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (news, folder) = (NntpMock::start(), Folder::new());
+    news.article("g", Article::new("cat", CAT));
+    let mut command = folder.command(&["--json", &news.url("/g"), "--attachments"]);
+    let ran = crate::harness::run(command.arg(std::ffi::OsStr::from_bytes(b"caf\xe9")));
+    assert_eq!(
+        ran.text(),
+        "{\"path\":\"caf%E9/cat.txt\",\"size\":3,\"subject\":\"cat\",\"new\":true}\n"
+    );
+}
+
 #[test]
 fn the_size_is_each_files_and_the_limit_counts_articles() {
     let (news, folder) = (NntpMock::start(), Folder::new());

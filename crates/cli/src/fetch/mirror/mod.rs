@@ -9,7 +9,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyget::Result;
-use anyget::url::percent;
 use anyget_mirror::{Mirror, MirrorOptions, Report};
 use serde_json::json;
 
@@ -18,7 +17,7 @@ use super::run::Run;
 use super::targets::Targets;
 use crate::args::FetchArgs;
 use crate::args::values::ResumePoint;
-use crate::output::{Output, is_closed_pipe};
+use crate::output::{Output, is_closed_pipe, path_text};
 use crate::user_file::unwritable;
 use status_line::StatusLine;
 use summary::Summary;
@@ -61,8 +60,8 @@ pub(super) async fn run(
             // After the bad URLs among those given, in the order in which they fail.
             let position = usize::MAX / 2 + summary.failed();
             status.hidden_during(|| outcome.fail(position, error.clone()));
-        } else if let Some(reason) = report.reason().filter(|_| report.path().is_some()) {
-            let note = format_args!("{}: {reason}", path_text(&report).unwrap_or_default());
+        } else if let Some((path, reason)) = report.path().zip(report.reason()) {
+            let note = format_args!("{}: {reason}", path_text(path));
             status.hidden_during(|| run.console.note(note));
         }
         let line = match args.presentation.json {
@@ -114,7 +113,7 @@ fn json_line(report: &Report) -> String {
     let mut object = json!({
         "url": report.url().as_str(),
         "outcome": report.outcome().to_string(),
-        "path": path_text(report),
+        "path": report.path().map(path_text),
         "size": report.size(),
         "reason": report.reason(),
     });
@@ -135,13 +134,7 @@ fn dry_run_line(report: &Report) -> Option<String> {
         anyget_mirror::Outcome::Deleted => "delete",
         _ => return None,
     };
-    Some(format!("would {verb} {}\n", path_text(report)?))
-}
-
-/// Bytes that are not UTF-8 are written as `%XX`.
-fn path_text(report: &Report) -> Option<String> {
-    let bytes = report.path()?.as_os_str().as_encoded_bytes();
-    Some(percent::encode_invalid_utf8(bytes))
+    Some(format!("would {verb} {}\n", path_text(report.path()?)))
 }
 
 fn write_manifest(mirror: &Mirror, path: &Path) -> Result<()> {
