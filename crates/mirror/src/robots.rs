@@ -15,7 +15,7 @@ pub(crate) struct Robots(Vec<Rule>);
 
 #[derive(Clone, Debug)]
 struct Rule {
-    pattern: Vec<u8>,
+    pattern: String,
     allows: bool,
 }
 
@@ -75,8 +75,7 @@ impl Robots {
                 _ => continue,
             };
             has_rules = true;
-            let pattern = percent::encode_invalid_utf8(value).as_bytes().to_vec();
-            let rule = Some(Rule { pattern, allows }).filter(|_| !value.is_empty());
+            let rule = (!value.is_empty()).then(|| Rule::new(value, allows));
             if is_ours {
                 ours.get_or_insert_default().extend(rule);
             } else if is_everyones {
@@ -88,13 +87,16 @@ impl Robots {
 
     /// The longest rule that matches decides, and of two as long, the one that allows.
     pub(crate) fn allows(&self, url: &Url) -> bool {
-        let path = match Family::of(url) {
+        let mut path = match Family::of(url) {
             Family::Gopher => gopher_path(url),
             _ => {
                 let query = url.query().map(|query| format!("?{query}"));
                 percent::decode(&(url.path().to_owned() + &query.unwrap_or_default())).into_owned()
             }
         };
+        if !path.starts_with(b"/") {
+            path.insert(0, b'/');
+        }
         let matching = self.0.iter().filter(|rule| rule.matches(&path));
         let strongest = matching.max_by_key(|rule| (rule.pattern.len(), rule.allows));
         strongest.is_none_or(|rule| rule.allows)
@@ -102,16 +104,23 @@ impl Robots {
 }
 
 impl Rule {
-    /// `*` is any text, and a closing `$` the end. A gopher selector may lack the first slash.
+    /// A pattern for gopher may lack the first slash, as a selector may.
+    fn new(pattern: &[u8], allows: bool) -> Self {
+        let mut pattern = percent::encode_invalid_utf8(pattern);
+        if !pattern.starts_with(['/', '*']) {
+            pattern.insert(0, '/');
+        }
+        Self { pattern, allows }
+    }
+
+    /// `*` is any text, and a closing `$` the end.
     fn matches(&self, path: &[u8]) -> bool {
-        let unrooted = |text: &'_ [u8]| text.strip_prefix(b"/").unwrap_or(text).to_vec();
-        let (pattern, path) = (unrooted(&self.pattern), unrooted(path));
-        let (pattern, must_end) = match pattern.strip_suffix(b"$") {
+        let (pattern, must_end) = match self.pattern.strip_suffix('$') {
             Some(pattern) => (pattern, true),
-            None => (&*pattern, false),
+            None => (&*self.pattern, false),
         };
-        let decoded = |piece| percent::decode(&String::from_utf8_lossy(piece)).into_owned();
-        let mut pieces: Vec<_> = pattern.split(|&byte| byte == b'*').map(decoded).collect();
+        let decoded = |piece| percent::decode(piece).into_owned();
+        let mut pieces: Vec<_> = pattern.split('*').map(decoded).collect();
         let Some(mut rest) = path.strip_prefix(&*pieces.remove(0)) else {
             return false;
         };

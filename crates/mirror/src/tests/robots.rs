@@ -19,6 +19,11 @@ fn the_longest_rule_of_our_own_group_decides() {
         ),
         (ours, "/ /c", "/b"),
         (
+            "User-agent: *\nDisallow: */b\nDisallow: c",
+            "/ /ab /a/c",
+            "/b /a/b /c",
+        ),
+        (
             "\u{feff}User-agent: *\nDisallow: /\nUser-agent: anyget\nDisallow:",
             "/ /a",
             "",
