@@ -129,7 +129,12 @@ impl Mirror {
             let converts = resource.kind.has_links() && job.options.converts_links;
             let rewritten =
                 (converts || resource.kind == Kind::Menu).then(|| job.copy.rewrite(resource));
-            rewritten.transpose().map(|_| None)
+            match rewritten {
+                Some(Err(error)) if error.kind() == ErrorKind::Limit => {
+                    Ok(Some(Report::failed(&resource.url, error)))
+                }
+                rewritten => rewritten.transpose().map(|_| None),
+            }
         })?;
         self.for_each_to_finish(|job, resource| {
             if let (Kind::Folder, Some(time)) = (resource.kind, resource.modified) {

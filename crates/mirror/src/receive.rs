@@ -4,7 +4,7 @@ use std::fs;
 use std::time::SystemTime;
 
 use anyget::save::{self, Saved};
-use anyget::{Error, ErrorKind, Metadata, Redirect, Result, Timestamp};
+use anyget::{Error, ErrorKind, Metadata, Redirect, Result, Timestamp, Url};
 
 use crate::copy::Incoming;
 use crate::digest::Digest;
@@ -13,7 +13,7 @@ use crate::family::{Family, identity};
 use crate::freshness::listed_as;
 use crate::job::Job;
 use crate::layout;
-use crate::links::Links;
+use crate::links::{Links, MAX_GROWTH_MIB};
 use crate::report::{Outcome, Report};
 use crate::state::{Kind, Resource, Status, Visit};
 use crate::walk::{self, Walked};
@@ -144,22 +144,22 @@ fn document(job: &mut Job, visit: &Visit, saved: &Saved) -> Result<()> {
         _ => Kind::File,
     };
     let mut walked = Walked::Keep(Status::Done);
-    if kind.has_links() && saved.size() > MAX_PAGE_MIB << 20 {
-        let message =
-            format!("it is saved, but links are read only from {MAX_PAGE_MIB} MiB or less");
-        (kind, walked) = (
-            Kind::File,
-            Walked::KeepFailed(Error::new(ErrorKind::Limit, message)),
-        );
-    } else if kind.has_links() {
-        let source = fs::read(saved.path()).map_err(|e| file_error("read", saved.path(), e))?;
-        let links = Links::find(&source, kind, url, metadata.charset());
-        walked = walk::page(job, visit, &links)?;
-        // A server's own index is no file of the site, but a copy that is browsed needs it.
-        let is_made_up =
-            links.has_index_title && url.path().ends_with('/') && metadata.modified().is_none();
-        if is_made_up && !job.options.converts_links {
-            kind = Kind::Folder;
+    if kind.has_links() {
+        match read_links(saved, kind, url) {
+            Ok(links) => {
+                walked = walk::page(job, visit, &links)?;
+                // A server's own index is no file of the site, but a copy that is browsed needs it.
+                let is_generated = links.has_index_title
+                    && url.path().ends_with('/')
+                    && metadata.modified().is_none();
+                if is_generated && !job.options.converts_links {
+                    kind = Kind::Folder;
+                }
+            }
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                (kind, walked) = (Kind::File, Walked::KeepFailed(error));
+            }
+            Err(error) => return Err(error),
         }
     }
     if let Walked::PutOff = walked {
@@ -176,6 +176,23 @@ fn document(job: &mut Job, visit: &Visit, saved: &Saved) -> Result<()> {
             .put_file(new, &Incoming::new(saved.path(), None)?)?
     };
     end(job, visit, walked, reports)
+}
+
+/// Fails with [`ErrorKind::Limit`] for a page that can be saved, but not walked.
+fn read_links(saved: &Saved, kind: Kind, url: &Url) -> Result<Links> {
+    if saved.size() > MAX_PAGE_MIB << 20 {
+        let message =
+            format!("it is saved, but links are read only from {MAX_PAGE_MIB} MiB or less");
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    let source = fs::read(saved.path()).map_err(|e| file_error("read", saved.path(), e))?;
+    let links = Links::find(&source, kind, url, saved.metadata().charset());
+    if links.would_grow_too_large() {
+        let message =
+            format!("it is saved, but its links would pass {MAX_GROWTH_MIB} MiB as absolute URLs");
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    Ok(links)
 }
 
 fn end(job: &mut Job, visit: &Visit, walked: Walked, mut reports: Vec<Report>) -> Result<()> {
@@ -257,7 +274,7 @@ fn resource(job: &Job, visit: &Visit, kind: Kind, metadata: &Metadata) -> Result
     })
 }
 
-fn parent_url(job: &Job, visit: &Visit) -> Result<Option<anyget::Url>> {
+fn parent_url(job: &Job, visit: &Visit) -> Result<Option<Url>> {
     Ok(visit
         .parent
         .map(|id| job.state().url_of(id))

@@ -2,13 +2,13 @@
 
 use std::fs::{self, File};
 
-use anyget::{Result, Url};
+use anyget::{Error, ErrorKind, Result, Url};
 
 use crate::copy::{Incoming, LocalCopy};
 use crate::digest::Digest;
 use crate::disk::{Condition, file_error};
 use crate::family::{Family, host_folder, identity};
-use crate::links::{Link, Links, Purpose};
+use crate::links::{Link, Links, MAX_GROWTH_MIB, Purpose};
 use crate::local_path::{LocalPath, for_any_link};
 use crate::state::{Kind, Resource};
 use crate::{gophermap, listing};
@@ -105,6 +105,13 @@ impl LocalCopy {
                 converted.extend_from_slice(&source[copied..link.range.start]);
                 converted.extend_from_slice(reference.as_bytes());
                 copied = link.range.end;
+            }
+            // A short link may redirect to a long path.
+            if converted.len() > copied + (MAX_GROWTH_MIB << 20) {
+                let message = format!(
+                    "it is saved, but its links would pass {MAX_GROWTH_MIB} MiB if converted"
+                );
+                return Err(Error::new(ErrorKind::Limit, message));
             }
         }
         converted.extend_from_slice(&source[copied..]);

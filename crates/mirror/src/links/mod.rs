@@ -9,6 +9,9 @@ use anyget::{Charset, Url};
 use crate::state::Kind;
 pub(crate) use link::{Link, Purpose};
 
+/// The most that a page's links may grow by as they are made absolute, or point at saved files.
+pub(crate) const MAX_GROWTH_MIB: usize = 256;
+
 /// The links of a page or a style.
 pub(crate) struct Links {
     pub(crate) all: Vec<Link>,
@@ -52,6 +55,11 @@ impl Links {
             can_be_replaced: true,
             all,
         }
+    }
+
+    /// Whether a long base and many links would fill the memory or the state, once resolved.
+    pub(crate) fn would_grow_too_large(&self) -> bool {
+        self.base.as_str().len().saturating_mul(self.all.len()) > MAX_GROWTH_MIB << 20
     }
 
     pub(crate) fn resolve(&self, link: &Link) -> Option<Url> {

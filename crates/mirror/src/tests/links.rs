@@ -3,6 +3,8 @@
 use anyget::Url;
 use proptest::prelude::*;
 
+use super::lab::{Site, stripped};
+use crate::Outcome;
 use crate::links::{Links, Purpose};
 use crate::state::Kind;
 
@@ -87,6 +89,17 @@ fn css() {
     ] {
         assert_eq!(found(source, Kind::Style), expected);
     }
+}
+
+#[tokio::test]
+async fn a_page_with_a_long_base_and_many_links_is_saved_but_not_walked() {
+    let (base, links) = ("a".repeat(60_000), "<a href=b>".repeat(5000));
+    let (site, page) = (Site::default(), format!("<base href='/{base}/'>{links}"));
+    site.set(&[("/", &page)]);
+    let (lab, options) = (site.lab("http"), stripped().with_convert_links(true));
+    let reports = lab.run("http://h.test/", &options).await;
+    assert_eq!(reports.with(Outcome::Failed), ["/"]);
+    assert!(lab.read("index.html") == page);
 }
 
 proptest! {
