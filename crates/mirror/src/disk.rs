@@ -1,5 +1,6 @@
 //! The mirror's folder on the disk, and its own files in `.anyget`. A dry run changes none of it.
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ const LOCK: &str = "lock";
 const INCOMING: &str = "incoming";
 /// What the server sent, where the saved file is made from that. Each is named by its digest.
 const SOURCES: &str = "sources";
-/// Files that were in the way, and that we had not written so.
+/// Files that a download would have overwritten, and that the user had made or changed.
 const REPLACED: &str = "replaced";
 
 pub(crate) struct Disk {
@@ -96,7 +97,7 @@ impl Disk {
         }
     }
 
-    /// Moves a file among the sources.
+    /// Moves a file into the folder of sources.
     pub(crate) fn keep_source(&self, from: &Path, digest: Digest) -> Result<()> {
         let to = self.own(SOURCES).join(digest.to_string());
         fs::rename(from, &to).map_err(|error| file_error("write", &to, error))
@@ -111,7 +112,7 @@ impl Disk {
 
     pub(crate) fn tidy(&self, keeps_parts: bool, sources: &[Digest]) {
         self.clear(INCOMING, |_| keeps_parts);
-        let names: std::collections::HashSet<_> = sources.iter().map(Digest::to_string).collect();
+        let names: HashSet<_> = sources.iter().map(Digest::to_string).collect();
         self.clear(SOURCES, |name| names.contains(name));
     }
 
@@ -150,6 +151,11 @@ impl Disk {
     /// Moves a file out of the copy, and says where it is now, from the mirror's folder on.
     pub(crate) fn set_aside(&self, path: &LocalPath, run: i64) -> Result<PathBuf> {
         let folder = Path::new(STATE_FOLDER).join(REPLACED);
+        // If a file had this name, no place below it would ever be free.
+        match self.root.join(&folder).symlink_metadata() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            _ => make_folder(&self.root.join(&folder))?,
+        }
         let is_free = |place: &PathBuf| {
             let found = self.root.join(place).symlink_metadata();
             found.is_err_and(|error| error.kind() != io::ErrorKind::NotADirectory)
@@ -169,7 +175,7 @@ impl Disk {
         self.unless_dry(|| fs::remove_file(&path).map_err(|e| file_error("remove", &path, e)))
     }
 
-    /// Removes a folder if it is empty, and says whether it did. A dry run takes it that it would be.
+    /// Removes a folder if it is empty, and says whether it did. A dry run assumes that it is empty.
     pub(crate) fn remove_folder(&self, path: &LocalPath) -> bool {
         *path != LocalPath::default()
             && self.look(path).is_some_and(|found| found.is_dir())
@@ -194,7 +200,7 @@ impl Disk {
         self.scratch.as_ref().map_or_else(change, |_| Ok(()))
     }
 
-    /// What can't be removed only takes room.
+    /// Failures are ignored, since a file that stays does no harm but to take space.
     fn clear(&self, folder: &str, keeps: impl Fn(&str) -> bool) {
         for file in fs::read_dir(self.own(folder))
             .into_iter()
@@ -243,4 +249,19 @@ fn copy_of_database(own: &Path) -> io::Result<TempDir> {
         }
     }
     Ok(scratch)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_in_place_of_the_folder_for_replaced_files_is_an_error() {
+        let root = TempDir::new().unwrap();
+        let disk = Disk::open(root.path(), false).unwrap();
+        fs::write(disk.own(REPLACED), "").unwrap();
+        let path = LocalPath::default().join(b"a");
+        let error = disk.set_aside(&path, 1).unwrap_err();
+        assert!(error.message().contains("a folder of that name is needed"));
+    }
 }
