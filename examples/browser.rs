@@ -27,7 +27,7 @@ fn main() -> Result<()> {
     for command in commands {
         match command?.trim() {
             "q" => break,
-            command => match obey(&client, &mut history, command) {
+            command => match run_command(&client, &mut history, command) {
                 Ok(()) => history.last().into_iter().for_each(Screen::print),
                 Err(error) => println!("! {error}"),
             },
@@ -38,7 +38,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn obey(client: &Client, history: &mut Vec<Screen>, command: &str) -> Result<()> {
+fn run_command(client: &Client, history: &mut Vec<Screen>, command: &str) -> Result<()> {
     if command == "b" {
         history.truncate(history.len().saturating_sub(1).max(1));
         return Ok(());
@@ -58,18 +58,18 @@ fn obey(client: &Client, history: &mut Vec<Screen>, command: &str) -> Result<()>
 impl Screen {
     /// Where a command leads from here. `None` if it is no command, and so a URL.
     fn link(&self, client: &Client, command: &str) -> Result<Option<Url>> {
-        let or_else = |url: Option<Url>, complaint| {
+        let required = |url: Option<Url>, message| {
             url.map(Some)
-                .ok_or_else(|| Error::new(ErrorKind::Usage, complaint))
+                .ok_or_else(|| Error::new(ErrorKind::Usage, message))
         };
         match (command, command.parse::<u64>(), command.strip_prefix("s ")) {
-            ("u", ..) => or_else(self.view.up_url(), "there is nothing above"),
-            ("n", ..) => or_else(self.view.next_url()?, "nothing comes next"),
-            ("p", ..) => or_else(self.view.previous_url()?, "nothing comes before"),
+            ("u", ..) => required(self.view.up_url(), "there is nothing above"),
+            ("n", ..) => required(self.view.next_url()?, "nothing comes next"),
+            ("p", ..) => required(self.view.previous_url()?, "nothing comes before"),
             (_, Ok(number), _) => {
                 let mut links = self.lines.iter().flat_map(Line::links);
                 let link = links.find(|link| link.number() == number);
-                or_else(
+                required(
                     link.map(|link| link.url().clone()),
                     "no link has that number",
                 )

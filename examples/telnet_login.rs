@@ -8,7 +8,7 @@ use anyget::blocking::Client;
 use anyget::text::printable;
 use anyget::{Login, Url};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [url, command] = &std::env::args().skip(1).collect::<Vec<_>>()[..] else {
@@ -26,10 +26,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("Password: ", login.password().unwrap_or_default()),
         ("$ ", command.as_bytes()),
     ] {
-        session.wait_for(prompt, PATIENCE)?;
+        session.wait_for(prompt, TIMEOUT)?;
         session.send([answer, b"\n"].concat())?;
     }
-    let output = session.wait_for("$ ", PATIENCE)?;
+    let output = session.wait_for("$ ", TIMEOUT)?;
     session.send("exit\n")?;
 
     // The last line is the prompt, and the first may be the echo of the command.

@@ -1,4 +1,4 @@
-//! Where in the mirror's folder each URL wants to be.
+//! The path in the mirror's folder that each URL gets, unless another has taken it.
 
 use anyget::url::percent;
 use anyget::{MediaType, Url};

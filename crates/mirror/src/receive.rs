@@ -105,7 +105,7 @@ fn listing(job: &mut Job, visit: &Visit, saved: &Saved) -> Result<()> {
         return Err(Error::new(ErrorKind::Limit, message));
     }
     let walked = match walk::listing(job, visit, saved.path())? {
-        Walked::PutOff => return Ok(()),
+        Walked::Deferred => return Ok(()),
         Walked::Keep(_) if saved.is_cut() => Walked::Keep(Status::Done),
         walked => walked,
     };
@@ -162,7 +162,7 @@ fn document(job: &mut Job, visit: &Visit, saved: &Saved) -> Result<()> {
             Err(error) => return Err(error),
         }
     }
-    if let Walked::PutOff = walked {
+    if let Walked::Deferred = walked {
         return Ok(());
     }
     let new = resource(job, visit, kind, metadata)?;
@@ -198,7 +198,7 @@ fn read_links(saved: &Saved, kind: Kind, url: &Url) -> Result<Links> {
 fn end(job: &mut Job, visit: &Visit, walked: Walked, mut reports: Vec<Report>) -> Result<()> {
     let status = match walked {
         Walked::Keep(status) => status,
-        Walked::PutOff => return Ok(()),
+        Walked::Deferred => return Ok(()),
         Walked::KeepFailed(error) => {
             reports.pop();
             reports.push(Report::failed(&visit.url, error));

@@ -16,14 +16,14 @@ use crate::listing;
 use crate::report::Report;
 use crate::state::{Ancestor, Role, Status, Visit};
 
-/// What came of a walk.
+/// The result of looking for URLs in a listing, a page or a style.
 pub(crate) enum Walked {
     /// The resource is to be saved. It is [`Status::Walked`] if all that it leads to was seen.
     Keep(Status),
     /// The same, but some lines could not be read, so that files may be missing.
     KeepFailed(Error),
-    /// It may be part of a loop, or is. Its status is set, and it is not saved now.
-    PutOff,
+    /// It is part of a loop, or may be. Its status is set, and it is not saved now.
+    Deferred,
 }
 
 pub(crate) fn listing(job: &mut Job, visit: &Visit, path: &Path) -> Result<Walked> {
@@ -36,7 +36,7 @@ pub(crate) fn listing(job: &mut Job, visit: &Visit, path: &Path) -> Result<Walke
         }
     }
     let Some(mut walk) = Walk::begin(job, visit, Some(hasher.finish()))? else {
-        return Ok(Walked::PutOff);
+        return Ok(Walked::Deferred);
     };
     for entry in listing::entries(path)? {
         walk.entry(&entry?)?;
@@ -109,7 +109,7 @@ pub(crate) fn page(job: &mut Job, visit: &Visit, links: &Links) -> Result<Walked
         fingerprint.filter(|_| has_relative_links(links)),
     )?
     else {
-        return Ok(Walked::PutOff);
+        return Ok(Walked::Deferred);
     };
     for link in &links.all {
         let Some(target) = links.resolve(link).map(|target| identity(&target)) else {
@@ -143,9 +143,11 @@ fn has_relative_links(links: &Links) -> bool {
 struct Walk<'a> {
     job: &'a mut Job,
     visit: &'a Visit,
-    /// With this listing as the last.
+    /// The listings above the children, with this one as the last.
     ancestors: Vec<Ancestor>,
+    /// Whether it may be part of a loop.
     is_suspect: bool,
+    /// Whether the depth limit has kept a child out.
     has_left_out: bool,
 }
 
@@ -242,7 +244,7 @@ impl<'a> Walk<'a> {
     fn end(self) -> Result<Walked> {
         if self.is_suspect {
             self.job.state().set_status(self.visit, Status::Held)?;
-            return Ok(Walked::PutOff);
+            return Ok(Walked::Deferred);
         }
         Ok(Walked::Keep(if self.has_left_out {
             Status::Done

@@ -13,7 +13,7 @@ use crate::page::{Page, Transfer};
 use crate::prompt::Prompt;
 use crate::rows;
 use crate::screen::Frame;
-use crate::viewport::{Size, Stretch, Viewport};
+use crate::viewport::{Row, Size, Viewport};
 
 const LINK_COLOR: Color = Color::Indexed(6);
 const ERROR_COLOR: Color = Color::Indexed(1);
@@ -121,10 +121,7 @@ fn content(viewport: &Viewport, cells: &mut Buffer) {
 }
 
 /// Each letter of a row, with its offset in the line and the span that it starts in.
-fn graphemes<'a>(
-    line: &'a Line,
-    row: &Stretch,
-) -> impl Iterator<Item = (usize, &'a str, Span<'a>)> {
+fn graphemes<'a>(line: &'a Line, row: &Row) -> impl Iterator<Item = (usize, &'a str, Span<'a>)> {
     let (mut spans, start) = (line.spans(), row.bytes.start);
     let (mut span, mut span_end) = (None, 0);
     line.text()[row.bytes.clone()]

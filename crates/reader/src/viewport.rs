@@ -8,12 +8,12 @@ use crate::rows;
 
 /// The bytes of a line that fill one row of the screen.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Stretch {
+pub(crate) struct Row {
     pub(crate) line: usize,
     pub(crate) bytes: Range<usize>,
 }
 
-impl Stretch {
+impl Row {
     fn start(&self) -> Position {
         Position {
             line: self.line,
@@ -69,7 +69,7 @@ impl Viewport {
         self.top = top;
     }
 
-    pub(crate) fn visible_rows(&self) -> Vec<Stretch> {
+    pub(crate) fn visible_rows(&self) -> Vec<Row> {
         self.rows_from(self.top).take(self.size.rows).collect()
     }
 
@@ -216,16 +216,16 @@ impl Viewport {
 
     fn shown(&self) -> Range<Position> {
         let rows = self.visible_rows();
-        rows.first().map_or(self.top, Stretch::start)..rows.last().map_or(self.top, Stretch::end)
+        rows.first().map_or(self.top, Row::start)..rows.last().map_or(self.top, Row::end)
     }
 
-    fn rows_of(&self, line: usize) -> impl DoubleEndedIterator<Item = Stretch> + use<> {
+    fn rows_of(&self, line: usize) -> impl DoubleEndedIterator<Item = Row> + use<> {
         let rows = rows::of_line(&self.lines[line], self.size.columns);
-        rows.into_iter().map(move |bytes| Stretch { line, bytes })
+        rows.into_iter().map(move |bytes| Row { line, bytes })
     }
 
     /// The rows from the one that holds `place` on.
-    fn rows_from(&self, place: Position) -> impl Iterator<Item = Stretch> {
+    fn rows_from(&self, place: Position) -> impl Iterator<Item = Row> {
         let rows = (place.line..self.lines.len()).flat_map(|line| self.rows_of(line));
         rows.skip_while(move |row| {
             row.end() <= place && row.bytes.end < self.lines[row.line].text().len()

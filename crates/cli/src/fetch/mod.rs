@@ -114,7 +114,7 @@ async fn open_all(args: &FetchArgs, client: &Client, console: Console) -> Result
                 is_reported = true;
                 return failure.map_or(Ok(()), Err);
             }
-            targets.make_way_for(&request).await;
+            targets.read_list_before_session(&request).await;
             let before_content = |output: &mut _| reports.before_content(target.position, output);
             show::show(run, request, output, before_content).await
         };

@@ -94,7 +94,7 @@ impl<'a> Targets<'a> {
     }
 
     /// A session reads standard input, and must not send the rest of a list to its server.
-    pub(super) async fn make_way_for(&mut self, request: &Request) {
+    pub(super) async fn read_list_before_session(&mut self, request: &Request) {
         if self.run.client.supports(request.url(), Capability::Session) && self.urls.is_arriving() {
             self.urls.read_all().await;
         }

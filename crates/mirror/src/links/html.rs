@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyget::Charset;
-use anyget::text::markup::{Tag, Token, tokenize};
+use anyget::text::markup::{Tag, Token, split_refresh, tokenize};
 
 use super::css;
 use super::link::{Link, Purpose};
@@ -126,14 +126,10 @@ impl Finder<'_> {
 
     /// As in `5; URL='next.html'`.
     fn refresh(&mut self, value: Range<usize>) {
-        let Some((_, target)) = self.html[value].split_once([';', ',']) else {
-            return;
-        };
-        let named = target.split_once('=');
-        let named = named.filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"));
-        let url = named.map_or(target, |(_, url)| url);
-        let url = url.trim().trim_matches(['\'', '"']);
-        self.add(self.place(url), Purpose::Navigation);
+        let (_, url) = split_refresh(&self.html[value]);
+        if !url.is_empty() {
+            self.add(self.place(url), Purpose::Navigation);
+        }
     }
 
     fn add(&mut self, range: Range<usize>, purpose: Purpose) {

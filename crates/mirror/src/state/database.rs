@@ -8,7 +8,7 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row};
 use super::columns::Text;
 use crate::digest::Digest;
 
-/// "anyg", by which `file` and we know the database for ours.
+/// "anyg" in ASCII. It marks the database as a mirror's state.
 const APPLICATION_ID: i32 = 0x616E_7967;
 const VERSION: i32 = 1;
 

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, Read};
 /// The version of what anyget adds to WARC. Each run states it in its `warcinfo` record.
 pub(super) const FORMAT_VERSION: u32 = 1;
 
-/// It leaves room for the description of an article with very long headers.
+/// The limit leaves room for the description of an article with very long headers.
 pub(crate) const MAX_HEAD_SIZE: u64 = 16 << 20;
 
 pub(super) const MAGIC: &[u8] = b"WARC/";

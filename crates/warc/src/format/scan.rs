@@ -40,7 +40,7 @@ pub(crate) struct Extent {
     /// Whether the file ends inside a record.
     pub(crate) is_cut: bool,
     /// Whether the file ends inside a gzip member that has several records.
-    pub(super) is_cut_in_batch: bool,
+    pub(super) is_cut_in_shared_member: bool,
 }
 
 /// Reads the whole file, and holds one record's head at a time.
@@ -50,10 +50,10 @@ pub(crate) fn scan(file: &File, path: &Path, mut visit: impl FnMut(Found)) -> Re
         is_gzip: None,
         whole_length: 0,
         is_cut: false,
-        is_cut_in_batch: false,
+        is_cut_in_shared_member: false,
     };
     match read_all(&mut input, &mut extent, &mut visit) {
-        Ok(()) => extent.is_cut_in_batch = false,
+        Ok(()) => extent.is_cut_in_shared_member = false,
         Err(error) if error.kind() == io::ErrorKind::UnexpectedEof && input.is_at_end() => {
             extent.is_cut = true;
         }
@@ -99,10 +99,10 @@ fn read_all(
         let at = |skip| Location { offset, skip };
         if extent.is_gzip == Some(true) {
             let mut member = Counted::new(BufReader::new(GzDecoder::new(&mut *input)));
-            extent.is_cut_in_batch = false;
+            extent.is_cut_in_shared_member = false;
             while !member.fill_buf()?.is_empty() {
                 let skip = member.position;
-                extent.is_cut_in_batch = skip > 0;
+                extent.is_cut_in_shared_member = skip > 0;
                 read_record(&mut member, at(skip))?.map(&mut *visit);
             }
         } else {

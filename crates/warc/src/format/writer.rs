@@ -55,7 +55,7 @@ impl Record {
     }
 
     /// The head with the digests and the length.
-    fn sealed_head(&self) -> io::Result<Head> {
+    fn finished_head(&self) -> io::Result<Head> {
         let mut block = Sha1::new_with_prefix(&self.prefix);
         let mut payload = self.head.is_http().then(Sha1::new);
         let mut length = self.prefix.len() as u64;
@@ -148,7 +148,8 @@ impl Writer {
     }
 
     fn write(&self, records: &[Record]) -> io::Result<()> {
-        let heads: Vec<_> = (records.iter().map(Record::sealed_head)).collect::<io::Result<_>>()?;
+        let heads: Vec<_> =
+            (records.iter().map(Record::finished_head)).collect::<io::Result<_>>()?;
         let encode = |output: &mut dyn Write| {
             let mut output = BufWriter::with_capacity(64 << 10, output);
             for (record, head) in records.iter().zip(&heads) {
@@ -208,7 +209,7 @@ fn open_at_end(path: &Path) -> Result<(File, Option<bool>)> {
             .with_hint("let it finish, or give each run an archive of its own"));
     }
     let extent = scan(&file, path, |_| {})?;
-    if extent.is_cut_in_batch {
+    if extent.is_cut_in_shared_member {
         let message = format!(
             "{} was gzipped as a whole, and is cut short",
             path.display()

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyget::{Entry, Handler, Request, Result, Tap, Tapped};
 
-use super::records::{Ending, Exchange, Origin};
+use super::records::{BodySource, Ending, Exchange};
 use crate::description::{Description, entry_line};
 use crate::format::Writer;
 
@@ -31,7 +31,7 @@ impl Capture {
         let shared = Arc::downgrade(&self.0);
         Tap::new(move |event| {
             if let Some(shared) = shared.upgrade() {
-                shared.change(|exchange| hear(exchange, event, &shared.writer));
+                shared.change(|exchange| apply_tapped(exchange, event, &shared.writer));
             }
         })
     }
@@ -44,8 +44,8 @@ impl Capture {
 
     /// Takes bytes that are delivered. They count only if the handler taps no others.
     pub(super) fn add_chunk(&mut self, chunk: &[u8]) -> Result<()> {
-        self.0.change(|exchange| match exchange.origin {
-            Origin::Delivered => exchange.bytes.push(chunk),
+        self.0.change(|exchange| match exchange.source {
+            BodySource::Delivered => exchange.bytes.push(chunk),
             _ => Ok(()),
         });
         self.0.writer.check()
@@ -107,9 +107,9 @@ impl Shared {
     }
 }
 
-fn hear(exchange: &mut Exchange, event: Tapped<'_>, writer: &Writer) -> io::Result<()> {
-    let origin = match (event, &mut exchange.origin) {
-        (Tapped::Start(media_type), _) => Origin::Tapped(media_type.clone()),
+fn apply_tapped(exchange: &mut Exchange, event: Tapped<'_>, writer: &Writer) -> io::Result<()> {
+    let source = match (event, &mut exchange.source) {
+        (Tapped::Start(media_type), _) => BodySource::Tapped(media_type.clone()),
         (
             Tapped::HttpStart {
                 request,
@@ -117,21 +117,21 @@ fn hear(exchange: &mut Exchange, event: Tapped<'_>, writer: &Writer) -> io::Resu
                 protocol,
             },
             _,
-        ) => Origin::Http {
+        ) => BodySource::Http {
             request: request.to_vec(),
             reply: reply.to_vec(),
             protocol: protocol.escape_default().to_string(),
             is_whole: false,
         },
-        (Tapped::Bytes(bytes), Origin::Tapped(_) | Origin::Http { .. }) => {
+        (Tapped::Bytes(bytes), BodySource::Tapped(_) | BodySource::Http { .. }) => {
             return exchange.bytes.push(bytes);
         }
-        (Tapped::HttpEnd, Origin::Http { is_whole, .. }) => {
+        (Tapped::HttpEnd, BodySource::Http { is_whole, .. }) => {
             *is_whole = true;
             return Ok(());
         }
         _ => return Ok(()),
     };
-    (exchange.origin, exchange.bytes) = (origin, writer.spool());
+    (exchange.source, exchange.bytes) = (source, writer.spool());
     Ok(())
 }

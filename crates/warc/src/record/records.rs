@@ -43,7 +43,7 @@ impl Ending {
 }
 
 /// Where the bytes of an exchange come from.
-pub(super) enum Origin {
+pub(super) enum BodySource {
     /// The handler taps nothing, so they are those of its stream.
     Delivered,
     Tapped(MediaType),
@@ -56,9 +56,9 @@ pub(super) enum Origin {
 }
 
 pub(super) struct Exchange {
-    subject: Subject,
+    common: CommonFields,
     variant: Variant,
-    pub(super) origin: Origin,
+    pub(super) source: BodySource,
     pub(super) description: Option<Description>,
     pub(super) bytes: Spool,
     /// A line of JSON for each entry.
@@ -66,13 +66,13 @@ pub(super) struct Exchange {
 }
 
 /// What all records of an exchange have in common.
-struct Subject {
+struct CommonFields {
     target: Url,
     date: SystemTime,
     warcinfo_id: String,
 }
 
-impl Subject {
+impl CommonFields {
     fn record(&self, kind: &str, variant: &Variant, fields: impl FnOnce(Head) -> Head) -> Record {
         let mut record = Record::new(kind, self.date);
         let head = (record.head.with(field::TARGET, self.target.as_str()))
@@ -98,13 +98,13 @@ impl Subject {
 impl Exchange {
     pub(super) fn new(writer: &Writer, handler: &dyn Handler, request: &Request) -> Self {
         Self {
-            subject: Subject {
+            common: CommonFields {
                 target: key::target(request.url()),
                 date: SystemTime::now(),
                 warcinfo_id: writer.warcinfo_id().to_owned(),
             },
             variant: Variant::of(handler, request),
-            origin: Origin::Delivered,
+            source: BodySource::Delivered,
             description: None,
             bytes: writer.spool(),
             entries: writer.spool(),
@@ -114,17 +114,17 @@ impl Exchange {
     /// The record that replay looks for comes last, so a cut never leaves it without the others.
     pub(super) fn into_records(self, ending: Ending) -> Vec<Record> {
         let Self {
-            subject,
+            common,
             variant,
-            origin,
+            source,
             description,
             bytes,
             entries,
         } = self;
-        let tapped = match origin {
-            Origin::Delivered => None,
-            Origin::Tapped(media_type) => Some(media_type),
-            Origin::Http {
+        let tapped = match source {
+            BodySource::Delivered => None,
+            BodySource::Tapped(media_type) => Some(media_type),
+            BodySource::Http {
                 request,
                 reply,
                 protocol,
@@ -138,17 +138,21 @@ impl Exchange {
                     ending => ending,
                 };
                 let variant = variant.without_raw();
-                let mut asked = subject.record("request", &variant, |head| {
+                let mut request_record = common.record("request", &variant, |head| {
                     head.with(field::CONTENT_TYPE, "application/http;msgtype=request")
                 });
-                let mut answer = subject.record("response", &variant, |head| {
-                    head.with(field::CONCURRENT_TO, &asked.id)
+                let mut response_record = common.record("response", &variant, |head| {
+                    head.with(field::CONCURRENT_TO, &request_record.id)
                         .with(field::PROTOCOL, protocol)
                         .with_some(field::TRUNCATED, ending.reason())
                         .with(field::CONTENT_TYPE, "application/http;msgtype=response")
                 });
-                (asked.prefix, answer.prefix, answer.payload) = (request, reply, Some(bytes));
-                return vec![asked, answer];
+                (
+                    request_record.prefix,
+                    response_record.prefix,
+                    response_record.payload,
+                ) = (request, reply, Some(bytes));
+                return vec![request_record, response_record];
             }
         };
         let Some(what) = description else {
@@ -159,7 +163,7 @@ impl Exchange {
                 if metadata.is_unchanged() =>
             {
                 let fields = |head: Head| head.with(field::PROFILE, NOT_MODIFIED);
-                vec![subject.record("revisit", &variant, fields)]
+                vec![common.record("revisit", &variant, fields)]
             }
             Description::Stream(metadata) if !variant.is_metadata_only() => {
                 let variant = if tapped.is_some() {
@@ -172,8 +176,8 @@ impl Exchange {
                     ending => ending,
                 };
                 let media_type = tapped.or(metadata.media_type().cloned());
-                let record = subject.described("resource", &variant, &what, ending);
-                vec![filled(
+                let record = common.described("resource", &variant, &what, ending);
+                vec![with_payload(
                     record,
                     media_type.unwrap_or(MediaType::BINARY),
                     bytes,
@@ -181,23 +185,24 @@ impl Exchange {
             }
             Description::Listing { .. } if !variant.is_metadata_only() => {
                 let raw = tapped.map(|media_type| {
-                    let metadata = Metadata::new(&subject.target);
+                    let metadata = Metadata::new(&common.target);
                     let what = Description::Stream(metadata.with_media_type(media_type.clone()));
-                    let record = subject.described("resource", &variant.with_raw(), &what, ending);
-                    filled(record, media_type, bytes)
+                    let record = common.described("resource", &variant.with_raw(), &what, ending);
+                    with_payload(record, media_type, bytes)
                 });
-                let mut record = subject.described("metadata", &variant, &what, ending);
+                let mut record = common.described("metadata", &variant, &what, ending);
                 let raw_id = raw.as_ref().map(|raw| &raw.id);
                 record.head = record.head.with_some(field::CONCURRENT_TO, raw_id);
-                let record = filled(record, MediaType::from_static("application/jsonl"), entries);
+                let record =
+                    with_payload(record, MediaType::from_static("application/jsonl"), entries);
                 raw.into_iter().chain([record]).collect()
             }
-            _ => vec![subject.described("metadata", &variant, &what, Ending::Whole)],
+            _ => vec![common.described("metadata", &variant, &what, Ending::Whole)],
         }
     }
 }
 
-fn filled(mut record: Record, media_type: MediaType, payload: Spool) -> Record {
+fn with_payload(mut record: Record, media_type: MediaType, payload: Spool) -> Record {
     record.head = record.head.with(field::CONTENT_TYPE, media_type);
     record.payload = Some(payload);
     record

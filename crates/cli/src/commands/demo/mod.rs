@@ -10,13 +10,13 @@ use anyget::{Body, Client, Entry, Form, Reading, Result, Session, SessionEvent, 
 use self::world::World;
 use crate::output::Output;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_TEXT: usize = 64 * 1024;
 
 pub(super) async fn run() -> Result<ExitCode> {
     let world = World::start()?;
     // A new client ignores the machine's proxies, which could not reach our loopback.
-    let client = Client::new().with_total_timeout(PATIENCE);
+    let client = Client::new().with_total_timeout(TIMEOUT);
     let mut output = Output::stdout();
     let (bold, plain) = if output.takes_styles() {
         ("\x1b[1m", "\x1b[0m")
@@ -25,16 +25,16 @@ pub(super) async fn run() -> Result<ExitCode> {
     };
 
     output.write("Mock servers are running on loopback. Each URL below is opened for real.\n")?;
-    for stop in world.tour()? {
-        output.write(format!("\n# {}\n", stop.about))?;
-        let mut next = Some(stop.url);
+    for example in world.examples()? {
+        output.write(format!("\n# {}\n", example.about))?;
+        let mut next = Some(example.url);
         while let Some(url) = next {
             output.write(format!("{bold}$ anyget '{url}'{plain}\n"))?;
             let (text, first) = visit(&client, &url).await?;
             for line in text.trim_end().lines() {
                 output.write(format!("{}\n", format!("  {line}").trim_end()))?;
             }
-            next = first.filter(|_| stop.follows_first);
+            next = first.filter(|_| example.follows_first);
         }
     }
     #[cfg(feature = "mirror")]
@@ -66,7 +66,7 @@ async fn visit(client: &Client, url: &Url) -> Result<(String, Option<Url>)> {
             let first = entries.iter().find_map(Entry::url).cloned();
             return Ok((entries.iter().map(line).collect(), first));
         }
-        Body::Session(_) => converse(response.into_session()?).await?,
+        Body::Session(_) => run_session(response.into_session()?).await?,
         _ => {
             let reading = Reading::new().with_form(Form::Readable);
             client
@@ -98,8 +98,8 @@ async fn mirror(client: &Client, url: &Url, folder: &std::path::Path) -> Result<
     Ok(lines.concat())
 }
 
-async fn converse(mut session: Session) -> Result<Vec<u8>> {
-    let mut screen = session.wait_for(World::PROMPT, PATIENCE).await?.to_vec();
+async fn run_session(mut session: Session) -> Result<Vec<u8>> {
+    let mut screen = session.wait_for(World::PROMPT, TIMEOUT).await?.to_vec();
     session.send(World::COMMAND).await?;
     while let Some(event) = session.next_event().await? {
         if let SessionEvent::Data(data) = event {

@@ -1,4 +1,4 @@
-//! A small Internet on loopback, and the way round it.
+//! The demo's mock servers, their content, and the URLs that it opens on them.
 
 use anyget::{Error, ErrorKind, Result, Url};
 use anyget_testkit::{
@@ -15,7 +15,7 @@ const GUIDE: &str = "<title>Harbour guide</title>
 ";
 
 /// One URL to open, and what it is there to show.
-pub(super) struct Stop {
+pub(super) struct Example {
     pub(super) about: &'static str,
     pub(super) url: Url,
     /// Whether to open the first entry of its listing too.
@@ -91,10 +91,10 @@ impl World {
         self.web.file("/guide.html", GUIDE);
     }
 
-    pub(super) fn tour(&self) -> Result<Vec<Stop>> {
+    pub(super) fn examples(&self) -> Result<Vec<Example>> {
         let path = self.folder.path().join("tides.txt");
         let (ftp, news) = (self.ftp.address(), self.news.address());
-        let stops = [
+        let examples = [
             ("A local file", path.to_string_lossy().into_owned(), false),
             ("An FTP folder", self.ftp.url("/pub/"), false),
             (
@@ -129,14 +129,14 @@ impl World {
                 false,
             ),
         ];
-        let stop = |(about, url, follows_first): (_, String, _)| {
-            Ok(Stop {
+        let example = |(about, url, follows_first): (_, String, _)| {
+            Ok(Example {
                 about,
                 url: Url::guess(&url)?,
                 follows_first,
             })
         };
-        stops.into_iter().map(stop).collect()
+        examples.into_iter().map(example).collect()
     }
 }
 
