@@ -1,5 +1,7 @@
 //! What all the URLs of one run share.
 
+use std::io::{IsTerminal, stderr};
+
 use anyget::newsrc::Newsrc;
 use anyget::{Client, Metadata};
 
@@ -17,6 +19,10 @@ pub(super) struct Run<'a> {
 }
 
 impl Run<'_> {
+    pub(super) fn shows_progress(self) -> bool {
+        !self.console.is_silent() && !self.args.messages.no_progress_meter && stderr().is_terminal()
+    }
+
     pub(super) fn warn_of_idle_flags(self, kind: Kind, metadata: &Metadata, is_saved: bool) {
         let opened = Opened {
             kind,

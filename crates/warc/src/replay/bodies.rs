@@ -71,11 +71,11 @@ pub(super) fn truncated() -> Error {
 
 /// A failure to read a block. A handler would take it for the network's, or for a proper end.
 #[derive(Clone, Default)]
-pub(super) struct Verdict(Arc<OnceLock<Error>>);
+pub(super) struct ReadFailure(Arc<OnceLock<Error>>);
 
-impl Verdict {
+impl ReadFailure {
     /// The cause behind a handler's error.
-    pub(super) fn blame(&self, error: Error) -> Error {
+    pub(super) fn cause_of(&self, error: Error) -> Error {
         (self.0.get().cloned()).unwrap_or_else(|| error.with_retryable(false))
     }
 
@@ -83,7 +83,7 @@ impl Verdict {
     pub(super) fn guard(self, stream: ByteStream, is_partial: bool) -> ByteStream {
         ByteStream::new(Guarded {
             stream,
-            verdict: self,
+            read_failure: self,
             is_partial,
         })
     }
@@ -91,7 +91,7 @@ impl Verdict {
 
 struct Guarded {
     stream: ByteStream,
-    verdict: Verdict,
+    read_failure: ReadFailure,
     is_partial: bool,
 }
 
@@ -102,20 +102,23 @@ impl Source for Guarded {
     async fn next(&mut self) -> Result<Option<Bytes>> {
         match self.stream.next_chunk().await {
             Ok(Some(chunk)) => Ok(Some(chunk)),
-            _ if self.is_partial => Err(self.verdict.blame(truncated())),
-            Ok(None) => self.verdict.0.get().cloned().map_or(Ok(None), Err),
-            Err(error) => Err(self.verdict.blame(error)),
+            _ if self.is_partial => Err(self.read_failure.cause_of(truncated())),
+            Ok(None) => self.read_failure.0.get().cloned().map_or(Ok(None), Err),
+            Err(error) => Err(self.read_failure.cause_of(error)),
         }
     }
 }
 
-pub(super) fn stream(content: Content, verdict: Verdict) -> ByteStream {
-    ByteStream::new(Chunks { content, verdict })
+pub(super) fn stream(content: Content, read_failure: ReadFailure) -> ByteStream {
+    ByteStream::new(Chunks {
+        content,
+        read_failure,
+    })
 }
 
 struct Chunks {
     content: Content,
-    verdict: Verdict,
+    read_failure: ReadFailure,
 }
 
 #[async_trait]
@@ -125,7 +128,7 @@ impl Source for Chunks {
     async fn next(&mut self) -> Result<Option<Bytes>> {
         consume_budget().await;
         let chunk = self.content.chunk();
-        chunk.inspect_err(|error| _ = self.verdict.0.set(error.clone()))
+        chunk.inspect_err(|error| _ = self.read_failure.0.set(error.clone()))
     }
 }
 
@@ -156,7 +159,7 @@ pub(super) fn listing(mut content: Content, extent: Extent, request: &Request) -
         first,
         content,
         charset,
-        is_lacking: extent.is_partial && surplus.is_none(),
+        ends_early: extent.is_partial && surplus.is_none(),
     };
     Ok(Listing::new(entries).with_limit(limit).with_cut(is_cut))
 }
@@ -166,7 +169,7 @@ struct Entries {
     content: Content,
     charset: Option<Charset>,
     /// Whether the request wants more than the record has.
-    is_lacking: bool,
+    ends_early: bool,
 }
 
 #[async_trait]
@@ -180,7 +183,7 @@ impl Source for Entries {
             first => first,
         };
         match next {
-            None if self.is_lacking => Err(truncated()),
+            None if self.ends_early => Err(truncated()),
             next => Ok(next),
         }
     }

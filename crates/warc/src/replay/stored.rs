@@ -10,7 +10,7 @@ use anyget::{
     Url, attribute,
 };
 
-use super::bodies::{self, Content, Verdict, truncated};
+use super::bodies::{self, Content, ReadFailure, truncated};
 use super::index::{is_same_target, target_of};
 use crate::description::Description;
 use crate::format::{Block, Head, Location, field, unreadable};
@@ -126,13 +126,15 @@ impl Stored {
             .with_if_none_match(None);
         let is_metadata_only = request.is_metadata_only();
 
-        let verdict = Verdict::default();
-        let stored = Response::new(metadata, bodies::stream(self.content, verdict.clone()));
+        let read_failure = ReadFailure::default();
+        let stored = Response::new(metadata, bodies::stream(self.content, read_failure.clone()));
         let replayed = handler.replay(request, stored).await;
-        let (metadata, body) = replayed.map_err(|it| verdict.blame(it))?.into_parts();
+        let (metadata, body) = replayed
+            .map_err(|it| read_failure.cause_of(it))?
+            .into_parts();
         let body = match body {
             Body::Stream(_) if is_metadata_only => ByteStream::empty().into(),
-            Body::Stream(stream) => verdict.guard(stream, is_partial).into(),
+            Body::Stream(stream) => read_failure.guard(stream, is_partial).into(),
             Body::Listing(_) if is_partial && !is_metadata_only => return Err(truncated()),
             body => body,
         };

@@ -1,7 +1,6 @@
 //! The line on a terminal that shows how a mirror is getting on.
 
 use std::collections::HashMap;
-use std::io::{IsTerminal, stderr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -31,10 +30,7 @@ pub(super) struct StatusLine {
 impl StatusLine {
     pub(super) fn new(run: Run<'_>) -> Self {
         // The trace would tear the line.
-        let is_shown = !run.console.is_silent()
-            && !run.args.messages.no_progress_meter
-            && stderr().is_terminal()
-            && !run.client.context().is_tracing();
+        let is_shown = run.shows_progress() && !run.client.context().is_tracing();
         let bar = || {
             let style = ProgressStyle::with_template(TEMPLATE).expect("our own template");
             ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_style(style)

@@ -6,7 +6,6 @@
 mod bars;
 mod summary;
 
-use std::io::{IsTerminal, stderr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -28,7 +27,7 @@ const TICK: Duration = Duration::from_millis(500);
 
 pub(super) struct Progress {
     console: Console,
-    is_watched: bool,
+    is_shown: bool,
     /// Whether a newsgroup that is unchanged has no unread articles.
     takes_unread: bool,
     bars: Option<Bars>,
@@ -37,14 +36,12 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new(run: Run<'_>) -> Self {
-        let is_watched = !run.console.is_silent()
-            && !run.args.messages.no_progress_meter
-            && stderr().is_terminal();
+        let is_shown = run.shows_progress();
         // The trace would tear the bars.
-        let has_bars = is_watched && !run.client.context().is_tracing();
+        let has_bars = is_shown && !run.client.context().is_tracing();
         Self {
             console: run.console,
-            is_watched,
+            is_shown,
             takes_unread: read_marks::is_only_filter(run),
             bars: has_bars.then(Bars::new),
             summary: Mutex::new(Summary::new()),
@@ -67,7 +64,7 @@ impl Progress {
                 error,
                 parallel_max,
                 ..
-            } if self.is_watched => self.say(|console| {
+            } if self.is_shown => self.say(|console| {
                 let host = error.url().and_then(|url| url.host());
                 let host = host.map_or("the server".into(), |host| host.readable());
                 console.note(format_args!(
@@ -75,7 +72,7 @@ impl Progress {
                 ));
             }),
             Event::Finished { result, .. } => match result {
-                Ok(file) if self.is_watched => {
+                Ok(file) if self.is_shown => {
                     self.say(|console| console.note(describe(file, self.takes_unread)))
                 }
                 Err(error) if !is_closed_pipe(error) => {
@@ -106,7 +103,7 @@ impl Progress {
     }
 
     pub(super) fn count(&self, finished: &Finished) {
-        if self.is_watched {
+        if self.is_shown {
             self.summary().count(finished);
         }
     }
