@@ -16,32 +16,37 @@ use crate::listing;
 use crate::report::Report;
 use crate::state::{Ancestor, Role, Status, Visit};
 
-/// What came of a walk.
+/// The result of looking for URLs in a listing, a page or a style.
 pub(crate) enum Walked {
     /// The resource is to be saved. It is [`Status::Walked`] if all that it leads to was seen.
     Keep(Status),
     /// The same, but some lines could not be read, so that files may be missing.
     KeepFailed(Error),
-    /// It may be part of a loop, or is. Its status is set, and it is not saved now.
-    PutOff,
+    /// It is part of a loop, or may be. Its status is set, and it is not saved now.
+    Deferred,
 }
 
 pub(crate) fn listing(job: &mut Job, visit: &Visit, path: &Path) -> Result<Walked> {
-    let (mut hasher, mut unparsed) = (DefaultHasher::new(), Vec::new());
+    let (mut hasher, mut unparsed) = (DefaultHasher::new(), None);
     for entry in listing::entries(path)? {
         let entry = entry?;
         (entry.kind(), entry.name(), entry.size(), entry.modified()).hash(&mut hasher);
-        if entry.attributes().value(UNPARSED_LINE).is_some() && unparsed.is_empty() {
-            unparsed.push(entry);
+        if entry.attributes().value(UNPARSED_LINE).is_some() && unparsed.is_none() {
+            unparsed = Some(entry);
         }
     }
     let Some(mut walk) = Walk::begin(job, visit, Some(hasher.finish()))? else {
-        return Ok(Walked::PutOff);
+        return Ok(Walked::Deferred);
     };
     for entry in listing::entries(path)? {
         walk.entry(&entry?)?;
     }
-    Ok(match (walk.end()?, unparsed.first()) {
+    let walked = walk.end()?;
+    if let Some(url) = suggested_start(job, visit, path)? {
+        let report = Report::suggested_start(&url, &visit.url);
+        job.reports.push_back(report);
+    }
+    Ok(match (walked, unparsed) {
         (Walked::Keep(_), Some(line)) => {
             let message = "the listing has a line that is not understood, so a file may be missing";
             Walked::KeepFailed(
@@ -50,6 +55,40 @@ pub(crate) fn listing(job: &mut Job, visit: &Visit, path: &Path) -> Result<Walke
         }
         (walked, _) => walked,
     })
+}
+
+/// The start URL under another server's name, if it is a gopher menu whose items are all elsewhere.
+///
+/// A menu names the host of each item, and a server may use another name than the user did.
+fn suggested_start(job: &Job, visit: &Visit, path: &Path) -> Result<Option<Url>> {
+    let start = &visit.url;
+    let is_gopher = |url: &Url| Family::of(url) == Family::Gopher;
+    if visit.parent.is_some() || !is_gopher(start) || job.options.depth == Some(0) {
+        return Ok(None);
+    }
+    let mut first = None;
+    for entry in listing::entries(path)? {
+        let entry = entry?;
+        let is_copyable = |url: &&Url| is_gopher(url) && role_of(&entry).is_some();
+        let Some(url) = entry.url().filter(is_copyable).map(identity) else {
+            continue;
+        };
+        if layout::is_same_server(start, &url) || job.scope(visit).includes(start, &url, false) {
+            return Ok(None);
+        }
+        first.get_or_insert(url);
+    }
+    Ok(first.map(|item| item.with_path(start.path()).with_query(start.query())))
+}
+
+/// `None` for an entry that can't be copied, such as a search or a session.
+fn role_of(entry: &Entry) -> Option<Role> {
+    match entry.kind() {
+        EntryKind::Directory | EntryKind::Group => Some(Role::Listing),
+        EntryKind::Link => Some(Role::Link),
+        EntryKind::File | EntryKind::Article | EntryKind::Hit => Some(Role::File),
+        _ => None,
+    }
 }
 
 pub(crate) fn page(job: &mut Job, visit: &Visit, links: &Links) -> Result<Walked> {
@@ -70,7 +109,7 @@ pub(crate) fn page(job: &mut Job, visit: &Visit, links: &Links) -> Result<Walked
         fingerprint.filter(|_| has_relative_links(links)),
     )?
     else {
-        return Ok(Walked::PutOff);
+        return Ok(Walked::Deferred);
     };
     for link in &links.all {
         let Some(target) = links.resolve(link).map(|target| identity(&target)) else {
@@ -104,9 +143,11 @@ fn has_relative_links(links: &Links) -> bool {
 struct Walk<'a> {
     job: &'a mut Job,
     visit: &'a Visit,
-    /// With this listing as the last.
+    /// The listings above the children, with this one as the last.
     ancestors: Vec<Ancestor>,
+    /// Whether it may be part of a loop.
     is_suspect: bool,
+    /// Whether the depth limit has kept a child out.
     has_left_out: bool,
 }
 
@@ -142,13 +183,7 @@ impl<'a> Walk<'a> {
 
     fn entry(&mut self, entry: &Entry) -> Result<()> {
         let (from, family) = (&self.visit.url, Family::of(&self.visit.url));
-        let role = match entry.kind() {
-            EntryKind::Directory | EntryKind::Group => Role::Listing,
-            EntryKind::Link => Role::Link,
-            EntryKind::File | EntryKind::Article | EntryKind::Hit => Role::File,
-            _ => return Ok(()),
-        };
-        let Some(url) = entry.url().map(identity) else {
+        let (Some(role), Some(url)) = (role_of(entry), entry.url().map(identity)) else {
             return Ok(());
         };
         if !self.job.scope(self.visit).includes(from, &url, false) {
@@ -209,7 +244,7 @@ impl<'a> Walk<'a> {
     fn end(self) -> Result<Walked> {
         if self.is_suspect {
             self.job.state().set_status(self.visit, Status::Held)?;
-            return Ok(Walked::PutOff);
+            return Ok(Walked::Deferred);
         }
         Ok(Walked::Keep(if self.has_left_out {
             Status::Done

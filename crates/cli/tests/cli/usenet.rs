@@ -75,6 +75,21 @@ fn whole_files_come_and_the_others_are_named() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn json_escapes_the_bytes_of_a_path_that_are_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (news, folder) = (NntpMock::start(), Folder::new());
+    news.article("g", Article::new("cat", CAT));
+    let mut command = folder.command(&["--json", &news.url("/g"), "--attachments"]);
+    let ran = crate::harness::run(command.arg(std::ffi::OsStr::from_bytes(b"caf\xe9")));
+    assert_eq!(
+        ran.text(),
+        "{\"path\":\"caf%E9/cat.txt\",\"size\":3,\"subject\":\"cat\",\"new\":true}\n"
+    );
+}
+
 #[test]
 fn the_size_is_each_files_and_the_limit_counts_articles() {
     let (news, folder) = (NntpMock::start(), Folder::new());
@@ -194,6 +209,22 @@ fn a_second_run_gives_only_what_is_new() {
         assert_eq!(fetch_new(&folder, &news, &[]).text(), "");
         assert_eq!(folder.read("rc"), "h: 2\ng! 1-4,6-8\n");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_group_with_nothing_unread_says_so() {
+    let (news, folder) = (news_with(&[1, 2]), with_marks("g: 1-2\n"));
+    let url = news.url("/g");
+    assert_eq!(
+        folder.save(&["--newsrc", "rc", "--text", &url]),
+        "anyget: there are no unread articles here\n"
+    );
+    let [marks, mailbox] = ["rc", "a.mbox"].map(|name| folder.path(name).display().to_string());
+    let shown = crate::harness::in_terminal(["--newsrc", &marks, "--mbox", "-o", &mailbox, &url]);
+    let note = format!("there are no unread articles, so {mailbox} is not written");
+    assert!(shown.contains(&note), "{shown}");
+    assert_eq!(folder.names(), ["rc"]);
 }
 
 #[test]

@@ -6,7 +6,6 @@
 mod bars;
 mod summary;
 
-use std::io::{IsTerminal, stderr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -15,6 +14,7 @@ use anyget::save::{Event, Finished, Outcome, Saved};
 use indicatif::HumanBytes;
 
 use super::outcome::with_path_hint;
+use super::read_marks;
 use super::run::Run;
 use crate::console::Console;
 use crate::output::is_closed_pipe;
@@ -27,21 +27,22 @@ const TICK: Duration = Duration::from_millis(500);
 
 pub(super) struct Progress {
     console: Console,
-    is_watched: bool,
+    is_shown: bool,
+    /// Whether a newsgroup that is unchanged has no unread articles.
+    takes_unread: bool,
     bars: Option<Bars>,
     summary: Mutex<Summary>,
 }
 
 impl Progress {
     pub(super) fn new(run: Run<'_>) -> Self {
-        let is_watched = !run.console.is_silent()
-            && !run.args.messages.no_progress_meter
-            && stderr().is_terminal();
+        let is_shown = run.shows_progress();
         // The trace would tear the bars.
-        let has_bars = is_watched && !run.client.context().is_tracing();
+        let has_bars = is_shown && !run.client.context().is_tracing();
         Self {
             console: run.console,
-            is_watched,
+            is_shown,
+            takes_unread: read_marks::is_only_filter(run),
             bars: has_bars.then(Bars::new),
             summary: Mutex::new(Summary::new()),
         }
@@ -63,7 +64,7 @@ impl Progress {
                 error,
                 parallel_max,
                 ..
-            } if self.is_watched => self.say(|console| {
+            } if self.is_shown => self.say(|console| {
                 let host = error.url().and_then(|url| url.host());
                 let host = host.map_or("the server".into(), |host| host.readable());
                 console.note(format_args!(
@@ -71,7 +72,9 @@ impl Progress {
                 ));
             }),
             Event::Finished { result, .. } => match result {
-                Ok(file) if self.is_watched => self.say(|console| console.note(describe(file))),
+                Ok(file) if self.is_shown => {
+                    self.say(|console| console.note(describe(file, self.takes_unread)))
+                }
                 Err(error) if !is_closed_pipe(error) => {
                     self.say(|console| console.error(&with_path_hint(error.clone())));
                 }
@@ -100,7 +103,7 @@ impl Progress {
     }
 
     pub(super) fn count(&self, finished: &Finished) {
-        if self.is_watched {
+        if self.is_shown {
             self.summary().count(finished);
         }
     }
@@ -132,11 +135,14 @@ pub(super) fn retry_warning(error: &Error, wait: Duration) -> String {
     format!("{error}; trying again in {seconds} s")
 }
 
-fn describe(file: &Saved) -> String {
+fn describe(file: &Saved, takes_unread: bool) -> String {
     let (path, size) = (file.path().display(), HumanBytes(file.size()));
     match file.outcome() {
         Outcome::Resumed => format!("saved {path} ({size}, resumed)"),
         Outcome::AlreadyWhole => format!("{path} is already whole ({size})"),
+        Outcome::Unchanged if takes_unread && read_marks::is_newsgroup(file.metadata()) => {
+            format!("there are no unread articles, so {path} is not written")
+        }
         Outcome::Unchanged => format!("{path} is not newer on the server"),
         Outcome::Skipped => format!("{path} is there already, so it is skipped"),
         _ => format!("saved {path} ({size})"),
