@@ -66,7 +66,7 @@ fn what_is_unclear_is_named_and_left_alone() {
         ("g: 9-3\n", "line 1: \"9-3\" is not"),
         ("g: 1 3\n", "line 1: \"1 3\" is not"),
         ("g: 3-\n", "line 1: \"3-\" is not"),
-        ("g\0:\0 \x001\0\n\0", "is not a .newsrc file"),
+        ("g\0:\0 \x001\0\n\0", "UTF-16 with no byte order mark"),
     ] {
         let message = marked(before).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");

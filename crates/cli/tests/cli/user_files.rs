@@ -30,8 +30,7 @@ fn line_ends_and_byte_order_marks_change_nothing() {
             joined.into_bytes(),
         ];
         let web = HttpMock::start();
-        web.file("/a", "")
-            .expect_times(&format!("{sent}\r\n"), forms.len());
+        web.file("/a", "").expect_times(sent, forms.len());
         for bytes in forms {
             fs::write(folder.path("file"), bytes).unwrap();
             folder.save(&[flag, &format!("{prefix}file"), &web.url("/a")]);
