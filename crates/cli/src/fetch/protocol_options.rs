@@ -57,6 +57,9 @@ impl ProtocolOptions {
 
 fn http(args: &FetchArgs) -> Result<HttpOptions> {
     let flags = &args.protocol;
+    let headers = Header::read_all(&flags.header)?;
+    // As in curl, `-H` takes the place of what another flag would send.
+    let is_free = |name| !headers.iter().any(|header| header.is_named(name));
     let mut options = HttpOptions::new()
         .with_compression(flags.compressed)
         .with_http09(flags.http09)
@@ -72,35 +75,59 @@ fn http(args: &FetchArgs) -> Result<HttpOptions> {
     if let Some(referer) = &args.http.referer {
         let first = referer.strip_suffix(";auto");
         options = options.with_auto_referer(first.is_some());
-        if let Some(url) = Some(first.unwrap_or(referer)).filter(|url| !url.is_empty()) {
+        if let Some(url) = Some(first.unwrap_or(referer)).filter(|url| !url.is_empty())
+            && is_free("Referer")
+        {
             options = options.with_header("Referer", url)?;
         }
     }
     if let Some(token) = &args.http.oauth2_bearer {
         options = options.with_bearer_token(token)?;
     }
-    if let pairs @ [_, ..] = &Vec::from_iter(args.cookies.pairs())[..] {
+    if let pairs @ [_, ..] = &Vec::from_iter(args.cookies.pairs())[..]
+        && is_free("Cookie")
+    {
         options = options.with_header("Cookie", &pairs.join(";"))?;
     }
-    for line in &flags.header {
-        options = match line.strip_prefix('@') {
-            Some(path) => with_header_file(options, path)?,
-            None => options.with_header_line(line)?,
-        };
-    }
-    Ok(options)
+    headers.iter().try_fold(options, |options, header| {
+        let added = options.with_header_line(&header.line);
+        added.map_err(|error| match &header.place {
+            Some(place) => Error::new(error.kind(), format!("{place}: {error}")),
+            None => error,
+        })
+    })
 }
 
-fn with_header_file(options: HttpOptions, path: &str) -> Result<HttpOptions> {
-    let text = user_file::text(path)?;
-    let mut lines = (1..)
-        .zip(text.lines())
-        .filter(|(_, line)| !line.trim().is_empty());
-    lines.try_fold(options, |options, (number, line)| {
-        let named =
-            |error: Error| Error::new(error.kind(), format!("{path}, line {number}: {error}"));
-        options.with_header_line(line).map_err(named)
-    })
+/// A header of `-H`.
+struct Header {
+    line: String,
+    /// The file and the line's number, if it is from a file.
+    place: Option<String>,
+}
+
+impl Header {
+    fn read_all(arguments: &[String]) -> Result<Vec<Self>> {
+        let mut headers = Vec::new();
+        for argument in arguments {
+            let Some(path) = argument.strip_prefix('@') else {
+                let (line, place) = (argument.clone(), None);
+                headers.push(Self { line, place });
+                continue;
+            };
+            let text = user_file::text(path)?;
+            let lines = (1..).zip(text.lines()).filter(|it| !it.1.trim().is_empty());
+            headers.extend(lines.map(|(number, line)| Self {
+                line: line.to_owned(),
+                place: Some(format!("{path}, line {number}")),
+            }));
+        }
+        Ok(headers)
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        let own = self.line.split([':', ';']).next().unwrap_or_default();
+        own.trim().eq_ignore_ascii_case(name)
+    }
 }
 
 /// `TERM` is offered only if the server's output will reach that terminal.

@@ -202,3 +202,26 @@ fn the_table_of_flags_is_up_to_date() {
         "run: cargo run -- man --markdown >docs/flags.md"
     );
 }
+
+#[test]
+fn a_header_takes_the_place_of_what_another_flag_sends() {
+    let web = HttpMock::start();
+    web.file("/a", "a");
+    let flags = [
+        "-e",
+        "http://old.example/",
+        "-b",
+        "old=1",
+        "-H",
+        "referer: new",
+        "-H",
+        "Cookie: new=1",
+    ];
+    assert_eq!(
+        anyget(flags.into_iter().chain([&*web.url("/a")])).text(),
+        "a"
+    );
+    web.assert_received("referer: new");
+    web.assert_received("Cookie: new=1");
+    web.assert_not_received("old");
+}
