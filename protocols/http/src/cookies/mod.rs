@@ -17,7 +17,8 @@ use hyper::header::SET_COOKIE;
 
 use cookie::{Cookie, Place, site};
 
-const MAX_FILE_MIB: usize = 64;
+/// Enough for a full jar of the largest cookies.
+const MAX_FILE_MIB: usize = 128;
 /// A server can add no cookie to a jar that has so many.
 const MAX_COOKIES: usize = 10_000;
 /// Past this, a site's new cookie takes the place of its oldest.
