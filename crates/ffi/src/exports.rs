@@ -56,7 +56,7 @@ pub unsafe extern "C" fn anyget_message(client: *const Client) -> *const c_char 
 ///   netrc-file        A file with the logins of hosts
 ///   charset           What the server's text is in, such as cp437 or petscii
 ///   limit             The most entries of a listing
-///   links             1: anyget_text numbers a page's links, as in "[3]"
+///   links             1: anyget_text puts a number in brackets after each link of a page
 ///   resume            1: anyget_save continues a download that stopped
 ///   no-clobber        1: anyget_save numbers a name rather than replace a file
 ///   retry             How many more tries a failure that may pass gets
