@@ -43,6 +43,7 @@ impl IncomingFile {
     }
 
     /// The path that it gets if no other file has it.
+    #[cfg(feature = "zmodem")]
     pub(crate) fn wanted_path(&self) -> &Path {
         &self.wanted
     }
