@@ -161,7 +161,9 @@ fn python_loads_it_with_ctypes() {
     let folder = tempfile::tempdir().unwrap();
     let page = "<title>Tides</title><p>Low<p id=high>High <a href=moon.txt>moon</a>";
     fs::write(folder.path().join("tides.html"), page).unwrap();
-    fs::write(folder.path().join("big.bin"), vec![1; 3_000_000]).unwrap();
+    // One byte over and over would not show that a partial file matches.
+    let big: Vec<u8> = (0..250).cycle().take(3_000_000).collect();
+    fs::write(folder.path().join("big.bin"), big).unwrap();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/interop/test_ctypes.py");
     let mut mocks = lab::command();
     mocks

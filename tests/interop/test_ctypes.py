@@ -214,7 +214,7 @@ def test_a_save_tells_its_progress_and_is_cancelled_and_resumed(client, tmp_path
     second = opened(client, HTTP + b"/big.bin")
     assert lib.anyget_save(second, bytes(tmp_path)) == 0
     assert told[0][2] > 0 and told[-1] == (7, "big.bin", 3e6, 3e6)
-    assert Path(os.fsdecode(fact(second, b"path"))).read_bytes() == b"\1" * 3_000_000
+    assert Path(os.fsdecode(fact(second, b"path"))).read_bytes() == bytes(range(250)) * 12_000
 
     assert lib.anyget_set(client, b"no-clobber", b"1") == 0
     third = opened(client, HTTP + b"/big.bin")
