@@ -235,7 +235,7 @@ def test_a_download_in_a_session_is_called_off(client, tmp_path):
     started = []
     progress = PROGRESS(lambda _context, name, _done, total: started.append((name, total)))
     assert lib.anyget_on_progress(client, progress, None) == 0
-    assert lib.anyget_set(client, b"zmodem", bytes(tmp_path / "in")) == 0
+    assert lib.anyget_set(client, b"zmodem", bytes(tmp_path / "in")) == lib.anyget_set(client, b"max-time", b"120") == 0
     session = opened(client, os.environ["ANYGET_TELNETD"].encode())
     command = b"sz %s\n" % bytes(tmp_path / "large")
     assert lib.anyget_send(session, command, len(command)) == 0

@@ -157,7 +157,7 @@ impl Driver {
         };
         let read = tokio::select! {
             biased;
-            () = self.replies.until_cancelled() => None,
+            () = self.replies.until_cancelled(self.machine.is_sender_at_work()) => None,
             read = reading => Some(read),
         };
         self.machine.set_time(Instant::now());

@@ -133,9 +133,13 @@ impl Machine {
         self.batch.decide(is_accepted);
     }
 
+    pub(super) fn is_sender_at_work(&self) -> bool {
+        matches!(self.phase, Phase::Starting { .. } | Phase::Receiving)
+    }
+
     /// Stops the sender, if one is at work.
     pub(super) fn cancel(&mut self, error: Error) {
-        if matches!(self.phase, Phase::Starting { .. } | Phase::Receiving) {
+        if self.is_sender_at_work() {
             self.batch.replies.clear();
             self.steps.push_back(Step::Send(CANCEL.to_vec()));
             self.start_draining(error, false);

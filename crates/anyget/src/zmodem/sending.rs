@@ -175,9 +175,11 @@ impl Replies {
     }
 
     /// Goes on sending until the caller cancels a download.
-    pub(super) async fn until_cancelled(&mut self) {
+    ///
+    /// A cancel with no sender at work is passed over. Else repeating it would restart every wait.
+    pub(super) async fn until_cancelled(&mut self, is_sender_at_work: bool) {
         let shared = Arc::clone(&self.shared);
-        while !std::mem::take(&mut shared.state().is_cancelled) {
+        while !(std::mem::take(&mut shared.state().is_cancelled) && is_sender_at_work) {
             let sending = poll_fn(|cx| {
                 self.advance(cx);
                 Poll::<()>::Pending

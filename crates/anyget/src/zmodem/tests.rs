@@ -367,3 +367,21 @@ proptest! {
         fuzz::session(&script);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_cancel_that_is_repeated_at_every_poll_still_ends_the_download() {
+    let mut call = Call::new(vec![
+        (0, [START, &offer(b"f")].concat()),
+        (600_000, b"end".to_vec()),
+    ]);
+    call.until_started().await;
+    for _ in 0..1000 {
+        call.session.cancel_download();
+        let polled = tokio::time::timeout(Duration::from_millis(10), call.session.next_event());
+        if let Ok(Ok(Some(SessionEvent::Download(download)))) = polled.await {
+            assert!(matches!(download.state(), DownloadState::Failed(_)));
+            return;
+        }
+    }
+    panic!("the download has not ended");
+}
