@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyget::http::CookieJar;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Cookies")]
 pub(crate) struct CookieArgs {
     /// Send the cookie 'NAME=VALUE' to the first URL's host, or load cookies from FILE

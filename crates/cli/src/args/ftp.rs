@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use anyget::ftp::FolderMethod;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Protocol options")]
 pub(crate) struct FtpArgs {
     /// FTP: use active mode, and have the server connect to this IP address; - picks the local one

@@ -1,10 +1,10 @@
 //! curl's flags for what anyget does anyway.
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Accepted as in curl")]
 pub(crate) struct HabitArgs {
     /// Do not expand patterns in URLs, which undoes an earlier --glob
-    #[arg(short, long)]
+    #[arg(short, long, overrides_with = "glob")]
     globoff: bool,
 
     /// Read no default config file (always so)

@@ -2,7 +2,7 @@
 
 use anyget::http::{AuthScheme, HttpVersion};
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Protocol options")]
 pub(crate) struct HttpArgs {
     /// HTTP: send this Referer; add ;auto to send the previous URL after each redirect

@@ -7,7 +7,7 @@ use anyget::Host;
 
 use super::values::seconds;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Mirroring")]
 pub(crate) struct MirrorArgs {
     /// Copy everything under each URL into --output-dir; run it again to resume or update the copy

@@ -21,6 +21,8 @@ pub(crate) mod values;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
 #[cfg(feature = "warc")]
 pub(crate) use archives::ArchiveArgs;
 pub(crate) use connection::ConnectionArgs;
@@ -46,7 +48,7 @@ pub(crate) struct FetchArgs {
     pub(crate) url: Vec<OsString>,
 
     /// Expand {a,b}, [1-9] and [a-z] in URLs; in -o, #1 stands for the first pattern's value
-    #[arg(long, overrides_with = "globoff")]
+    #[arg(long)]
     pub(crate) glob: bool,
 
     /// Read flags from FILE, one a line as in curl; - is standard input
@@ -62,42 +64,88 @@ pub(crate) struct FetchArgs {
     pub(crate) input_file: Vec<PathBuf>,
 
     #[command(flatten)]
-    pub(crate) presentation: PresentationArgs,
-    #[command(flatten)]
     pub(crate) request: RequestArgs,
     #[command(flatten)]
     pub(crate) saving: SavingArgs,
-    #[cfg(feature = "mirror")]
-    #[command(flatten)]
-    pub(crate) mirroring: mirror::MirrorArgs,
-    #[command(flatten)]
-    pub(crate) connection: ConnectionArgs,
-    #[cfg(feature = "warc")]
-    #[command(flatten)]
-    pub(crate) archives: ArchiveArgs,
-    #[command(flatten)]
-    pub(crate) protocol: ProtocolArgs,
-    #[command(flatten)]
-    pub(crate) http: HttpArgs,
-    #[command(flatten)]
-    pub(crate) cookies: CookieArgs,
-    #[command(flatten)]
-    pub(crate) ftp: FtpArgs,
-    #[command(flatten)]
-    pub(crate) usenet: usenet::UsenetArgs,
-    #[command(flatten)]
-    pub(crate) session: SessionArgs,
-    #[command(flatten)]
-    pub(crate) retries: RetryArgs,
-    #[command(flatten)]
-    pub(crate) script: ScriptArgs,
     #[command(flatten)]
     pub(crate) messages: MessageArgs,
-    #[command(flatten)]
+
+    // Defining every flag would take clap about a tenth of a small fetch's time. So these groups
+    // are defined and read only for a command line that needs them.
+    #[arg(skip)]
+    pub(crate) presentation: PresentationArgs,
+    #[cfg(feature = "mirror")]
+    #[arg(skip)]
+    pub(crate) mirroring: mirror::MirrorArgs,
+    #[arg(skip)]
+    pub(crate) connection: ConnectionArgs,
+    #[cfg(feature = "warc")]
+    #[arg(skip)]
+    pub(crate) archives: ArchiveArgs,
+    #[arg(skip)]
+    pub(crate) protocol: ProtocolArgs,
+    #[arg(skip)]
+    pub(crate) http: HttpArgs,
+    #[arg(skip)]
+    pub(crate) cookies: CookieArgs,
+    #[arg(skip)]
+    pub(crate) ftp: FtpArgs,
+    #[arg(skip)]
+    pub(crate) usenet: usenet::UsenetArgs,
+    #[arg(skip)]
+    pub(crate) session: SessionArgs,
+    #[arg(skip)]
+    pub(crate) retries: RetryArgs,
+    #[arg(skip)]
+    pub(crate) script: ScriptArgs,
+    #[arg(skip)]
     pub(crate) habits: HabitArgs,
 }
 
 impl FetchArgs {
+    pub(crate) fn define_uncommon_flags(command: Command) -> Command {
+        let groups = [
+            PresentationArgs::augment_args,
+            #[cfg(feature = "mirror")]
+            mirror::MirrorArgs::augment_args,
+            ConnectionArgs::augment_args,
+            #[cfg(feature = "warc")]
+            ArchiveArgs::augment_args,
+            ProtocolArgs::augment_args,
+            HttpArgs::augment_args,
+            CookieArgs::augment_args,
+            FtpArgs::augment_args,
+            usenet::UsenetArgs::augment_args,
+            SessionArgs::augment_args,
+            RetryArgs::augment_args,
+            ScriptArgs::augment_args,
+            HabitArgs::augment_args,
+        ];
+        groups.iter().fold(command, |command, add| add(command))
+    }
+
+    pub(crate) fn read_uncommon_flags(
+        &mut self,
+        matches: &mut ArgMatches,
+    ) -> clap::error::Result<()> {
+        self.presentation.update_from_arg_matches_mut(matches)?;
+        #[cfg(feature = "mirror")]
+        self.mirroring.update_from_arg_matches_mut(matches)?;
+        self.connection.update_from_arg_matches_mut(matches)?;
+        #[cfg(feature = "warc")]
+        self.archives.update_from_arg_matches_mut(matches)?;
+        self.protocol.update_from_arg_matches_mut(matches)?;
+        self.http.update_from_arg_matches_mut(matches)?;
+        self.cookies.update_from_arg_matches_mut(matches)?;
+        self.ftp.update_from_arg_matches_mut(matches)?;
+        self.usenet.update_from_arg_matches_mut(matches)?;
+        self.session.update_from_arg_matches_mut(matches)?;
+        self.retries.update_from_arg_matches_mut(matches)?;
+        self.script.update_from_arg_matches_mut(matches)?;
+        self.habits.update_from_arg_matches_mut(matches)?;
+        Ok(())
+    }
+
     /// Whether one URL's cookies, failure or report bear on the next, and `-Z` does not overrule that.
     pub(crate) fn goes_in_order(&self) -> bool {
         let script = &self.script;

@@ -6,7 +6,7 @@ use anyget::{Charset, ListingFormat};
 
 use super::values::charset;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct PresentationArgs {
     /// Open the full-screen reader, at its start page if no URL is given

@@ -70,7 +70,7 @@ impl RequestArgs {
     }
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Protocol options")]
 pub(crate) struct ProtocolArgs {
     /// HTTP: send this header, or those in @FILE; 'NAME:' leaves one out, and 'NAME;' sends it empty

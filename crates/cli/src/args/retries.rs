@@ -6,7 +6,7 @@ use anyget::save::Retry;
 
 use super::values::seconds;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Saving")]
 pub(crate) struct RetryArgs {
     /// Wait this long before each retry [default: 1, and then twice as long each time]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyget::Checksum;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "For scripts")]
 pub(crate) struct ScriptArgs {
     /// After each URL print FORMAT or the text of @FILE, with variables such as %{http_code}

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Sessions")]
 pub(crate) struct SessionArgs {
     /// Receive ZMODEM downloads into DIR; without it a session writes no file

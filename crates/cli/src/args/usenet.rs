@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Usenet")]
 pub(crate) struct UsenetArgs {
     /// Decode the MIME, uuencode and yEnc files of an article, range or group into DIR

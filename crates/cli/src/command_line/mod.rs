@@ -44,14 +44,21 @@ pub(crate) struct Cli {
 impl Cli {
     /// One for each part that `--next` divides, and at least one. Exits if any can't be read.
     pub(crate) fn from_command_line() -> Vec<Self> {
-        let mut definition = Self::definition();
         let mut arguments = std::env::args_os();
         let program = arguments.next().unwrap_or_else(|| "anyget".into());
-        let groups = words::groups(&definition, arguments.collect());
+        let (mut definition, arguments) = (Self::common_definition(), Vec::from_iter(arguments));
+        let has_uncommon_flags = !words::are_all_defined(&definition, &arguments);
+        if has_uncommon_flags {
+            definition = FetchArgs::define_uncommon_flags(definition);
+        }
+        let groups = words::groups(&definition, arguments);
         let parse = |words: Vec<OsString>| {
             let words = std::iter::once(program.clone()).chain(words);
             let matches = definition.try_get_matches_from_mut(words);
-            Self::new(matches.unwrap_or_else(|error| exit_with(&error)))
+            Self::new(
+                matches.unwrap_or_else(|error| exit_with(&error)),
+                has_uncommon_flags,
+            )
         };
         let parsed = groups.and_then(|groups| groups.into_iter().map(parse).collect());
         parsed.unwrap_or_else(|error| {
@@ -60,20 +67,26 @@ impl Cli {
         })
     }
 
-    fn new(mut matches: ArgMatches) -> anyget::Result<Self> {
+    fn new(mut matches: ArgMatches, has_uncommon_flags: bool) -> anyget::Result<Self> {
         let urls = in_order::<OsString>(&matches, "urls", "url");
-        let query = in_order(&matches, "data", "data_urlencode");
         let names_a_count = matches.value_source("parallel_max") == Some(ValueSource::CommandLine);
         let mut cli = Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit());
         let fetch = &mut cli.fetch;
         fetch.urls = urls.into_iter().map(|(url, _)| url).collect();
-        fetch.http.query = query;
+        if has_uncommon_flags {
+            fetch.http.query = in_order(&matches, "data", "data_urlencode");
+            (fetch.read_uncommon_flags(&mut matches)).unwrap_or_else(|error| error.exit());
+        }
         fetch.saving.parallel |= names_a_count;
         foreign::refuse_sending(fetch)?;
         Ok(cli)
     }
 
     pub(crate) fn definition() -> clap::Command {
+        FetchArgs::define_uncommon_flags(Self::common_definition())
+    }
+
+    fn common_definition() -> clap::Command {
         Self::command().mut_subcommands(with_plain_help)
     }
 }

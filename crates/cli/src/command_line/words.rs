@@ -56,6 +56,23 @@ pub(super) fn groups(definition: &Command, arguments: Vec<OsString>) -> Result<V
     Ok(words.finished.into_iter().map(with_global).collect())
 }
 
+/// Whether these arguments surely need no flag that the definition lacks.
+///
+/// A value that looks like a flag makes it say no, which only costs time.
+pub(super) fn are_all_defined(definition: &Command, arguments: &[OsString]) -> bool {
+    // A config file may hold any flag.
+    let is_enough = |flag: Option<&Arg>| flag.is_some_and(|flag| flag.get_id() != "config");
+    arguments.iter().all(|word| {
+        let text = word.to_string_lossy();
+        match (text.strip_prefix("--"), text.strip_prefix('-')) {
+            (Some(name), _) => is_enough(long(definition, name)),
+            (_, Some(letters)) => letters.chars().all(|it| is_enough(short(definition, it))),
+            // This is clap's own subcommand, which describes every flag.
+            _ => word != "help",
+        }
+    })
+}
+
 struct Words<'a> {
     definition: &'a Command,
     global: Vec<OsString>,
@@ -81,7 +98,7 @@ impl<'a> Words<'a> {
     fn take_long(&mut self, word: OsString, rest: Rest<'_>) -> Result<()> {
         let text = word.to_string_lossy().into_owned();
         let name = text[2..].split('=').next().unwrap_or_default();
-        if let Some(flag) = self.long(name) {
+        if let Some(flag) = long(self.definition, name) {
             let value = match text.contains('=') {
                 true => Some(after(&word, "--=".len() + name.len())),
                 false => needs_value(flag).then(|| rest.next()).flatten(),
@@ -91,9 +108,8 @@ impl<'a> Words<'a> {
         let opposite = name
             .strip_prefix("no-")
             .map_or(format!("no-{name}"), str::to_owned);
-        if let Some(switch) = self
-            .long(&opposite)
-            .filter(|it| !it.get_action().takes_values())
+        if let Some(switch) =
+            long(self.definition, &opposite).filter(|it| !it.get_action().takes_values())
         {
             let undone = long_form(switch);
             self.list_for(switch).retain(|word| *word != undone);
@@ -105,7 +121,7 @@ impl<'a> Words<'a> {
     fn take_letters(&mut self, word: &OsStr, rest: Rest<'_>) -> Result<()> {
         let text = word.to_string_lossy();
         for (at, letter) in text.char_indices().skip(1) {
-            let Some(flag) = self.short(letter) else {
+            let Some(flag) = short(self.definition, letter) else {
                 self.pass_on(&format!("-{letter}"))?;
                 continue;
             };
@@ -199,22 +215,19 @@ impl<'a> Words<'a> {
             false => &mut self.current,
         }
     }
+}
 
-    fn long(&self, name: &str) -> Option<&'a Arg> {
-        self.definition.get_arguments().find(|flag| {
-            flag.get_long() == Some(name)
-                || flag.get_all_aliases().is_some_and(|it| it.contains(&name))
-        })
-    }
+fn long<'a>(definition: &'a Command, name: &str) -> Option<&'a Arg> {
+    definition.get_arguments().find(|flag| {
+        flag.get_long() == Some(name) || flag.get_all_aliases().is_some_and(|it| it.contains(&name))
+    })
+}
 
-    fn short(&self, letter: char) -> Option<&'a Arg> {
-        self.definition.get_arguments().find(|flag| {
-            flag.get_short() == Some(letter)
-                || flag
-                    .get_all_short_aliases()
-                    .is_some_and(|it| it.contains(&letter))
-        })
-    }
+fn short(definition: &Command, letter: char) -> Option<&Arg> {
+    definition.get_arguments().find(|flag| {
+        flag.get_short() == Some(letter)
+            || (flag.get_all_short_aliases()).is_some_and(|it| it.contains(&letter))
+    })
 }
 
 fn needs_value(flag: &Arg) -> bool {
