@@ -22,6 +22,7 @@ use crate::{shareable, spawnable};
 
 const _: fn() = || {
     shareable::<(MirrorOptions, Outcome, Report)>();
+    let _: fn(&Report) -> bool = Report::is_suggested_start;
     shareable::<(Archive, Recorder, Reader, Input)>();
 };
 

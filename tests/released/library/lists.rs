@@ -28,6 +28,13 @@ fn a_file_gives_the_same_lines_streamed_or_whole() -> Result<()> {
 }
 
 #[test]
+fn a_line_has_its_comment() {
+    let list = UrlList::from_bytes(format!("{LIST}ftp://ftp.example/b#c"));
+    let comments: Vec<_> = list.lines().map(|line| line.comment()).collect();
+    assert_eq!(comments, [Some("the first"), None]);
+}
+
+#[test]
 fn a_pattern_gives_its_urls_and_fills_names() -> Result<()> {
     let glob: UrlGlob = "http://www.example/{a,b}/[09-10]".parse()?;
     let urls: Vec<GlobMatch> = glob.collect();
