@@ -152,7 +152,7 @@ pub(super) async fn next_within(stream: &mut ByteStream, limit: u64) -> Result<O
 }
 
 /// Starts a file operation that may take long on a thread of its own.
-pub(super) fn on_thread<T: Send + 'static>(
+pub(crate) fn on_thread<T: Send + 'static>(
     operation: impl FnOnce() -> io::Result<T> + Send + 'static,
 ) -> impl Future<Output = io::Result<T>> {
     spawn_blocking(operation).map(|joined| joined.unwrap_or_else(|error| Err(error.into())))

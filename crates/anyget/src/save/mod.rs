@@ -50,6 +50,8 @@ mod validators;
 #[cfg(feature = "checksum")]
 mod verify;
 
+#[cfg(feature = "zmodem")]
+pub(crate) use copy::on_thread;
 pub use destination::Destination;
 pub use event::{Event, Outcome, Restart, Saved};
 #[cfg(any(feature = "attachments", feature = "zmodem"))]

@@ -1,6 +1,5 @@
 //! One file on its way to the disk.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyget_core::meter::Meter;
@@ -10,7 +9,7 @@ use tokio::io::{AsyncWriteExt, BufWriter};
 
 use super::batch::too_large_for_zmodem;
 use super::offer::Offer;
-use crate::save::IncomingFile;
+use crate::save::{IncomingFile, on_thread};
 
 /// How many bytes are gathered for each write.
 const BUFFER_SIZE: usize = 256 * 1024;
@@ -90,6 +89,6 @@ pub(super) fn abandoned() -> Error {
 async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|error| Error::from_io(ErrorKind::Write, "can't write", io::Error::from(error)))?
+    let done = on_thread(|| Ok(work())).await;
+    done.map_err(|error| Error::from_io(ErrorKind::Write, "can't write", error))?
 }
